@@ -4,6 +4,8 @@ add_library(tlAtomicModel OBJECT
 target_link_libraries(tlAtomicModel PUBLIC tlAtomicLLVM)
 
 add_library(tlAtomicChecks OBJECT
+  analysis/Library.cpp
+  analysis/Verdict.cpp
   rules/Module.cpp)
 target_link_libraries(tlAtomicChecks PUBLIC tlAtomicLLVM)
 target_precompile_headers(tlAtomicChecks PRIVATE
