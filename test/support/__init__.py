@@ -1,0 +1,1 @@
+"""Helpers that the lit and pytest suites share."""
