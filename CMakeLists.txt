@@ -1,28 +1,31 @@
-cmake_minimum_required(VERSION 3.20)
-project(tl-atomic VERSION 0.1.0 LANGUAGES C CXX)
+cmake_minimum_required(VERSION 3.21)
+project(tl-atomic VERSION 0.1.0 LANGUAGES NONE
+  DESCRIPTION "Finds, explains and fixes faulty CUDA atomics")
 
-include(GNUInstallDirs)
+option(TL_ATOMIC_BUILD_TOOLS
+  "Build the command and the plugin, which need LLVM 22" ${PROJECT_IS_TOP_LEVEL})
+option(TL_ATOMIC_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+add_subdirectory(checks/runtime)
+
+if(TL_ATOMIC_BUILD_TOOLS)
+  if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  enable_language(C CXX)
+  include(tools/cmake/UseLLVM.cmake)
+
+  # The command finds the plugin and the runtime relative to itself, so the
+  # build tree has the shape of the installed one.
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/checks/runtime/include/tl_atomic
+    ${PROJECT_BINARY_DIR}/include/tl_atomic SYMBOLIC)
+
+  add_subdirectory(checks)
 endif()
-set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-
-# What every source file that uses LLVM is compiled with.
-add_library(tlAtomicLLVM INTERFACE)
-separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
-target_include_directories(tlAtomicLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_include_directories(tlAtomicLLVM INTERFACE checks)
-target_compile_options(tlAtomicLLVM INTERFACE
-  ${llvm_definitions} -Wall -Wextra -fno-exceptions -fvisibility-inlines-hidden
-  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
-
-add_subdirectory(checks)
+if(TL_ATOMIC_INSTALL)
+  include(tools/cmake/Install.cmake)
+endif()

@@ -1,0 +1,41 @@
+# shellcheck shell=bash disable=SC2154
+# Runs every linter, and fails at the end if any of them did.
+
+# Lists the project's files that match the git pathspecs $@.
+list_files() {
+  git ls-files --cached --others --exclude-standard -- "$@" ':!*/Inputs/*'
+}
+
+# Lists CUDA files but for lit tests, which are faulty on purpose.
+list_cuda_files() {
+  list_files 'checks/*.cuh' 'test/*.cuh' 'test/gpu/*.cu' 'test/benchmarks/*.cu'
+}
+
+check_format() {
+  { list_files '*.cpp' '*.h' '*.cu' ':!test/*.cu' && list_cuda_files; } |
+    xargs -d '\n' "$llvm/bin/clang-format" --dry-run --Werror
+}
+
+tidy() { xargs -r -d '\n' -P "$(nproc)" -I {} "$llvm/bin/clang-tidy" --quiet {} "$@"; }
+
+check_cpp() { list_files '*.cpp' | tidy -p "$build"; }
+
+check_cuda() {
+  local cuda
+  cuda=$(PYTHONPATH="test" python -c \
+    'from support import toolchain; print(toolchain.cuda_root())')
+  list_cuda_files | tidy -- -x cuda -std=c++17 --cuda-gpu-arch=sm_90 \
+    --cuda-path="$cuda" -Wno-unknown-cuda-version -Wno-pragma-once-outside-header \
+    -isystem "$cuda/include/cccl" -I checks/runtime/include -I test
+}
+
+lint() {
+  local linter failed=()
+  cd "$root" || return
+  for linter in check_format "ruff check" "ruff format --check" mypy \
+    check_cpp check_cuda; do
+    say "$linter"
+    $linter || failed+=("'$linter'")
+  done
+  ((${#failed[@]} == 0)) || { say "Failed: ${failed[*]}" && return 1; }
+}
