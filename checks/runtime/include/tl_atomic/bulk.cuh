@@ -1,0 +1,134 @@
+// Reduces a run of elements from shared into global memory with the copy engine
+// (TMA) of sm_90 and later.
+
+#ifndef TL_ATOMIC_BULK_CUH
+#define TL_ATOMIC_BULK_CUH
+
+#include "atomic.cuh"
+
+#include <cuda/ptx>
+
+namespace tl_atomic {
+
+enum class bulk_op : unsigned char { add, min, max, bit_and, bit_or, bit_xor };
+
+namespace detail {
+
+/// The operation's names in this library and in cuda::ptx.
+template <class Own, class Ptx> struct bulk_names_are {
+  using own = Own;
+  using ptx = Ptx;
+};
+template <bulk_op> struct bulk_names;
+template <>
+struct bulk_names<bulk_op::add>
+    : bulk_names_are<op::add, ::cuda::ptx::op_add_t> {};
+template <>
+struct bulk_names<bulk_op::min>
+    : bulk_names_are<op::minimum, ::cuda::ptx::op_min_t> {};
+template <>
+struct bulk_names<bulk_op::max>
+    : bulk_names_are<op::maximum, ::cuda::ptx::op_max_t> {};
+template <>
+struct bulk_names<bulk_op::bit_and>
+    : bulk_names_are<op::bit_and, ::cuda::ptx::op_and_op_t> {};
+template <>
+struct bulk_names<bulk_op::bit_or>
+    : bulk_names_are<op::bit_or, ::cuda::ptx::op_or_op_t> {};
+template <>
+struct bulk_names<bulk_op::bit_xor>
+    : bulk_names_are<op::bit_xor, ::cuda::ptx::op_xor_op_t> {};
+
+/// The type that the engine is told. It has no signed 64-bit add, and needs
+/// none: a sign matters only to min and max.
+template <bulk_op Op, class T>
+using engine_t = conditional_t<is_integer<lane_t<T>> &&
+                                   !is_extremum<typename bulk_names<Op>::own>,
+                               bits_t<T>, lane_t<T>>;
+
+template <bulk_op Op, class T> __host__ __device__ constexpr bool check_bulk() {
+  using lane = conditional_t<lane_count<T> == 1, lane_t<T>, bool>;
+  constexpr bool is_wide_integer = is_integer<lane> && sizeof(lane) >= 4;
+  if constexpr (Op == bulk_op::add) {
+    constexpr bool valid =
+        is_wide_integer || is_half<lane> || is_one_of<lane, float, double>;
+    static_assert(valid, "tl_atomic: a bulk add needs 32- or 64-bit integers, "
+                         "half, bfloat16, float or double");
+    return valid;
+  } else if constexpr (Op == bulk_op::min || Op == bulk_op::max) {
+    constexpr bool valid = is_wide_integer || is_half<lane>;
+    static_assert(valid, "tl_atomic: a bulk min or max needs 32- or 64-bit "
+                         "integers, half or bfloat16");
+    return valid;
+  } else {
+    static_assert(is_wide_integer, "tl_atomic: a bulk and, or or xor needs 32- "
+                                   "or 64-bit integers");
+    return is_wide_integer;
+  }
+}
+
+} // namespace detail
+
+/// Shows this thread's writes to shared memory to the copy engine. Each writer
+/// calls it before the barrier that precedes bulk_reduce.
+TL_ATOMIC_DEVICE void bulk_fence() {
+#if TL_ATOMIC_ARCH >= 900
+  ::cuda::ptx::fence_proxy_async(::cuda::ptx::space_shared);
+#endif
+}
+
+/// Waits until all but this thread's last Pending reductions are complete.
+template <int Pending = 0> TL_ATOMIC_DEVICE void bulk_wait() {
+#if TL_ATOMIC_ARCH >= 900
+  ::cuda::ptx::cp_async_bulk_wait_group(::cuda::ptx::n32_t<Pending>());
+#endif
+}
+
+/// Waits only until they have read their source, which may then be reused.
+template <int Pending = 0> TL_ATOMIC_DEVICE void bulk_wait_read() {
+#if TL_ATOMIC_ARCH >= 900
+  ::cuda::ptx::cp_async_bulk_wait_group_read(::cuda::ptx::n32_t<Pending>());
+#endif
+}
+
+/// One thread starts destination[i] = Op(destination[i], source[i]) for each i
+/// below `count`. Each element is atomic by itself, relaxed, at device scope.
+///
+/// The engine takes whole 16-byte units between 16-byte aligned addresses, from
+/// shared to global memory. The calling thread does whatever is left, and
+/// before sm_90 everything, one element at a time.
+template <bulk_op Op, class T, class U>
+TL_ATOMIC_DEVICE void bulk_reduce(T *destination, const U *source,
+                                  unsigned count) {
+  if constexpr (!detail::is_same_v<detail::lane_t<T>, detail::lane_t<U>> ||
+                sizeof(T) != sizeof(U)) {
+    static_assert(detail::never<T>, "tl_atomic: a bulk reduce cannot convert; "
+                                    "source and destination need one type");
+  } else if constexpr (detail::check_bulk<Op, T>()) {
+    using names = detail::bulk_names<Op>;
+    unsigned done = 0;
+#if TL_ATOMIC_ARCH >= 900
+    constexpr unsigned unit = 16 / sizeof(T);
+    if (count >= unit && __isGlobal(destination) && __isShared(source) &&
+        detail::misalignment<16>(destination) == 0 &&
+        detail::misalignment<16>(source) == 0) {
+      using type = detail::engine_t<Op, T>;
+      done = count - count % unit;
+      ::cuda::ptx::cp_reduce_async_bulk(
+          ::cuda::ptx::space_global, ::cuda::ptx::space_shared,
+          typename names::ptx(), reinterpret_cast<type *>(destination),
+          reinterpret_cast<const type *>(source), done * sizeof(T));
+    }
+    ::cuda::ptx::cp_async_bulk_commit_group();
+#endif
+#pragma unroll 1
+    for (unsigned i = done; i < count; ++i)
+      detail::update<typename names::own, false>(destination + i, source[i],
+                                                 ::cuda::memory_order_relaxed,
+                                                 ::cuda::thread_scope_device);
+  }
+}
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_BULK_CUH

@@ -1,0 +1,194 @@
+// Numeric conversion of a caller's value to the destination's lanes.
+
+#ifndef TL_ATOMIC_DETAIL_CONVERT_CUH
+#define TL_ATOMIC_DETAIL_CONVERT_CUH
+
+#include "config.cuh"
+#include "shape.cuh"
+
+namespace tl_atomic::detail {
+
+template <class T>
+inline constexpr __nv_fp8_interpretation_t fp8_format =
+    is_same_v<T, __nv_fp8_e4m3> ? __NV_E4M3 : __NV_E5M2;
+
+/// The same value in a built-in type.
+template <class T> TL_ATOMIC_DEVICE auto widen(T value) {
+  if constexpr (is_same_v<T, __half>)
+    return __half2float(value);
+  else if constexpr (is_same_v<T, __nv_bfloat16>)
+    return __bfloat162float(value);
+  else if constexpr (is_same_v<T, __nv_fp8_e4m3>)
+    return __half2float(__half(__nv_cvt_fp8_to_halfraw(value.__x, __NV_E4M3)));
+  else if constexpr (is_same_v<T, __nv_fp8_e5m2>) // The top byte of a half.
+    return __half2float(detail::from_bits<__half>(value.__x << 8));
+  else
+    return value;
+}
+
+/// Rounds to nearest even and saturates. NaN gives 0.
+template <class To, class From> TL_ATOMIC_DEVICE To round_to_integer(From x) {
+  constexpr bool is_signed = ::cuda::std::is_signed_v<To>;
+  constexpr To highest = static_cast<To>(bits_t<To>(-1) >> is_signed);
+  constexpr To lowest = static_cast<To>(~highest);
+  if constexpr (is_same_v<From, float>)
+    x = rintf(x);
+  else
+    x = rint(x);
+  if (x >= static_cast<From>(highest))
+    return highest;
+  if (x > static_cast<From>(lowest))
+    return static_cast<To>(x);
+  return x <= static_cast<From>(lowest) ? lowest : To(0);
+}
+
+/// Finite values saturate, as in CUDA's constructors. Unlike those, this keeps
+/// an infinity where the format has one.
+template <class To, class From> TL_ATOMIC_DEVICE To round_to_fp8(From x) {
+  if constexpr (is_same_v<To, __nv_fp8_e5m2>) {
+    if (isinf(x))
+      return detail::from_bits<To>(x > 0 ? 0x7c : 0xfc);
+  }
+  if constexpr (is_same_v<From, double>)
+    return detail::from_bits<To>(
+        __nv_cvt_double_to_fp8(x, __NV_SATFINITE, fp8_format<To>));
+  else
+    return detail::from_bits<To>(
+        __nv_cvt_float_to_fp8(x, __NV_SATFINITE, fp8_format<To>));
+}
+
+template <class From> TL_ATOMIC_DEVICE __nv_bfloat16 round_to_bf16(From x) {
+  if constexpr (is_same_v<From, double>)
+    return __double2bfloat16(x);
+  else if constexpr (is_same_v<From, float> || sizeof(From) < 4)
+    return __float2bfloat16_rn(static_cast<float>(x));
+  else if constexpr (::cuda::std::is_signed_v<From>)
+    return __ll2bfloat16_rn(x);
+  else
+    return __ull2bfloat16_rn(x);
+}
+
+/// From one lane type to another, rounding at most once. An integer may reach
+/// half and fp8 through float: those that float rounds overflow both anyway.
+template <class To, class From> TL_ATOMIC_DEVICE To convert_lane(From x) {
+  using real = conditional_t<is_same_v<From, double>, double, float>;
+  if constexpr (is_same_v<To, From>)
+    return x;
+  else if constexpr (is_half<From> || is_fp8<From>)
+    return detail::convert_lane<To>(detail::widen(x));
+  else if constexpr (is_same_v<To, bool>)
+    return x != 0;
+  else if constexpr (is_integer<To> && is_floating<From>)
+    return detail::round_to_integer<To>(x);
+  else if constexpr (is_fp8<To>)
+    return detail::round_to_fp8<To>(static_cast<real>(x));
+  else if constexpr (is_same_v<To, __nv_bfloat16>)
+    return detail::round_to_bf16(x);
+  else if constexpr (is_same_v<To, __half> && is_same_v<From, double>)
+    return __double2half(x);
+  else if constexpr (is_same_v<To, __half>)
+    return __float2half_rn(static_cast<float>(x));
+  else
+    return static_cast<To>(x);
+}
+
+/// The number that an enumerator or a proxy class stands for, or void.
+template <class V, class = void> struct proxied {
+  template <class T>
+  static constexpr bool gives = ::cuda::std::is_convertible_v<const V &, T>;
+  using type = conditional_t<
+      gives<float>, float,
+      conditional_t<gives<__half>, __half,
+                    conditional_t<gives<__nv_bfloat16>, __nv_bfloat16, void>>>;
+};
+template <class V>
+struct proxied<V, enable_if_t<::cuda::std::is_arithmetic_v<
+                      decltype(+declval<const V &>())>>> {
+  using type = decltype(+declval<const V &>());
+};
+
+template <class V>
+using scalar_t =
+    conditional_t<lane_count<V> == 0,
+                  typename conditional_t<lane_count<V> == 0, proxied<V>,
+                                         ::cuda::std::remove_cv<void>>::type,
+                  V>;
+
+template <class V>
+inline constexpr bool is_scalar_value = lane_count<scalar_t<V>> == 1;
+
+template <class To, class V> TL_ATOMIC_DEVICE To convert(const V &value) {
+  const scalar_t<V> number = value;
+  return detail::convert_lane<To>(
+      detail::bit_cast<lane_t<scalar_t<V>>>(number));
+}
+
+/// What v[i] is, for pointers, arrays and array classes.
+template <class V, class = void> struct element {
+  using type = void;
+};
+template <class V>
+struct element<V, void_t<decltype(declval<const V &>()[0])>> {
+  using type = remove_cvref_t<decltype(declval<const V &>()[0])>;
+};
+
+/// Whether N lanes can be read from a V.
+template <class V, int N> __host__ __device__ constexpr bool supplies_lanes() {
+  using item = typename element<V>::type;
+  if constexpr (lane_count<V> != 0 || is_same_v<item, void>) {
+    return lane_count<V> == N;
+  } else {
+    constexpr int width = lane_count<scalar_t<item>>;
+    if constexpr (width == 0)
+      return false;
+    else // Of an aggregate the length is known.
+      return N % width == 0 && (!::cuda::std::is_aggregate_v<V> ||
+                                sizeof(V) >= N / width * sizeof(item));
+  }
+}
+
+template <class To, int N, class V>
+TL_ATOMIC_DEVICE pack<To, N> convert_lanes(const V &value) {
+  pack<To, N> lanes;
+  if constexpr (lane_count<V> != 0) {
+    const auto from = detail::bit_cast<pack_t<V>>(value);
+#pragma unroll
+    for (int i = 0; i < N; ++i)
+      lanes.lane[i] = detail::convert_lane<To>(from.lane[i]);
+  } else {
+    using item = scalar_t<typename element<V>::type>;
+    constexpr int width = lane_count<item>;
+#pragma unroll
+    for (int i = 0; i < N; i += width) {
+      const item next = value[i / width];
+      const auto part = detail::convert_lanes<To, width>(next);
+#pragma unroll
+      for (int j = 0; j < width; ++j)
+        lanes.lane[i + j] = part.lane[j];
+    }
+  }
+  return lanes;
+}
+
+/// Whether a V can be the operand for a numeric destination T.
+template <class T, class V> __host__ __device__ constexpr bool is_operand() {
+  if constexpr (lane_count<T> == 1)
+    return is_scalar_value<V>;
+  else
+    return detail::supplies_lanes<V, lane_count<T>>() ||
+           (is_complex<T> && is_scalar_value<V>);
+}
+
+template <class T, class V> TL_ATOMIC_DEVICE pack_t<T> operand(const V &value) {
+  using lane = lane_t<T>;
+  if constexpr (lane_count<T> == 1)
+    return {{detail::convert<lane>(value)}};
+  else if constexpr (is_scalar_value<V>) // A real number for a complex one.
+    return {{detail::convert<lane>(value), detail::convert<lane>(0)}};
+  else
+    return detail::convert_lanes<lane, lane_count<T>>(value);
+}
+
+} // namespace tl_atomic::detail
+
+#endif // TL_ATOMIC_DETAIL_CONVERT_CUH

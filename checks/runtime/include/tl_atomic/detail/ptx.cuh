@@ -1,0 +1,269 @@
+// The hardware's atomic instructions, for every order, scope and state space.
+//
+// cuda::atomic_ref is not used: it always emits generic addressing, which keeps
+// ptxas from choosing the faster global and shared forms, and never emits
+// `red`.
+//
+// PTX spells order, scope and space in the opcode, so the macros below write
+// out each combination. Where the arguments are constants, one instruction
+// remains.
+
+#ifndef TL_ATOMIC_DETAIL_PTX_CUH
+#define TL_ATOMIC_DETAIL_PTX_CUH
+
+#include "config.cuh"
+#include "operations.cuh"
+
+namespace tl_atomic::detail {
+
+TL_ATOMIC_DEVICE bool is_relaxed(memory_order order) {
+  return order == ::cuda::memory_order_relaxed;
+}
+
+TL_ATOMIC_DEVICE bool is_seq_cst(memory_order order) {
+  return order == ::cuda::memory_order_seq_cst;
+}
+
+TL_ATOMIC_DEVICE bool acquires(memory_order order) {
+  return !is_relaxed(order) && order != ::cuda::memory_order_release;
+}
+
+TL_ATOMIC_DEVICE bool releases(memory_order order) {
+  return order == ::cuda::memory_order_release ||
+         order == ::cuda::memory_order_acq_rel || is_seq_cst(order);
+}
+
+// In these macros `...` is the rest of an asm statement: the end of the
+// instruction's text, its outputs and its inputs. They read the caller's `p`,
+// `order` and `scope`, and give the operands an `address`.
+
+#define TL_ATOMIC_BY_SCOPE(OPCODE, ...)                                        \
+  if (scope == ::cuda::thread_scope_device)                                    \
+    asm volatile(OPCODE ".gpu" __VA_ARGS__ : "memory");                        \
+  else if (scope == ::cuda::thread_scope_system)                               \
+    asm volatile(OPCODE ".sys" __VA_ARGS__ : "memory");                        \
+  else                                                                         \
+    asm volatile(OPCODE ".cta" __VA_ARGS__ : "memory");
+
+#if TL_ATOMIC_ARCH >= 700
+
+TL_ATOMIC_DEVICE void fence(thread_scope scope){
+    TL_ATOMIC_BY_SCOPE("fence.acq_rel", ";" : :)}
+
+// As in libcu++, seq_cst is fence.sc and then the access, which acquires if it
+// reads. The fence does the releasing.
+TL_ATOMIC_DEVICE void before_access(memory_order order, thread_scope scope) {
+  if (is_seq_cst(order)) {
+    TL_ATOMIC_BY_SCOPE("fence.sc", ";" : :)
+  }
+}
+
+TL_ATOMIC_DEVICE void after_access(memory_order, thread_scope) {}
+
+#define TL_ATOMIC_EITHER(OPCODE, CONDITION, ORDER, ...)                        \
+  if (CONDITION) {                                                             \
+    TL_ATOMIC_BY_SCOPE(OPCODE ORDER, __VA_ARGS__)                              \
+  } else {                                                                     \
+    TL_ATOMIC_BY_SCOPE(OPCODE ".relaxed", __VA_ARGS__)                         \
+  }
+#define TL_ATOMIC_LD(...)                                                      \
+  TL_ATOMIC_EITHER("ld", acquires(order), ".acquire", __VA_ARGS__)
+#define TL_ATOMIC_ST(...)                                                      \
+  TL_ATOMIC_EITHER("st", order == ::cuda::memory_order_release, ".release",    \
+                   __VA_ARGS__)
+#define TL_ATOMIC_RED(...)                                                     \
+  TL_ATOMIC_EITHER("red", releases(order), ".release", __VA_ARGS__)
+#define TL_ATOMIC_ATOM(...)                                                    \
+  if (order == ::cuda::memory_order_acq_rel) {                                 \
+    TL_ATOMIC_BY_SCOPE("atom.acq_rel", __VA_ARGS__)                            \
+  } else if (order == ::cuda::memory_order_release) {                          \
+    TL_ATOMIC_BY_SCOPE("atom.release", __VA_ARGS__)                            \
+  } else                                                                       \
+    TL_ATOMIC_EITHER("atom", acquires(order), ".acquire", __VA_ARGS__)
+
+#else // Before sm_70 accesses have no order: barriers surround them.
+
+TL_ATOMIC_DEVICE void fence(thread_scope scope) {
+  if (scope == ::cuda::thread_scope_device)
+    __threadfence();
+  else if (scope == ::cuda::thread_scope_system)
+    __threadfence_system();
+  else
+    __threadfence_block();
+}
+
+TL_ATOMIC_DEVICE void before_access(memory_order order, thread_scope scope) {
+  if (releases(order))
+    fence(scope);
+}
+
+TL_ATOMIC_DEVICE void after_access(memory_order order, thread_scope scope) {
+  if (acquires(order))
+    fence(scope);
+}
+
+#define TL_ATOMIC_LD(...) asm volatile("ld.volatile" __VA_ARGS__ : "memory");
+#define TL_ATOMIC_ST(...) asm volatile("st.volatile" __VA_ARGS__ : "memory");
+#define TL_ATOMIC_RED(...) TL_ATOMIC_BY_SCOPE("red", __VA_ARGS__)
+#define TL_ATOMIC_ATOM(...) TL_ATOMIC_BY_SCOPE("atom", __VA_ARGS__)
+
+#endif
+
+#define TL_ATOMIC_IN_GLOBAL(ACCESS, ...)                                       \
+  {                                                                            \
+    const uint64_t address = __cvta_generic_to_global(p);                      \
+    ACCESS(".global" __VA_ARGS__)                                              \
+  }
+// The generic form is left for the shared memory of another block in a cluster.
+#define TL_ATOMIC_ANYWHERE(ACCESS, ...)                                        \
+  if (__isGlobal(p))                                                           \
+    TL_ATOMIC_IN_GLOBAL(ACCESS, __VA_ARGS__)                                   \
+  else if (__isShared(p)) {                                                    \
+    const uint64_t address = __cvta_generic_to_shared(p);                      \
+    ACCESS(".shared" __VA_ARGS__)                                              \
+  } else {                                                                     \
+    const uint64_t address = reinterpret_cast<uintptr_t>(p);                   \
+    ACCESS(__VA_ARGS__)                                                        \
+  }
+
+/// Loads, stores and, from 32 bits, compare-and-swap of an unsigned integer.
+template <class Bits> struct access;
+
+#define TL_ATOMIC_DEFINE_ACCESS(BITS, REGISTER, TYPE, C, MORE)                 \
+  template <> struct access<BITS> {                                            \
+    static TL_ATOMIC_DEVICE BITS load(const void *p, memory_order order,       \
+                                      thread_scope scope) {                    \
+      REGISTER value;                                                          \
+      before_access(order, scope);                                             \
+      TL_ATOMIC_ANYWHERE(TL_ATOMIC_LD,                                         \
+                         TYPE " %0, [%1];" : "=" C(value) : "l"(address))      \
+      after_access(order, scope);                                              \
+      return static_cast<BITS>(value);                                         \
+    }                                                                          \
+    static TL_ATOMIC_DEVICE void                                               \
+    store(void *p, REGISTER value, memory_order order, thread_scope scope) {   \
+      before_access(order, scope);                                             \
+      TL_ATOMIC_ANYWHERE(TL_ATOMIC_ST, TYPE " [%0], %1;" : : "l"(address),     \
+                         C(value))                                             \
+    }                                                                          \
+    MORE                                                                       \
+  };
+#define TL_ATOMIC_DEFINE_CAS(BITS, TYPE, C)                                    \
+  static TL_ATOMIC_DEVICE BITS cas(void *p, BITS expected, BITS desired,       \
+                                   memory_order order, thread_scope scope) {   \
+    BITS old;                                                                  \
+    before_access(order, scope);                                               \
+    TL_ATOMIC_ANYWHERE(TL_ATOMIC_ATOM,                                         \
+                       ".cas" TYPE                                             \
+                       " %0, [%1], %2, %3;" : "=" C(old) : "l"(address),       \
+                       C(expected), C(desired))                                \
+    after_access(order, scope);                                                \
+    return old;                                                                \
+  }
+
+TL_ATOMIC_DEFINE_ACCESS(uint8_t, uint16_t, ".b8", "h", )
+TL_ATOMIC_DEFINE_ACCESS(uint16_t, uint16_t, ".b16", "h", )
+TL_ATOMIC_DEFINE_ACCESS(uint32_t, uint32_t, ".b32", "r",
+                        TL_ATOMIC_DEFINE_CAS(uint32_t, ".b32", "r"))
+TL_ATOMIC_DEFINE_ACCESS(uint64_t, uint64_t, ".b64", "l",
+                        TL_ATOMIC_DEFINE_CAS(uint64_t, ".b64", "l"))
+
+/// The one instruction that does Op on a T, where the target has one. Those on
+/// a pack are for global memory only.
+template <class Op, class T> struct instruction {
+  static constexpr bool exists = false;
+};
+
+// clang-format off
+#define TL_ATOMIC_ATOM_1(C) " %0, [%1], %2;"                                   \
+  : "=" C(old.lane[0]) : "l"(address), C(v.lane[0])
+#define TL_ATOMIC_ATOM_2(C) " {%0, %1}, [%2], {%3, %4};"                       \
+  : "=" C(old.lane[0]), "=" C(old.lane[1])                                     \
+  : "l"(address), C(v.lane[0]), C(v.lane[1])
+#define TL_ATOMIC_ATOM_4(C) " {%0, %1, %2, %3}, [%4], {%5, %6, %7, %8};"       \
+  : "=" C(old.lane[0]), "=" C(old.lane[1]),                                    \
+    "=" C(old.lane[2]), "=" C(old.lane[3])                                     \
+  : "l"(address), C(v.lane[0]), C(v.lane[1]), C(v.lane[2]), C(v.lane[3])
+#define TL_ATOMIC_RED_1(C) " [%0], %1;"                                        \
+  : : "l"(address), C(v.lane[0])
+#define TL_ATOMIC_RED_2(C) " [%0], {%1, %2};"                                  \
+  : : "l"(address), C(v.lane[0]), C(v.lane[1])
+#define TL_ATOMIC_RED_4(C) " [%0], {%1, %2, %3, %4};"                          \
+  : : "l"(address), C(v.lane[0]), C(v.lane[1]), C(v.lane[2]), C(v.lane[3])
+// clang-format on
+
+// The operand travels in COUNT registers of constraint C. `red` cannot acquire
+// and has no exchange.
+#define TL_ATOMIC_DEFINE(WHERE, OP, TEXT, REGISTER, C, COUNT, ...)             \
+  template <> struct instruction<op::OP, __VA_ARGS__> {                        \
+    static constexpr bool exists = true;                                       \
+    template <bool Fetch, class T>                                             \
+    static TL_ATOMIC_DEVICE T run(void *p, T value, memory_order order,        \
+                                  thread_scope scope) {                        \
+      const auto v = detail::bit_cast<pack<REGISTER, COUNT>>(value);           \
+      pack<REGISTER, COUNT> old = {};                                          \
+      before_access(order, scope);                                             \
+      if constexpr (!Fetch && !is_same_v<op::OP, op::exchange>) {              \
+        if (!acquires(order)) {                                                \
+          WHERE(TL_ATOMIC_RED, TEXT TL_ATOMIC_RED_##COUNT(C))                  \
+          return value;                                                        \
+        }                                                                      \
+      }                                                                        \
+      WHERE(TL_ATOMIC_ATOM, TEXT TL_ATOMIC_ATOM_##COUNT(C))                    \
+      after_access(order, scope);                                              \
+      return detail::bit_cast<T>(old);                                         \
+    }                                                                          \
+  };
+#define TL_ATOMIC_DEFINE_32(OP, T, TEXT)                                       \
+  TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, OP, TEXT, uint32_t, "r", 1, T)
+#define TL_ATOMIC_DEFINE_64(OP, T, TEXT)                                       \
+  TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, OP, TEXT, uint64_t, "l", 1, T)
+#define TL_ATOMIC_DEFINE_ADD(T, N, TEXT, COUNT)                                \
+  TL_ATOMIC_DEFINE(TL_ATOMIC_IN_GLOBAL, add, TEXT, uint32_t, "r", COUNT,       \
+                   pack<T, N>)
+#define TL_ATOMIC_DEFINE_PAIR(OP, T, TEXT)                                     \
+  TL_ATOMIC_DEFINE(TL_ATOMIC_IN_GLOBAL, OP, TEXT, uint16_t, "h", 2, pack<T, 2>)
+
+TL_ATOMIC_DEFINE_32(add, uint32_t, ".add.u32")
+TL_ATOMIC_DEFINE_64(add, uint64_t, ".add.u64")
+TL_ATOMIC_DEFINE_32(add, float, ".add.f32")
+TL_ATOMIC_DEFINE_64(add, double, ".add.f64")
+TL_ATOMIC_DEFINE_32(minimum, uint32_t, ".min.u32")
+TL_ATOMIC_DEFINE_64(minimum, uint64_t, ".min.u64")
+TL_ATOMIC_DEFINE_32(minimum, ::cuda::std::int32_t, ".min.s32")
+TL_ATOMIC_DEFINE_64(minimum, ::cuda::std::int64_t, ".min.s64")
+TL_ATOMIC_DEFINE_32(maximum, uint32_t, ".max.u32")
+TL_ATOMIC_DEFINE_64(maximum, uint64_t, ".max.u64")
+TL_ATOMIC_DEFINE_32(maximum, ::cuda::std::int32_t, ".max.s32")
+TL_ATOMIC_DEFINE_64(maximum, ::cuda::std::int64_t, ".max.s64")
+TL_ATOMIC_DEFINE_32(bit_and, uint32_t, ".and.b32")
+TL_ATOMIC_DEFINE_64(bit_and, uint64_t, ".and.b64")
+TL_ATOMIC_DEFINE_32(bit_or, uint32_t, ".or.b32")
+TL_ATOMIC_DEFINE_64(bit_or, uint64_t, ".or.b64")
+TL_ATOMIC_DEFINE_32(bit_xor, uint32_t, ".xor.b32")
+TL_ATOMIC_DEFINE_64(bit_xor, uint64_t, ".xor.b64")
+TL_ATOMIC_DEFINE_32(exchange, uint32_t, ".exch.b32")
+TL_ATOMIC_DEFINE_64(exchange, uint64_t, ".exch.b64")
+TL_ATOMIC_DEFINE_32(increment, uint32_t, ".inc.u32")
+TL_ATOMIC_DEFINE_32(decrement, uint32_t, ".dec.u32")
+
+// The scalar half and bf16 adds are left out: ptxas turns them into a bare
+// compare-and-swap loop, which collapses under contention.
+TL_ATOMIC_DEFINE_ADD(__half, 2, ".add.noftz.f16x2", 1)
+#if TL_ATOMIC_ARCH >= 900
+TL_ATOMIC_DEFINE_ADD(__half, 4, ".add.noftz.v2.f16x2", 2)
+TL_ATOMIC_DEFINE_ADD(__half, 8, ".add.noftz.v4.f16x2", 4)
+TL_ATOMIC_DEFINE_ADD(__nv_bfloat16, 2, ".add.noftz.bf16x2", 1)
+TL_ATOMIC_DEFINE_ADD(__nv_bfloat16, 4, ".add.noftz.v2.bf16x2", 2)
+TL_ATOMIC_DEFINE_ADD(__nv_bfloat16, 8, ".add.noftz.v4.bf16x2", 4)
+TL_ATOMIC_DEFINE_ADD(float, 2, ".add.v2.f32", 2)
+TL_ATOMIC_DEFINE_ADD(float, 4, ".add.v4.f32", 4)
+TL_ATOMIC_DEFINE_PAIR(minimum, __half, ".min.noftz.v2.f16")
+TL_ATOMIC_DEFINE_PAIR(maximum, __half, ".max.noftz.v2.f16")
+TL_ATOMIC_DEFINE_PAIR(minimum, __nv_bfloat16, ".min.noftz.v2.bf16")
+TL_ATOMIC_DEFINE_PAIR(maximum, __nv_bfloat16, ".max.noftz.v2.bf16")
+#endif
+
+} // namespace tl_atomic::detail
+
+#endif // TL_ATOMIC_DETAIL_PTX_CUH
