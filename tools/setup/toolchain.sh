@@ -7,13 +7,14 @@ declare -A debian_packages=(
   [llvm]="clang-22 clang-format-22 clang-tidy-22 libclang-22-dev
           libclang-cpp22-dev llvm-22-dev llvm-22-tools"
   [cmake]=cmake [ninja]=ninja-build [ccache]=ccache [g++]=g++
-  [python]=python3-venv [git]=git [make]=make
+  [python]=python3-venv [git]=git [make]=make [bear]=bear [clangd]=clangd-22
 )
 declare -A conda_packages=(
   [llvm]="clangdev=22.1 clangxx=22.1 clang-tools=22.1 llvmdev=22.1"
   # CUDA 12.9 accepts no newer host compiler.
   [cmake]=cmake [ninja]=ninja [ccache]=ccache [g++]="gxx=14"
-  [python]="python=3.12" [git]=git [make]=make
+  [python]="python=3.12" [git]=git [make]=make [bear]=bear
+  [clangd]="clang-tools=22.1"
 )
 
 llvm_prefix() { dirname "$(dirname "$(realpath "$(command -v clang-22)")")"; }
@@ -29,6 +30,7 @@ is_met() {
         -e $prefix/lib/libclang-cpp.so && -d $prefix/lib/cmake/llvm &&
         (-x $prefix/bin/FileCheck || -x $prefix/libexec/llvm/FileCheck) ]]
     ;;
+  clangd) have clang-22 && [[ -x $(llvm_prefix)/bin/clangd ]] ;;
   cmake) have cmake && is_at_least 3.21 "$(cmake --version)" ;;
   python)
     python3 -c 'import ensurepip' 2>/dev/null &&
