@@ -3,5 +3,4 @@ add_library(tl_atomic::runtime ALIAS tlAtomicRuntime)
 set_target_properties(tlAtomicRuntime PROPERTIES EXPORT_NAME runtime)
 target_include_directories(tlAtomicRuntime INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_compile_features(tlAtomicRuntime INTERFACE
-  $<$<COMPILE_LANGUAGE:CUDA>:cuda_std_17>)
+target_compile_features(tlAtomicRuntime INTERFACE cuda_std_17)

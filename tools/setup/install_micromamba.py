@@ -1,6 +1,7 @@
 """Installs conda-forge's micromamba into the folder given as the argument."""
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -17,3 +18,5 @@ async def install(prefix: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(sys.argv[1]))
+    # rattler's threads can crash an interpreter that is shutting down.
+    os._exit(0)

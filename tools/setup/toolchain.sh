@@ -8,6 +8,7 @@ declare -A debian_packages=(
           libclang-cpp22-dev llvm-22-dev llvm-22-tools"
   [cmake]=cmake [ninja]=ninja-build [ccache]=ccache [g++]=g++
   [python]=python3-venv [git]=git [make]=make [bear]=bear [clangd]=clangd-22
+  [pip]=python3-pip
 )
 declare -A conda_packages=(
   [llvm]="clangdev=22.1 clangxx=22.1 clang-tools=22.1 llvmdev=22.1"
@@ -72,16 +73,17 @@ install_from_conda() {
     [[ -x $client ]] || install_micromamba "$downloads/micromamba"
   fi
   [[ ! -d $1/conda-meta ]] || verb=install
-  "$client" "$verb" --yes --quiet --prefix "$1" \
-    --override-channels --channel conda-forge "${@:2}" ||
+  "$client" "$verb" --yes --prefix "$1" \
+    --override-channels --channel conda-forge "${@:2}" >/dev/null ||
     die "could not install ${*:2} from conda-forge"
 }
 
 # Bootstraps a conda client through the conda library that PyPI has.
 install_micromamba() {
-  if ! python3 -m pip install --quiet --upgrade --target "$1.rattler" py-rattler==0.28.0; then
+  python3 -m pip --version &>/dev/null || install_from_debian pip
+  PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --upgrade \
+    --target "$1.rattler" py-rattler==0.28.0 ||
     die "installing from conda-forge needs micromamba, mamba, conda or pip"
-  fi
   PYTHONPATH=$1.rattler python3 "$root/tools/setup/install_micromamba.py" "$1"
   rm -rf "$1.rattler"
 }
