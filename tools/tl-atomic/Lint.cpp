@@ -1,0 +1,208 @@
+//===- Lint.cpp - Analyses, fixes and reports -----------------------------===//
+
+#include "Commands.h"
+#include "Project.h"
+#include "Selection.h"
+#include "fix/Diff.h"
+#include "fix/Fixer.h"
+#include "report/Baseline.h"
+#include "report/Report.h"
+#include "support/Console.h"
+#include "support/Files.h"
+#include "support/Installation.h"
+
+namespace tl_atomic {
+
+namespace {
+
+class Linter {
+public:
+  explicit Linter(const Options &Given) : Given(Given) {}
+  ExitStatus run();
+
+private:
+  Error analyze();
+  Error select(Project &Files);
+  std::vector<Finding> findingsOf(ArrayRef<Analysis> Results);
+  void fix(Project &Files, Analyzer &Engine, std::vector<Analysis> &Results);
+  void summarize(ArrayRef<Analysis> Results);
+  Error writeDepfile(ArrayRef<Analysis> Results);
+  void addError(std::string Text) {
+    Run.Errors.emplace_back().Main.Text = std::move(Text);
+  }
+
+  const Options &Given;
+  Sources Texts;
+  Surveyor Surveys{Texts};
+  Naming Names{Given.Paths};
+  Report Run{Texts, Names};
+  std::optional<Baseline> Accepted;
+  std::vector<const Unit *> Units;
+};
+
+} // namespace
+
+Error Linter::select(Project &Files) {
+  if (Error Problem = Files.select().moveInto(Units))
+    return Problem;
+  llvm::erase_if(
+      Units, [](const Unit *Each) { return Each->Config->Checks->empty(); });
+  if (Units.empty())
+    return failure("no file was analysed: .clang-tidy turns off every check");
+  keepShard(Units, Given.Shard, Given.ShardCount);
+  if (Units.empty())
+    return failure("no file was analysed: there are fewer files than shards");
+  if (!Given.ChangedSince.empty())
+    if (Error Problem = keepChanged(Units, Given.ChangedSince, Surveys))
+      return Problem;
+  for (const Unit *Each : Units)
+    if (Each->TargetIsAssumed)
+      printNote("no target given, so " + Each->Targets.front().name() +
+                " is assumed; name yours with --arch");
+  return Error::success();
+}
+
+std::vector<Finding> Linter::findingsOf(ArrayRef<Analysis> Results) {
+  std::vector<Finding> All;
+  for (const Analysis &Each : Results)
+    llvm::append_range(All, Each.Findings);
+  All = mergeFindings(std::move(All));
+  if (Accepted)
+    Run.Baselined = Accepted->filter(All, Texts);
+  return All;
+}
+
+void Linter::fix(Project &Files, Analyzer &Engine,
+                 std::vector<Analysis> &Results) {
+  std::vector<const Unit *> Others = Files.buildUnits();
+  const std::set<const Unit *> Chosen(Units.begin(), Units.end());
+  llvm::erase_if(Others, [&](const Unit *Each) { return Chosen.count(Each); });
+  Fixer Fixes(
+      Engine, Surveys, Texts,
+      [&](ArrayRef<Analysis> Now) { return findingsOf(Now); },
+      Given.UnsafeFixes ? FixSafety::Unsafe : FixSafety::Safe);
+  Fixes.run(Units, Results, Others);
+  if (Given.Fix)
+    for (std::string &Problem : Fixes.write(Results))
+      addError(std::move(Problem));
+  else
+    for (const auto &[File, History] : Fixes.edits())
+      printDiff(llvm::outs(), StringRef(Names.fromRoot(File)).ltrim('/'),
+                Texts.original(File), History.edits());
+  Run.Fixed = Fixes.fixCount();
+}
+
+void Linter::summarize(ArrayRef<Analysis> Results) {
+  Run.Findings = findingsOf(Results);
+  for (Finding &Each : Run.Findings)
+    for (Edit &Change : Each.Fix)
+      Change = fitted(Change, Texts.current(Change.File).bytes());
+  std::map<StringRef, bool> WasPassedOver;
+  for (const auto [Source, Result] : llvm::zip_equal(Units, Results)) {
+    llvm::append_range(Run.Errors, Result.Errors);
+    WasPassedOver.try_emplace(Source->RealFile, true).first->second &=
+        !Result.WasParsed && Result.Errors.empty();
+  }
+  Run.Errors = mergeFindings(std::move(Run.Errors));
+  Run.Files = WasPassedOver.size();
+  Run.FilesWithoutAtomics =
+      llvm::count(llvm::make_second_range(WasPassedOver), true);
+}
+
+Error Linter::writeDepfile(ArrayRef<Analysis> Results) {
+  std::set<std::string> Read;
+  for (const auto [Source, Result] : llvm::zip_equal(Units, Results)) {
+    const std::set<std::string> &Own = Surveys.survey(*Source).UserFiles;
+    Read.insert(Own.begin(), Own.end());
+    Read.insert(Result.LibraryFiles.begin(), Result.LibraryFiles.end());
+    for (const FileHash &File : Result.UserFiles)
+      Read.insert(File.Path);
+    for (const std::string &Folder : ancestors(Source->File))
+      if (isFile(joinPath(Folder, ".clang-tidy")))
+        Read.insert(joinPath(Folder, ".clang-tidy"));
+  }
+  if (Accepted)
+    Read.insert(absolutePath(Given.Baseline));
+  std::string Rule;
+  const auto Add = [&](StringRef Path) {
+    for (const char C : Path) {
+      if (C == ' ' || C == '#' || C == '$')
+        Rule += C == '$' ? '$' : '\\';
+      Rule += C;
+    }
+  };
+  StringRef Stamp = Given.Depfile;
+  Stamp.consume_back(".d");
+  Add(Stamp);
+  Rule += ':';
+  for (const std::string &File : Read) {
+    Rule += " \\\n  ";
+    Add(realPath(File));
+  }
+  return writeAtomically(Given.Depfile, Rule + '\n');
+}
+
+Error Linter::analyze() {
+  if (Error Problem = verifyInstallation())
+    return Problem;
+  if (!Given.Baseline.empty())
+    if (Error Problem = Baseline::read(Given.Baseline).moveInto(Accepted))
+      return Problem;
+  Expected<ConfigReader> Configs = ConfigReader::create(Given.Checks);
+  if (!Configs)
+    return Configs.takeError();
+  Project Files(Given, std::move(*Configs), Texts, Surveys);
+  if (Error Problem = select(Files))
+    return Problem;
+
+  Analyzer Engine(Given.Engine, Texts, Surveys);
+  std::vector<Analysis> Results = Engine.analyze(Units);
+  if (Given.Fix || Given.Diff)
+    fix(Files, Engine, Results);
+  summarize(Results);
+
+  if (!Given.WriteBaseline.empty()) {
+    if (!Run.Errors.empty())
+      return failure("'" + Given.WriteBaseline +
+                     "' was not written, as the analysis is incomplete");
+    if (Error Problem =
+            Baseline::write(Given.WriteBaseline, Run.Findings, Texts))
+      return Problem;
+    Run.Baselined = std::exchange(Run.Findings, {}).size();
+  }
+  return Given.Depfile.empty() ? Error::success() : writeDepfile(Results);
+}
+
+static auto printerOf(Format Output) {
+  switch (Output) {
+  case Format::Text:
+    return printText;
+  case Format::Json:
+    return printJson;
+  case Format::Sarif:
+    return printSarif;
+  case Format::GitHub:
+    return printGitHub;
+  case Format::GitLab:
+    return printGitLab;
+  }
+  llvm_unreachable("unknown format");
+}
+
+ExitStatus Linter::run() {
+  if (Error Problem = analyze())
+    addError(toString(std::move(Problem)));
+  printerOf(Given.Output)(Given.Diff ? llvm::errs() : llvm::outs(), Run);
+  llvm::outs().flush();
+  printErrors(llvm::errs(), Run);
+  if (!Given.Quiet && (Run.Files > 0 || Run.Errors.empty()))
+    printSummary(llvm::errs(), Run, Given.Diff);
+  if (!Run.Errors.empty())
+    return Incomplete;
+  return Run.Findings.empty() && !(Given.Diff && Run.Fixed > 0) ? Clean
+                                                                : HasFindings;
+}
+
+ExitStatus lint(const Options &Given) { return Linter(Given).run(); }
+
+} // namespace tl_atomic

@@ -1,0 +1,145 @@
+//===- Config.cpp - Reads .clang-tidy files and --checks ------------------===//
+
+#include "project/Config.h"
+#include "clang-tidy/GlobList.h"
+#include "model/Check.h"
+#include "support/Files.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+
+using clang::tidy::ClangTidyOptions;
+using clang::tidy::GlobList;
+
+namespace tl_atomic {
+
+static constexpr StringRef CheckPrefix = "tl-atomic-";
+
+static Error unknownCheck(StringRef Name) {
+  const auto *Nearest = llvm::min_element(
+      allChecks(), [&](const CheckInfo &A, const CheckInfo &B) {
+        return A.Name.edit_distance(Name) < B.Name.edit_distance(Name);
+      });
+  constexpr unsigned MaxTypos = 4;
+  return failure("unknown check '" + Name + "'; " +
+                 (Nearest->Name.edit_distance(Name) <= MaxTypos
+                      ? "did you mean '" + Nearest->Name.str() + "'?"
+                      : "see --list-checks"));
+}
+
+Expected<StringRef> findCheck(StringRef Name) {
+  for (const CheckInfo &Check : allChecks())
+    if (Check.Name == Name || Check.Name.substr(CheckPrefix.size()) == Name)
+      return Check.Name;
+  return unknownCheck(Name);
+}
+
+static Strings checksMatching(StringRef Globs) {
+  const GlobList List(Globs);
+  Strings Names;
+  for (const CheckInfo &Check : allChecks())
+    if (List.contains(Check.Name))
+      Names.push_back(Check.Name.str());
+  return Names;
+}
+
+static llvm::SmallVector<StringRef> splitGlobs(StringRef Globs) {
+  llvm::SmallVector<StringRef> Each;
+  llvm::SplitString(Globs, Each, ", \t\r\n");
+  return Each;
+}
+
+Expected<ConfigReader> ConfigReader::create(StringRef Checks) {
+  ConfigReader Reader;
+  for (StringRef Glob : splitGlobs(Checks)) {
+    const bool Disables = Glob.consume_front("-");
+    std::string Full = Glob.str();
+    if (checksMatching(Full).empty())
+      Full.insert(0, CheckPrefix);
+    if (checksMatching(Full).empty())
+      return unknownCheck(Glob);
+    // A list that starts by naming checks asks for those alone.
+    if (Reader.Overrides.empty() && !Disables)
+      Reader.Overrides.emplace_back("-*");
+    Reader.Overrides.push_back((Disables ? "-" : "") + Full);
+  }
+  if (checksMatching("*," + llvm::join(Reader.Overrides, ",")).empty())
+    return failure("--checks=" + Checks + " enables no check");
+  return Reader;
+}
+
+/// clang-tidy's own reader goes on without a file that it cannot parse.
+static Expected<ClangTidyOptions> readConfig(StringRef Path) {
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  std::string Why;
+  auto Parsed = clang::tidy::parseConfigurationWithDiags(
+      {*Text, Path}, [&](const llvm::SMDiagnostic &Problem) {
+        if (Why.empty())
+          Why = ("line " + Twine(Problem.getLineNo()) + ": " +
+                 Problem.getMessage())
+                    .str();
+      });
+  const auto Corrupt = [&](const Twine &Cause) {
+    return failure("the configuration '" + Path + "' is corrupt: " + Cause);
+  };
+  if (!Parsed)
+    return Corrupt(Why);
+  const std::string Checks = Parsed->Checks.value_or("");
+  for (StringRef Glob : splitGlobs(Checks)) {
+    Glob.consume_front("-");
+    if (Glob.starts_with(CheckPrefix) && checksMatching(Glob).empty())
+      return failure("in '" + Path + "': " + toString(unknownCheck(Glob)));
+  }
+  for (const auto &Filter :
+       {Parsed->HeaderFilterRegex, Parsed->ExcludeHeaderFilterRegex})
+    if (Filter && !Filter->empty() && !llvm::Regex(*Filter).isValid(Why))
+      return Corrupt("'" + *Filter + "': " + Why);
+  return *Parsed;
+}
+
+/// Most projects' lists start with "-*" and were written for other checks.
+/// That must not turn this command off, unless the list enables some of ours.
+static Strings configuredGlobs(StringRef Checks) {
+  const llvm::SmallVector<StringRef> Globs = splitGlobs(Checks);
+  const bool Selects = llvm::any_of(
+      Globs, [](StringRef Glob) { return Glob.starts_with("tl-"); });
+  Strings Kept{"*"};
+  for (const StringRef Glob : Globs)
+    if (Selects || Glob != "-*")
+      Kept.push_back(Glob.str());
+  return Kept;
+}
+
+Expected<const ClangTidyOptions *> ConfigReader::optionsFor(StringRef File) {
+  const std::string Folder = llvm::sys::path::parent_path(File).str();
+  if (const auto Known = ByFolder.find(Folder); Known != ByFolder.end())
+    return &Known->second;
+
+  std::vector<ClangTidyOptions> Files;
+  for (const std::string &Above : ancestors(Folder)) {
+    const std::string Path = joinPath(Above, ".clang-tidy");
+    if (!isFile(Path))
+      continue;
+    Expected<ClangTidyOptions> Read = readConfig(Path);
+    if (!Read)
+      return Read.takeError();
+    Files.push_back(std::move(*Read));
+    if (!Files.back().InheritParentConfig.value_or(false))
+      break;
+  }
+  ClangTidyOptions Options;
+  unsigned Priority = 0;
+  for (const ClangTidyOptions &Each : llvm::reverse(Files))
+    Options.mergeWith(Each, ++Priority);
+
+  Strings Globs = configuredGlobs(Options.Checks.value_or(""));
+  llvm::append_range(Globs, Overrides);
+  Options.Checks = llvm::join(checksMatching(llvm::join(Globs, ",")), ",");
+  Options.WarningsAsErrors.reset();
+  if (Options.HeaderFilterRegex.value_or("").empty())
+    Options.HeaderFilterRegex = ".*";
+  return &(ByFolder[Folder] = std::move(Options));
+}
+
+} // namespace tl_atomic

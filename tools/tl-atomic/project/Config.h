@@ -1,0 +1,31 @@
+//===- Config.h - Reads .clang-tidy files and --checks ----------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_TOOL_PROJECT_CONFIG_H
+#define TL_ATOMIC_TOOL_PROJECT_CONFIG_H
+
+#include "clang-tidy/ClangTidyOptions.h"
+#include "support/Basics.h"
+#include <map>
+
+namespace tl_atomic {
+
+/// The check that \p Name stands for, with or without "tl-atomic-".
+Expected<StringRef> findCheck(StringRef Name);
+
+class ConfigReader {
+public:
+  /// \p Checks is the value of --checks.
+  static Expected<ConfigReader> create(StringRef Checks);
+
+  /// The options for \p File. Their Checks lists the enabled checks by name,
+  /// and is empty if there are none.
+  Expected<const clang::tidy::ClangTidyOptions *> optionsFor(StringRef File);
+
+private:
+  Strings Overrides;
+  std::map<std::string, clang::tidy::ClangTidyOptions> ByFolder;
+};
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_TOOL_PROJECT_CONFIG_H

@@ -1,0 +1,16 @@
+//===- Python.h - Finds installed Python packages ---------------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_TOOL_PROJECT_PYTHON_H
+#define TL_ATOMIC_TOOL_PROJECT_PYTHON_H
+
+#include "support/Basics.h"
+
+namespace tl_atomic {
+
+/// The folder that `import Name` would load; empty if there is none. Nothing is
+/// imported, since that takes seconds for TileLang and PyTorch.
+std::string findPythonPackage(StringRef Name);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_TOOL_PROJECT_PYTHON_H

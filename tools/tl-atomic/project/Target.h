@@ -1,0 +1,35 @@
+//===- Target.h - GPU architectures by name ---------------------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_TOOL_PROJECT_TARGET_H
+#define TL_ATOMIC_TOOL_PROJECT_TARGET_H
+
+#include "support/Basics.h"
+
+namespace tl_atomic {
+
+struct Target {
+  unsigned Number = 0; ///< 90 for sm_90a.
+  char Suffix = 0;     ///< 'a', 'f' or none.
+
+  std::string name() const;
+  /// Clang has no family targets, so sm_100f is sm_100 and a macro to it.
+  std::string clangName() const;
+
+  friend bool operator<(Target A, Target B) {
+    return std::pair(A.Number, A.Suffix) < std::pair(B.Number, B.Suffix);
+  }
+  friend bool operator==(Target A, Target B) { return !(A < B) && !(B < A); }
+};
+
+/// nvcc's default, and the oldest target of CUDA 13.
+constexpr Target DefaultTarget{75};
+
+/// Reads a list of targets as nvcc, CMake or PyTorch spell it: "sm_80,90a",
+/// "80-real;90" or "8.0 9.0+PTX". \p Nvcc, which may be empty, is asked what
+/// "all", "all-major" and "native" mean; with no GPU, "native" means none.
+Expected<std::vector<Target>> parseTargets(ArrayRef<std::string> Lists,
+                                           StringRef Nvcc);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_TOOL_PROJECT_TARGET_H

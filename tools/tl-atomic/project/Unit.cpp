@@ -1,0 +1,35 @@
+//===- Unit.cpp - A file, and how to parse it -----------------------------===//
+
+#include "project/Unit.h"
+
+namespace tl_atomic {
+
+Strings passFlags(const Unit &Source, Pass Which) {
+  const Target Gpu = Which.value_or(Source.Targets.back());
+  const auto Macro = [](Target Each) {
+    return std::to_string(Each.Number * 10);
+  };
+  Strings List{Macro(Gpu)};
+  if (Source.TargetsAreOneBuild) {
+    List.clear();
+    llvm::transform(Source.Targets, std::back_inserter(List), Macro);
+    List.erase(llvm::unique(List), List.end());
+  }
+
+  Strings Flags{"-xcuda", Which ? "--cuda-device-only" : "--cuda-host-only",
+                "--cuda-gpu-arch=" + Gpu.clangName(),
+                "-D__CUDA_ARCH_LIST__=" + llvm::join(List, ",")};
+  if (Which) {
+    Flags.push_back("-DTL_ATOMIC_TARGET=" + Gpu.name());
+    if (Source.TargetIsAssumed)
+      Flags.emplace_back("-DTL_ATOMIC_TARGET_ASSUMED");
+    if (Gpu.Suffix == 'a')
+      Flags.push_back("-D__CUDA_ARCH_SPECIFIC__=" + Macro(Gpu));
+    if (Gpu.Suffix)
+      Flags.push_back("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Macro(Gpu));
+  }
+  llvm::append_range(Flags, Source.Flags);
+  return Flags;
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,38 @@
+//===- UnitFactory.h - Completes a command into a unit ----------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_TOOL_PROJECT_UNITFACTORY_H
+#define TL_ATOMIC_TOOL_PROJECT_UNITFACTORY_H
+
+#include "project/Config.h"
+#include "project/Flags.h"
+#include "project/Unit.h"
+#include "support/Sources.h"
+
+namespace tl_atomic {
+
+/// What the user's command line lays over every compile command.
+struct Overrides {
+  Strings CompilerFlags;
+  Strings Architectures;
+  std::string CudaPath;
+};
+
+class UnitFactory {
+public:
+  UnitFactory(Overrides Given, ConfigReader Configs, Sources &Texts)
+      : Given(std::move(Given)), Configs(std::move(Configs)), Texts(Texts) {}
+
+  /// The unit refers to options that this factory owns.
+  Expected<Unit> create(StringRef File, Flags Command, StringRef Folder);
+
+private:
+  Error addUserFlags(Flags &Command, const Unit &Source, StringRef Folder);
+
+  Overrides Given;
+  ConfigReader Configs;
+  Sources &Texts;
+};
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_TOOL_PROJECT_UNITFACTORY_H

@@ -1,0 +1,71 @@
+//===- Json.cpp - Findings as JSON ----------------------------------------===//
+
+#include "support/Json.h"
+#include "report/Report.h"
+
+namespace json = llvm::json;
+
+namespace tl_atomic {
+
+static json::Object toJson(const Remark &Where, const Report &Run) {
+  json::Object Object{{"message", asUtf8(Where.Text)}};
+  if (Where.File.empty())
+    return Object;
+  Object["file"] = asUtf8(Run.Names.shown(Where.File));
+  if (Where.IsAboutFile)
+    return Object;
+  const Position At = Run.position(Where.File, Where.Offset);
+  Object["line"] = At.Line;
+  Object["column"] = At.Column;
+  Object["offset"] = Where.Offset;
+  return Object;
+}
+
+static json::Value fixToJson(const Finding &Found, const Report &Run) {
+  if (Found.Safety == FixSafety::NoFix)
+    return nullptr;
+  json::Array Edits;
+  for (const Edit &Each : Found.Fix)
+    Edits.push_back(json::Object{{"file", asUtf8(Run.Names.shown(Each.File))},
+                                 {"offset", Each.Offset},
+                                 {"length", Each.Length},
+                                 {"text", asUtf8(Each.Text)}});
+  return json::Object{
+      {"safety", Found.Safety == FixSafety::Safe ? "safe" : "unsafe"},
+      {"edits", std::move(Edits)}};
+}
+
+static json::Array toJson(ArrayRef<Finding> Findings, const Report &Run) {
+  json::Array All;
+  for (const Finding &Each : Findings) {
+    json::Array Notes;
+    for (const Remark &Note : Each.Notes)
+      Notes.push_back(toJson(Note, Run));
+    json::Object Object = toJson(Each.Main, Run);
+    Object["notes"] = std::move(Notes);
+    Object["targets"] = Each.Passes;
+    if (!Each.Check.empty()) {
+      Object["check"] = Each.Check;
+      Object["fix"] = fixToJson(Each, Run);
+    }
+    All.push_back(std::move(Object));
+  }
+  return All;
+}
+
+void printJson(raw_ostream &Out, const Report &Run) {
+  Out << prettyJson(json::Object{
+      {"version", 1},
+      {"findings", toJson(Run.Findings, Run)},
+      {"errors", toJson(Run.Errors, Run)},
+      {"summary",
+       json::Object{{"files", Run.Files},
+                    {"files_without_atomics", Run.FilesWithoutAtomics},
+                    {"findings", Run.Findings.size()},
+                    {"safe_fixes", Run.count(FixSafety::Safe)},
+                    {"unsafe_fixes", Run.count(FixSafety::Unsafe)},
+                    {"fixed", Run.Fixed},
+                    {"baselined", Run.Baselined}}}});
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,56 @@
+//===- Installation.cpp - Where the command's own files are ---------------===//
+
+#include "support/Installation.h"
+#include "support/Files.h"
+#include "clang/Basic/Version.h"
+#include "llvm/Support/Path.h"
+#include <dlfcn.h>
+
+using llvm::sys::path::parent_path;
+
+namespace tl_atomic {
+
+static Installation locate() {
+  Installation Found;
+  Found.Executable = realPath("/proc/self/exe");
+  const StringRef Prefix = parent_path(parent_path(Found.Executable));
+  const std::string Data = joinPath(Prefix, "share/tl-atomic");
+  Found.RuntimeInclude = joinPath(Prefix, "include");
+  Found.ForcedInclude = joinPath(Data, "include/nvcc_compat.h");
+  Found.FallbackInclude = joinPath(Data, "include/fallback");
+  Found.CheckPages = joinPath(Data, "checks");
+  Found.Plugin = joinPath(Prefix, "lib/libTlAtomic.so");
+
+  Dl_info Library{};
+  if (::dladdr(reinterpret_cast<void *>(&clang::getClangFullVersion), &Library))
+    Found.ClangLibrary = absolutePath(Library.dli_fname);
+  for (const std::string &Folder :
+       {parent_path(Found.ClangLibrary).str(), joinPath(Prefix, "lib"),
+        std::string(TL_ATOMIC_LLVM_LIBDIR)}) {
+    const std::string Resources =
+        joinPath(Folder, "clang/" CLANG_VERSION_MAJOR_STRING);
+    if (isFile(Resources + "/include/__clang_cuda_runtime_wrapper.h")) {
+      Found.ClangResources = Resources;
+      break;
+    }
+  }
+  return Found;
+}
+
+const Installation &installation() {
+  static const Installation Found = locate();
+  return Found;
+}
+
+Error verifyInstallation() {
+  if (installation().ClangResources.empty())
+    return failure("cannot find Clang's own headers; install the package "
+                   "libclang-common-" CLANG_VERSION_MAJOR_STRING
+                   "-dev (conda: clang-" CLANG_VERSION_MAJOR_STRING ")");
+  if (!isFile(installation().ForcedInclude))
+    return failure("the installation is incomplete: '" +
+                   installation().ForcedInclude + "' is missing");
+  return Error::success();
+}
+
+} // namespace tl_atomic
