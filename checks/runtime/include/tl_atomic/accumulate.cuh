@@ -11,22 +11,23 @@ namespace detail {
 
 /// Adds to one half of a pair, and -0 to the other. That leaves any number as
 /// it is, but rewrites a NaN as the canonical one.
-template <class T> TL_ATOMIC_DEVICE void add_padded(T *p, T value) {
-  const auto cell = field<T>::at(p);
-  instruction<op::add, pack<T, 2>>::template run<false>(
+template <class Type> TL_ATOMIC_DEVICE void add_padded(Type *p, Type value) {
+  const auto cell = field<Type>::at(p);
+  instruction<op::add, pack<Type, 2>>::template run<false>(
       cell.word, cell.set(0x80008000U, value), ::cuda::memory_order_relaxed,
       ::cuda::thread_scope_device);
 }
 
 /// Adds to the whole word, and then takes back what carried into a neighbour.
 /// Taking it back may borrow from the next one, which is repaid in turn.
-template <class T> TL_ATOMIC_DEVICE void add_and_repair(T *p, T value) {
+template <class Type>
+TL_ATOMIC_DEVICE void add_and_repair(Type *p, Type value) {
   using add = instruction<op::add, uint32_t>;
-  constexpr uint32_t lane_starts = sizeof(T) == 1 ? 0x01010100 : 0x00010000;
+  constexpr uint32_t lane_starts = sizeof(Type) == 1 ? 0x01010100 : 0x00010000;
   constexpr auto order = ::cuda::memory_order_relaxed;
   constexpr auto scope = ::cuda::thread_scope_device;
 
-  const auto cell = field<T>::at(p);
+  const auto cell = field<Type>::at(p);
   // Adding the 0xffff that stands for -1 would nearly always carry.
   bool down = detail::has_sign(value);
   uint32_t amount = cell.set(0, down ? detail::negate(value) : value);
@@ -47,16 +48,17 @@ template <class T> TL_ATOMIC_DEVICE void add_and_repair(T *p, T value) {
 /// value that is no partial sum. Afterwards each holds what store_add would
 /// have left, except that a NaN may have lost its payload. Bytes outside the
 /// elements never change.
-template <class T> class accumulator {
+template <class Type> class accumulator {
 public:
-  __host__ __device__ accumulator(T *data, size_t size)
+  __host__ __device__ accumulator(Type *data, size_t size)
       : data(data), size(size) {}
 
   /// Relaxed, at device scope. `index` must be less than the size.
-  template <class V> TL_ATOMIC_DEVICE void add(size_t index, V value) const {
-    if constexpr (detail::check_update<detail::op::add, T, V>()) {
-      using lane = detail::lane_t<T>;
-      if constexpr (sizeof(T) < 4 && detail::lane_count<T> == 1) {
+  template <class Value>
+  TL_ATOMIC_DEVICE void add(size_t index, Value value) const {
+    if constexpr (detail::check_update<detail::op::add, Type, Value>()) {
+      using lane = detail::lane_t<Type>;
+      if constexpr (sizeof(Type) < 4 && detail::lane_count<Type> == 1) {
         lane *p = detail::first_lane(data + index);
         if constexpr (detail::is_integer<lane>) {
           if (owns_word(index))
@@ -64,7 +66,7 @@ public:
         } else if constexpr (detail::instruction<
                                  detail::op::add,
                                  detail::pack<lane, 2>>::exists) {
-          if (owns_word(index) && __isGlobal(p))
+          if (owns_word(index) && detail::in_global(p))
             return detail::add_padded(p, detail::convert<lane>(value));
         }
       }
@@ -76,11 +78,12 @@ private:
   /// Whether the element's whole word lies within the buffer.
   TL_ATOMIC_DEVICE bool owns_word(size_t index) const {
     const unsigned position =
-        detail::misalignment<4>(detail::address_of(data + index)) / sizeof(T);
-    return index >= position && index - position + 4 / sizeof(T) <= size;
+        detail::misalignment<4>(detail::address_of(data + index)) /
+        sizeof(Type);
+    return index >= position && index - position + 4 / sizeof(Type) <= size;
   }
 
-  T *data;
+  Type *data;
   size_t size;
 };
 

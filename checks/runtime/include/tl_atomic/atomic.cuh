@@ -25,11 +25,12 @@
 namespace tl_atomic {
 
 /// A load cannot release: asked to, it is seq_cst.
-template <class T>
-TL_ATOMIC_DEVICE detail::remove_cv_t<T> load(T *p, TL_ATOMIC_ORDER_AND_SCOPE) {
-  using result = detail::remove_cv_t<T>;
-  if constexpr (detail::check_cell<T>())
-    return detail::bit_cast<result>(detail::access<detail::bits_t<T>>::load(
+template <class Type>
+TL_ATOMIC_DEVICE detail::remove_cv_t<Type> load(Type *p,
+                                                TL_ATOMIC_ORDER_AND_SCOPE) {
+  using result = detail::remove_cv_t<Type>;
+  if constexpr (detail::check_cell<Type>())
+    return detail::bit_cast<result>(detail::access<detail::bits_t<Type>>::load(
         detail::address_of(p),
         detail::releases(order) ? ::cuda::memory_order_seq_cst : order, scope));
   else
@@ -37,50 +38,52 @@ TL_ATOMIC_DEVICE detail::remove_cv_t<T> load(T *p, TL_ATOMIC_ORDER_AND_SCOPE) {
 }
 
 /// A store cannot acquire: asked to, it is seq_cst.
-template <class T, class V = detail::remove_cv_t<T>>
-TL_ATOMIC_DEVICE void store(T *p, V value, TL_ATOMIC_ORDER_AND_SCOPE) {
-  if constexpr (detail::check_assign<T, V>())
-    detail::access<detail::bits_t<T>>::store(
-        detail::address_of(p), detail::assigned_bits<T>(value),
+template <class Type, class Value = detail::remove_cv_t<Type>>
+TL_ATOMIC_DEVICE void store(Type *p, Value value, TL_ATOMIC_ORDER_AND_SCOPE) {
+  if constexpr (detail::check_assign<Type, Value>())
+    detail::access<detail::bits_t<Type>>::store(
+        detail::address_of(p), detail::assigned_bits<Type>(value),
         detail::acquires(order) ? ::cuda::memory_order_seq_cst : order, scope);
 }
 
-template <class T, class V = detail::remove_cv_t<T>>
-TL_ATOMIC_DEVICE detail::remove_cv_t<T> exchange(T *p, V value,
-                                                 TL_ATOMIC_ORDER_AND_SCOPE) {
-  using result = detail::remove_cv_t<T>;
-  if constexpr (detail::check_assign<T, V>())
+template <class Type, class Value = detail::remove_cv_t<Type>>
+TL_ATOMIC_DEVICE detail::remove_cv_t<Type> exchange(Type *p, Value value,
+                                                    TL_ATOMIC_ORDER_AND_SCOPE) {
+  using result = detail::remove_cv_t<Type>;
+  if constexpr (detail::check_assign<Type, Value>())
     return detail::bit_cast<result>(
         detail::update_scalar<detail::op::exchange, true>(
-            static_cast<detail::bits_t<T> *>(detail::address_of(p)),
-            detail::assigned_bits<T>(value), order, scope));
+            static_cast<detail::bits_t<Type> *>(detail::address_of(p)),
+            detail::assigned_bits<Type>(value), order, scope));
   else
     return detail::rejected<result>();
 }
 
 /// Stores `desired` if *p has the bits of `expected`. Returns the old value, as
 /// atomicCAS does.
-template <class T, class E = detail::remove_cv_t<T>,
-          class V = detail::remove_cv_t<T>>
-TL_ATOMIC_DEVICE detail::remove_cv_t<T>
-compare_and_swap(T *p, E expected, V desired, TL_ATOMIC_ORDER_AND_SCOPE) {
-  using result = detail::remove_cv_t<T>;
-  if constexpr (!detail::check_assign<T, V>())
+template <class Type, class Expected = detail::remove_cv_t<Type>,
+          class Value = detail::remove_cv_t<Type>>
+TL_ATOMIC_DEVICE detail::remove_cv_t<Type>
+compare_and_swap(Type *p, Expected expected, Value desired,
+                 TL_ATOMIC_ORDER_AND_SCOPE) {
+  using result = detail::remove_cv_t<Type>;
+  if constexpr (!detail::check_assign<Type, Value>())
     return detail::rejected<result>();
-  else if constexpr (!detail::check_assign<T, E>())
+  else if constexpr (!detail::check_assign<Type, Expected>())
     return detail::rejected<result>();
   else
     return detail::bit_cast<result>(detail::cas_bits(
-        detail::address_of(p), detail::assigned_bits<T>(expected),
-        detail::assigned_bits<T>(desired), order, scope));
+        detail::address_of(p), detail::assigned_bits<Type>(expected),
+        detail::assigned_bits<Type>(desired), order, scope));
 }
 
 /// Stores `desired` and returns true if *p has the bits of `expected`. If not,
 /// loads *p into `expected`. Never fails spuriously.
-template <class T, class V = detail::remove_cv_t<T>>
-TL_ATOMIC_DEVICE bool compare_exchange(T *p, detail::remove_cv_t<T> &expected,
-                                       V desired, TL_ATOMIC_ORDER_AND_SCOPE) {
-  if constexpr (detail::check_assign<T, V>()) {
+template <class Type, class Value = detail::remove_cv_t<Type>>
+TL_ATOMIC_DEVICE bool
+compare_exchange(Type *p, detail::remove_cv_t<Type> &expected, Value desired,
+                 TL_ATOMIC_ORDER_AND_SCOPE) {
+  if constexpr (detail::check_assign<Type, Value>()) {
     const auto old =
         tl_atomic::compare_and_swap(p, expected, desired, order, scope);
     if (detail::to_bits(old) == detail::to_bits(expected))
@@ -92,13 +95,14 @@ TL_ATOMIC_DEVICE bool compare_exchange(T *p, detail::remove_cv_t<T> &expected,
 
 // FETCH returns the old value. STORE returns nothing, and need not wait for it.
 #define TL_ATOMIC_DEFINE_UPDATE(FETCH, STORE, OP)                              \
-  template <class T, class V = detail::remove_cv_t<T>>                         \
-  TL_ATOMIC_DEVICE detail::remove_cv_t<T> FETCH(T *p, V value,                 \
-                                                TL_ATOMIC_ORDER_AND_SCOPE) {   \
+  template <class Type, class Value = detail::remove_cv_t<Type>>               \
+  TL_ATOMIC_DEVICE detail::remove_cv_t<Type> FETCH(                            \
+      Type *p, Value value, TL_ATOMIC_ORDER_AND_SCOPE) {                       \
     return detail::update<detail::op::OP, true>(p, value, order, scope);       \
   }                                                                            \
-  template <class T, class V = detail::remove_cv_t<T>>                         \
-  TL_ATOMIC_DEVICE void STORE(T *p, V value, TL_ATOMIC_ORDER_AND_SCOPE) {      \
+  template <class Type, class Value = detail::remove_cv_t<Type>>               \
+  TL_ATOMIC_DEVICE void STORE(Type *p, Value value,                            \
+                              TL_ATOMIC_ORDER_AND_SCOPE) {                     \
     detail::update<detail::op::OP, false>(p, value, order, scope);             \
   }
 
@@ -113,18 +117,18 @@ TL_ATOMIC_DEFINE_UPDATE(fetch_xor, store_xor, bit_xor)
 TL_ATOMIC_DEFINE_UPDATE(fetch_inc, store_inc, increment)
 TL_ATOMIC_DEFINE_UPDATE(fetch_dec, store_dec, decrement)
 
-/// Adds N lanes, from a pointer, an array or a vector, to p[0] ... p[N - 1].
-/// Each lane is atomic by itself. Aligning p to all N lanes only adds speed.
-template <int N, class T, class V>
-TL_ATOMIC_DEVICE lanes<detail::remove_cv_t<T>, N>
-fetch_add(T *p, const V &value, TL_ATOMIC_ORDER_AND_SCOPE) {
-  return detail::add_lanes<N, true>(p, value, order, scope);
+/// Adds a pointer's, an array's or a vector's lanes to p[0] ... p[Lanes - 1].
+/// Each lane is atomic by itself. Aligning p to all of them only adds speed.
+template <int Lanes, class Type, class Value>
+TL_ATOMIC_DEVICE lanes<detail::remove_cv_t<Type>, Lanes>
+fetch_add(Type *p, const Value &value, TL_ATOMIC_ORDER_AND_SCOPE) {
+  return detail::add_lanes<Lanes, true>(p, value, order, scope);
 }
 
-template <int N, class T, class V>
-TL_ATOMIC_DEVICE void store_add(T *p, const V &value,
+template <int Lanes, class Type, class Value>
+TL_ATOMIC_DEVICE void store_add(Type *p, const Value &value,
                                 TL_ATOMIC_ORDER_AND_SCOPE) {
-  detail::add_lanes<N, false>(p, value, order, scope);
+  detail::add_lanes<Lanes, false>(p, value, order, scope);
 }
 
 } // namespace tl_atomic

@@ -41,13 +41,14 @@ struct bulk_names<bulk_op::bit_xor>
 
 /// The type that the engine is told. It has no signed 64-bit add, and needs
 /// none: a sign matters only to min and max.
-template <bulk_op Op, class T>
-using engine_t = conditional_t<is_integer<lane_t<T>> &&
+template <bulk_op Op, class Type>
+using engine_t = conditional_t<is_integer<lane_t<Type>> &&
                                    !is_extremum<typename bulk_names<Op>::own>,
-                               bits_t<T>, lane_t<T>>;
+                               bits_t<Type>, lane_t<Type>>;
 
-template <bulk_op Op, class T> __host__ __device__ constexpr bool check_bulk() {
-  using lane = conditional_t<lane_count<T> == 1, lane_t<T>, bool>;
+template <bulk_op Op, class Type>
+__host__ __device__ constexpr bool check_bulk() {
+  using lane = conditional_t<lane_count<Type> == 1, lane_t<Type>, bool>;
   constexpr bool is_wide_integer = is_integer<lane> && sizeof(lane) >= 4;
   if constexpr (Op == bulk_op::add) {
     constexpr bool valid =
@@ -97,27 +98,30 @@ template <int Pending = 0> TL_ATOMIC_DEVICE void bulk_wait_read() {
 /// The engine takes whole 16-byte units between 16-byte aligned addresses, from
 /// shared to global memory. The calling thread does whatever is left, and
 /// before sm_90 everything, one element at a time.
-template <bulk_op Op, class T, class U>
-TL_ATOMIC_DEVICE void bulk_reduce(T *destination, const U *source,
+template <bulk_op Op, class Type, class Source>
+TL_ATOMIC_DEVICE void bulk_reduce(Type *destination, const Source *source,
                                   unsigned count) {
-  if constexpr (!detail::is_same_v<detail::lane_t<T>, detail::lane_t<U>> ||
-                sizeof(T) != sizeof(U)) {
-    static_assert(detail::never<T>, "tl_atomic: a bulk reduce cannot convert; "
-                                    "source and destination need one type");
-  } else if constexpr (detail::check_bulk<Op, T>()) {
+  if constexpr (!detail::is_same_v<detail::lane_t<Type>,
+                                   detail::lane_t<Source>> ||
+                sizeof(Type) != sizeof(Source)) {
+    static_assert(detail::never<Type>,
+                  "tl_atomic: a bulk reduce cannot convert; "
+                  "source and destination need one type");
+  } else if constexpr (detail::check_bulk<Op, Type>()) {
     using names = detail::bulk_names<Op>;
     unsigned done = 0;
 #if TL_ATOMIC_ARCH >= 900
-    constexpr unsigned unit = 16 / sizeof(T);
-    if (count >= unit && __isGlobal(destination) && __isShared(source) &&
+    constexpr unsigned unit = 16 / sizeof(Type);
+    if (count >= unit && detail::in_global(destination) &&
+        detail::in_shared(source) &&
         detail::misalignment<16>(destination) == 0 &&
         detail::misalignment<16>(source) == 0) {
-      using type = detail::engine_t<Op, T>;
+      using type = detail::engine_t<Op, Type>;
       done = count - count % unit;
       ::cuda::ptx::cp_reduce_async_bulk(
           ::cuda::ptx::space_global, ::cuda::ptx::space_shared,
           typename names::ptx(), reinterpret_cast<type *>(destination),
-          reinterpret_cast<const type *>(source), done * sizeof(T));
+          reinterpret_cast<const type *>(source), done * sizeof(Type));
     }
     ::cuda::ptx::cp_async_bulk_commit_group();
 #endif

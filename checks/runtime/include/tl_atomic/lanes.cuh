@@ -11,48 +11,52 @@
 namespace tl_atomic {
 namespace detail {
 
-template <class T, int N> struct named_lanes : pack<T, N> {};
-template <class T> struct named_lanes<T, 2> {
-  T x, y;
+template <class Type, int Lanes> struct named_lanes : pack<Type, Lanes> {};
+template <class Type> struct named_lanes<Type, 2> {
+  Type x, y;
 };
-template <class T> struct named_lanes<T, 4> {
-  T x, y, z, w;
+template <class Type> struct named_lanes<Type, 4> {
+  Type x, y, z, w;
 };
 
-/// Whether V is how TileLang carries N narrow floats: uint1, uint2 or uint4.
-template <class V, class T, int N>
+/// Whether Value is how TileLang carries narrow lanes: uint1, uint2 or uint4.
+template <class Value, class Type, int Lanes>
 inline constexpr bool carries_bits =
-    is_one_of<V, uint1, uint2, uint4> && sizeof(V) == N * sizeof(T) &&
-    sizeof(T) < 4;
+    is_one_of<Value, uint1, uint2, uint4> &&
+    sizeof(Value) == Lanes * sizeof(Type) && sizeof(Type) < 4;
 
 } // namespace detail
 
-/// N values of type T. Two or four of them are also named x, y, z and w.
-template <class T, int N> struct lanes : detail::named_lanes<T, N> {
-  TL_ATOMIC_DEVICE T operator[](int i) const {
-    return detail::bit_cast<detail::pack<T, N>>(*this).lane[i];
+/// Several values of one Type. Two or four of them are also named x, y, z and
+/// w.
+template <class Type, int Lanes>
+struct lanes : detail::named_lanes<Type, Lanes> {
+  TL_ATOMIC_DEVICE Type operator[](int i) const {
+    return detail::bit_cast<detail::pack<Type, Lanes>>(*this).lane[i];
   }
 
   /// To the vector type with the same lanes, such as __half2; numerically to
   /// float2 or float4; and narrow lanes, packed, to uint1, uint2 or uint4.
-  template <class V,
-            detail::enable_if_t<
-                detail::carries_bits<V, T, N> ||
-                    (detail::lane_count<V> == N &&
-                     !detail::is_one_of<V, __half2_raw, __nv_bfloat162_raw> &&
-                     (detail::is_same_v<detail::lane_t<V>, detail::lane_t<T>> ||
-                      detail::is_one_of<V, float2, float4>)),
-                int> = 0>
-  TL_ATOMIC_DEVICE operator V() const {
-    if constexpr (detail::carries_bits<V, T, N>)
-      return detail::bit_cast<V>(*this);
+  template <
+      class Value,
+      detail::enable_if_t<
+          detail::carries_bits<Value, Type, Lanes> ||
+              (detail::lane_count<Value> == Lanes &&
+               !detail::is_one_of<Value, __half2_raw, __nv_bfloat162_raw> &&
+               (detail::is_same_v<detail::lane_t<Value>,
+                                  detail::lane_t<Type>> ||
+                detail::is_one_of<Value, float2, float4>)),
+          int> = 0>
+  TL_ATOMIC_DEVICE operator Value() const {
+    if constexpr (detail::carries_bits<Value, Type, Lanes>)
+      return detail::bit_cast<Value>(*this);
     else
-      return detail::bit_cast<V>(detail::operand<V>(*this));
+      return detail::bit_cast<Value>(detail::operand<Value>(*this));
   }
 };
 
-template <class T, int N> struct native_type<lanes<T, N>> {
-  using type = detail::pack<T, N>;
+template <class Type, int Lanes> struct native_type<lanes<Type, Lanes>> {
+  using type = detail::pack<Type, Lanes>;
 };
 
 /// Reads packed bits, such as a uint2 that holds four halves, as their lanes.

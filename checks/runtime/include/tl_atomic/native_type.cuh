@@ -15,55 +15,59 @@ namespace detail {
 // Frameworks' types are known by their members. Declaring them here would put
 // their namespaces into every file that includes this one.
 
-template <class T, class = void> struct cutlass_native {
-  using type = T;
+template <class Type, class = void> struct cutlass_native {
+  using type = Type;
 };
-template <class T>
+template <class Type>
 struct cutlass_native<
-    T, enable_if_t<is_same_v<decltype(T::bitcast(0).to_half()), __half>>> {
+    Type,
+    enable_if_t<is_same_v<decltype(Type::bitcast(0).to_half()), __half>>> {
   using type = __half;
 };
-template <class T>
+template <class Type>
 struct cutlass_native<
-    T, enable_if_t<is_same_v<decltype(T::bitcast(0).to_nv_bfloat16()),
-                             __nv_bfloat16>>> {
+    Type, enable_if_t<is_same_v<decltype(Type::bitcast(0).to_nv_bfloat16()),
+                                __nv_bfloat16>>> {
   using type = __nv_bfloat16;
 };
 // TileLang's fp8 types inherit these members.
-template <class T>
-struct cutlass_native<T, enable_if_t<T::IS_E4M3 != T::IS_E5M2>> {
-  using type = conditional_t<T::IS_E4M3, __nv_fp8_e4m3, __nv_fp8_e5m2>;
+template <class Type>
+struct cutlass_native<Type, enable_if_t<Type::IS_E4M3 != Type::IS_E5M2>> {
+  using type = conditional_t<Type::IS_E4M3, __nv_fp8_e4m3, __nv_fp8_e5m2>;
 };
 
-template <class T, class = void> struct framework_native : cutlass_native<T> {};
+template <class Type, class = void>
+struct framework_native : cutlass_native<Type> {};
 
 #ifndef __CUDACC_RTC__
-template <class T, int Digits, int MinExponent>
+template <class Type, int Digits, int MinExponent>
 inline constexpr bool has_format =
-    ::std::numeric_limits<T>::digits == Digits &&
-    ::std::numeric_limits<T>::min_exponent == MinExponent;
+    ::std::numeric_limits<Type>::digits == Digits &&
+    ::std::numeric_limits<Type>::min_exponent == MinExponent;
 
 // c10's types all have the same members. Only their limits tell them apart,
 // also from the "fnuz" formats, which CUDA does not have.
-template <class T> struct framework_native<T, void_t<typename T::from_bits_t>> {
+template <class Type>
+struct framework_native<Type, void_t<typename Type::from_bits_t>> {
   using type = conditional_t<
-      has_format<T, 11, -13>, __half,
-      conditional_t<has_format<T, 8, -125>, __nv_bfloat16,
-                    conditional_t<has_format<T, 4, -5>, __nv_fp8_e4m3,
-                                  conditional_t<has_format<T, 3, -13>,
-                                                __nv_fp8_e5m2, T>>>>;
+      has_format<Type, 11, -13>, __half,
+      conditional_t<has_format<Type, 8, -125>, __nv_bfloat16,
+                    conditional_t<has_format<Type, 4, -5>, __nv_fp8_e4m3,
+                                  conditional_t<has_format<Type, 3, -13>,
+                                                __nv_fp8_e5m2, Type>>>>;
 };
 #endif
 
 } // namespace detail
 
-/// `type` is the arithmetic or CUDA type that has T's size and representation.
-/// Specialise it to use a class of your own as a destination or a value:
+/// `type` is the arithmetic or CUDA type that has Type's size and
+/// representation. Specialise it to use a class of your own as a destination or
+/// a value:
 ///
 ///   template <> struct tl_atomic::native_type<MyHalf> { using type = __half;
 ///   };
-template <class T, class Enable = void>
-struct native_type : detail::framework_native<T> {};
+template <class Type, class Enable = void>
+struct native_type : detail::framework_native<Type> {};
 
 // The toolkit's own types whose members do not show what they hold.
 template <> struct native_type<__half_raw> {

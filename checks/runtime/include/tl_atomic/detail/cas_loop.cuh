@@ -9,28 +9,29 @@
 
 namespace tl_atomic::detail {
 
-/// Where a T lies in the aligned word that the hardware can update.
-template <class T> struct field {
-  using word_t = conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+/// Where a Type lies in the aligned word that the hardware can update.
+template <class Type> struct field {
+  using word_t = conditional_t<sizeof(Type) == 8, uint64_t, uint32_t>;
 
   void *word;
   unsigned shift;
 
   static TL_ATOMIC_DEVICE field at(void *p) {
-    const unsigned offset = sizeof(T) < 4 ? misalignment<4>(p) : 0;
+    const unsigned offset = sizeof(Type) < 4 ? misalignment<4>(p) : 0;
     return {static_cast<char *>(p) - offset, 8 * offset};
   }
 
-  TL_ATOMIC_DEVICE T get(word_t from) const {
-    return detail::from_bits<T>(from >> shift);
+  TL_ATOMIC_DEVICE Type get(word_t from) const {
+    return detail::from_bits<Type>(from >> shift);
   }
 
-  TL_ATOMIC_DEVICE word_t set(word_t into, T value) const {
-    const word_t mask = word_t(bits_t<T>(-1)) << shift;
+  TL_ATOMIC_DEVICE word_t set(word_t into, Type value) const {
+    const word_t mask = word_t(bits_t<Type>(-1)) << shift;
     return (into & ~mask) | (word_t(detail::to_bits(value)) << shift);
   }
 
-  template <class Op> TL_ATOMIC_DEVICE word_t apply(word_t to, T value) const {
+  template <class Op>
+  TL_ATOMIC_DEVICE word_t apply(word_t to, Type value) const {
     return set(to, detail::apply<Op>(get(to), value));
   }
 
@@ -46,18 +47,22 @@ template <class T> struct field {
 
 #if TL_ATOMIC_ARCH >= 700
 
-/// Random sleeps that double in length. A word takes one swap a round trip to
-/// L2, and each attempt beyond that only delays the one that would succeed.
+/// Random sleeps that grow longer. A word takes one swap for each round trip to
+/// L2, and attempts beyond that only delay the one that would succeed.
+///
+/// Measured on an H200: with a quarter of this ceiling a full GPU still jams,
+/// and a higher one or faster growth leaves words idle.
 class backoff {
-  static constexpr unsigned first_ns = 1U << 10;
-  static constexpr unsigned last_ns = 1U << 19;
-  unsigned limit_ns = first_ns;
+  static constexpr unsigned ceiling_ns = 1U << 17;
+  unsigned limit_ns = 512;
 
 public:
   TL_ATOMIC_DEVICE void wait() {
     const auto noise = static_cast<unsigned>(clock()) * 0x9e3779b9U;
     __nanosleep(__umulhi(noise, limit_ns));
-    limit_ns = limit_ns < last_ns ? 2 * limit_ns : last_ns;
+    limit_ns += limit_ns / 4;
+    if (limit_ns > ceiling_ns)
+      limit_ns = ceiling_ns;
   }
 };
 
@@ -67,10 +72,10 @@ public:
 /// The threads of a warp that want the same word share one swap. Their values
 /// are applied one after another, not summed, so rounding and results are those
 /// of separate operations.
-template <class Op, class T>
-TL_ATOMIC_DEVICE auto contended_update(field<T> cell, T value,
+template <class Op, class Type>
+TL_ATOMIC_DEVICE auto contended_update(field<Type> cell, Type value,
                                        thread_scope scope) {
-  using word_t = typename field<T>::word_t;
+  using word_t = typename field<Type>::word_t;
   int lane;
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   unsigned waiting = __activemask();
@@ -81,17 +86,16 @@ TL_ATOMIC_DEVICE auto contended_update(field<T> cell, T value,
   const word_t bits = detail::to_bits(value);
 
   for (backoff delay;;) {
-    if (__isGlobal(cell.word))
-      delay.wait();
+    delay.wait();
     const word_t seen = __shfl_sync(waiting, cell.load(scope), leader);
     word_t next = seen;
     word_t before = seen;
     for (unsigned rest = team; __any_sync(waiting, rest); rest &= rest - 1) {
       const int member = __ffs(static_cast<int>(rest)) - 1;
-      const field<T> its = {cell.word,
-                            __shfl_sync(waiting, cell.shift, member)};
-      const T operand =
-          detail::from_bits<T>(__shfl_sync(waiting, bits, member));
+      const field<Type> its = {cell.word,
+                               __shfl_sync(waiting, cell.shift, member)};
+      const Type operand =
+          detail::from_bits<Type>(__shfl_sync(waiting, bits, member));
       if (member == lane)
         before = next;
       if (rest != 0)
@@ -107,31 +111,19 @@ TL_ATOMIC_DEVICE auto contended_update(field<T> cell, T value,
   }
 }
 
-#else // No match and no sleep before sm_70.
-
-template <class Op, class T>
-TL_ATOMIC_DEVICE auto contended_update(field<T> cell, T value,
-                                       thread_scope scope) {
-  for (auto seen = cell.load(scope);;) {
-    const auto found = cell.cas(seen, cell.template apply<Op>(seen, value),
-                                ::cuda::memory_order_relaxed, scope);
-    if (found == seen)
-      return seen;
-    seen = found;
-  }
-}
-
 #endif
 
-/// Does Op on the T at p, and writes the rest of its word back as it was.
-template <class Op, class T>
-TL_ATOMIC_DEVICE T cas_update(void *p, T value, memory_order order,
-                              thread_scope scope) {
-  const auto cell = field<T>::at(p);
+/// Does Op on the Type at p, and writes the rest of its word back as it was.
+template <class Op, class Type>
+TL_ATOMIC_DEVICE Type cas_update(void *p, Type value, memory_order order,
+                                 thread_scope scope) {
+  const auto cell = field<Type>::at(p);
   auto seen = cell.load(scope);
-  // Most collisions are chance, and over by the next attempt.
+  // Most collisions are chance, and soon over. In shared memory retrying is
+  // always cheapest, and before sm_70 there is nothing else.
+  const bool keeps_trying = TL_ATOMIC_ARCH < 700 || !in_global(p);
 #pragma unroll 1
-  for (int attempt = 0; attempt < 2; ++attempt) {
+  for (int attempt = 0; keeps_trying || attempt < 4; ++attempt) {
     const auto next = cell.template apply<Op>(seen, value);
     if (is_extremum<Op> && is_relaxed(order) && next == seen)
       return cell.get(seen);
@@ -140,11 +132,13 @@ TL_ATOMIC_DEVICE T cas_update(void *p, T value, memory_order order,
       return cell.get(seen);
     seen = found;
   }
+#if TL_ATOMIC_ARCH >= 700
   if (releases(order))
     fence(scope);
   seen = detail::contended_update<Op>(cell, value, scope);
   if (acquires(order))
     fence(scope);
+#endif
   return cell.get(seen);
 }
 

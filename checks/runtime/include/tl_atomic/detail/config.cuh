@@ -49,15 +49,15 @@ using ::cuda::std::void_t;
 /// Makes a static_assert wait until its branch is instantiated.
 template <class...> inline constexpr bool never = false;
 
-template <class T, class... Candidates>
-inline constexpr bool is_one_of = (is_same_v<T, Candidates> || ...);
+template <class Type, class... Candidates>
+inline constexpr bool is_one_of = (is_same_v<Type, Candidates> || ...);
 
-/// The unsigned integer that is as wide as T.
-template <class T>
+/// The unsigned integer that is as wide as Type.
+template <class Type>
 using bits_t = conditional_t<
-    sizeof(T) == 1, uint8_t,
-    conditional_t<sizeof(T) == 2, uint16_t,
-                  conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
+    sizeof(Type) == 1, uint8_t,
+    conditional_t<sizeof(Type) == 2, uint16_t,
+                  conditional_t<sizeof(Type) == 4, uint32_t, uint64_t>>>;
 
 /// cuda::std::bit_cast refuses __half2, which is not trivially copyable, and
 /// wrappers that have no default constructor.
@@ -72,13 +72,13 @@ template <class To, class From> TL_ATOMIC_DEVICE To bit_cast(const From &from) {
   return to.value;
 }
 
-template <class T> TL_ATOMIC_DEVICE bits_t<T> to_bits(const T &value) {
-  return detail::bit_cast<bits_t<T>>(value);
+template <class Type> TL_ATOMIC_DEVICE bits_t<Type> to_bits(const Type &value) {
+  return detail::bit_cast<bits_t<Type>>(value);
 }
 
-/// The T in the low bits of a word.
-template <class T, class Word> TL_ATOMIC_DEVICE T from_bits(Word word) {
-  return detail::bit_cast<T>(static_cast<bits_t<T>>(word));
+/// The Type in the low bits of a word.
+template <class Type, class Word> TL_ATOMIC_DEVICE Type from_bits(Word word) {
+  return detail::bit_cast<Type>(static_cast<bits_t<Type>>(word));
 }
 
 /// How many bytes p lies past a multiple of Alignment.
@@ -87,9 +87,26 @@ TL_ATOMIC_DEVICE unsigned misalignment(const void *p) {
   return static_cast<unsigned>(reinterpret_cast<uintptr_t>(p)) % Alignment;
 }
 
-/// N scalars side by side: what every vector type is turned into.
-template <class T, int N> struct pack {
-  T lane[N];
+/// The same address. nvcc 13.0 aborts on __isGlobal(&s->byte), because it puts
+/// `s` in the argument's place without a cast. It leaves alone a step over ints
+/// whose length it cannot see, and still infers the address space through it.
+TL_ATOMIC_DEVICE const void *shielded(const void *p) {
+  int zero;
+  asm("mov.s32 %0, 0;" : "=r"(zero));
+  return static_cast<const int *>(p) + zero;
+}
+
+// These are constants wherever the compiler knows where p came from.
+TL_ATOMIC_DEVICE bool in_global(const void *p) {
+  return __isGlobal(shielded(p));
+}
+TL_ATOMIC_DEVICE bool in_shared(const void *p) {
+  return __isShared(shielded(p));
+}
+
+/// Scalars side by side: what every vector type is turned into.
+template <class Type, int Lanes> struct pack {
+  Type lane[Lanes];
 };
 
 } // namespace tl_atomic::detail

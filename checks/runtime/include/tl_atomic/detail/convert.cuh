@@ -8,19 +8,19 @@
 
 namespace tl_atomic::detail {
 
-template <class T>
+template <class Type>
 inline constexpr __nv_fp8_interpretation_t fp8_format =
-    is_same_v<T, __nv_fp8_e4m3> ? __NV_E4M3 : __NV_E5M2;
+    is_same_v<Type, __nv_fp8_e4m3> ? __NV_E4M3 : __NV_E5M2;
 
 /// The same value in a built-in type.
-template <class T> TL_ATOMIC_DEVICE auto widen(T value) {
-  if constexpr (is_same_v<T, __half>)
+template <class Type> TL_ATOMIC_DEVICE auto widen(Type value) {
+  if constexpr (is_same_v<Type, __half>)
     return __half2float(value);
-  else if constexpr (is_same_v<T, __nv_bfloat16>)
+  else if constexpr (is_same_v<Type, __nv_bfloat16>)
     return __bfloat162float(value);
-  else if constexpr (is_same_v<T, __nv_fp8_e4m3>)
+  else if constexpr (is_same_v<Type, __nv_fp8_e4m3>)
     return __half2float(__half(__nv_cvt_fp8_to_halfraw(value.__x, __NV_E4M3)));
-  else if constexpr (is_same_v<T, __nv_fp8_e5m2>) // The top byte of a half.
+  else if constexpr (is_same_v<Type, __nv_fp8_e5m2>) // The top byte of a half.
     return __half2float(detail::from_bits<__half>(value.__x << 8));
   else
     return value;
@@ -93,73 +93,77 @@ template <class To, class From> TL_ATOMIC_DEVICE To convert_lane(From x) {
 }
 
 /// The number that an enumerator or a proxy class stands for, or void.
-template <class V, class = void> struct proxied {
-  template <class T>
-  static constexpr bool gives = ::cuda::std::is_convertible_v<const V &, T>;
+template <class Value, class = void> struct proxied {
+  template <class Type>
+  static constexpr bool gives =
+      ::cuda::std::is_convertible_v<const Value &, Type>;
   using type = conditional_t<
       gives<float>, float,
       conditional_t<gives<__half>, __half,
                     conditional_t<gives<__nv_bfloat16>, __nv_bfloat16, void>>>;
 };
-template <class V>
-struct proxied<V, enable_if_t<::cuda::std::is_arithmetic_v<
-                      decltype(+declval<const V &>())>>> {
-  using type = decltype(+declval<const V &>());
+template <class Value>
+struct proxied<Value, enable_if_t<::cuda::std::is_arithmetic_v<
+                          decltype(+declval<const Value &>())>>> {
+  using type = decltype(+declval<const Value &>());
 };
 
-template <class V>
+template <class Value>
 using scalar_t =
-    conditional_t<lane_count<V> == 0,
-                  typename conditional_t<lane_count<V> == 0, proxied<V>,
+    conditional_t<lane_count<Value> == 0,
+                  typename conditional_t<lane_count<Value> == 0, proxied<Value>,
                                          ::cuda::std::remove_cv<void>>::type,
-                  V>;
+                  Value>;
 
-template <class V>
-inline constexpr bool is_scalar_value = lane_count<scalar_t<V>> == 1;
+template <class Value>
+inline constexpr bool is_scalar_value = lane_count<scalar_t<Value>> == 1;
 
-template <class To, class V> TL_ATOMIC_DEVICE To convert(const V &value) {
-  const scalar_t<V> number = value;
+template <class To, class Value>
+TL_ATOMIC_DEVICE To convert(const Value &value) {
+  const scalar_t<Value> number = value;
   return detail::convert_lane<To>(
-      detail::bit_cast<lane_t<scalar_t<V>>>(number));
+      detail::bit_cast<lane_t<scalar_t<Value>>>(number));
 }
 
 /// What v[i] is, for pointers, arrays and array classes.
-template <class V, class = void> struct element {
+template <class Value, class = void> struct element {
   using type = void;
 };
-template <class V>
-struct element<V, void_t<decltype(declval<const V &>()[0])>> {
-  using type = remove_cvref_t<decltype(declval<const V &>()[0])>;
+template <class Value>
+struct element<Value, void_t<decltype(declval<const Value &>()[0])>> {
+  using type = remove_cvref_t<decltype(declval<const Value &>()[0])>;
 };
 
-/// Whether N lanes can be read from a V.
-template <class V, int N> __host__ __device__ constexpr bool supplies_lanes() {
-  using item = typename element<V>::type;
-  if constexpr (lane_count<V> != 0 || is_same_v<item, void>) {
-    return lane_count<V> == N;
+/// Whether that many lanes can be read from a Value.
+template <class Value, int Lanes>
+__host__ __device__ constexpr bool supplies_lanes() {
+  using item = typename element<Value>::type;
+  if constexpr (lane_count<Value> != 0 || is_same_v<item, void>) {
+    return lane_count<Value> == Lanes;
   } else {
     constexpr int width = lane_count<scalar_t<item>>;
     if constexpr (width == 0)
       return false;
     else // Of an aggregate the length is known.
-      return N % width == 0 && (!::cuda::std::is_aggregate_v<V> ||
-                                sizeof(V) >= N / width * sizeof(item));
+      return Lanes % width == 0 &&
+             (!::cuda::std::is_aggregate_v<Value> ||
+              sizeof(Value) >= Lanes / width * sizeof(item));
   }
 }
 
-template <class To, int N, class V>
-TL_ATOMIC_DEVICE pack<To, N> convert_lanes(const V &value) {
-  pack<To, N> lanes;
-  if constexpr (lane_count<V> != 0) {
-    const auto from = detail::bit_cast<pack_t<V>>(value);
+template <class To, int Lanes, class Value>
+TL_ATOMIC_DEVICE pack<To, Lanes> convert_lanes(const Value &value) {
+  pack<To, Lanes> lanes;
+  if constexpr (lane_count<Value> != 0) {
+    const auto from = detail::bit_cast<pack_t<Value>>(value);
 #pragma unroll
-    for (int i = 0; i < N; ++i)
+    for (int i = 0; i < Lanes; ++i)
       lanes.lane[i] = detail::convert_lane<To>(from.lane[i]);
   } else {
-    using item = scalar_t<typename element<V>::type>;
+    using item = scalar_t<typename element<Value>::type>;
     constexpr int width = lane_count<item>;
 #pragma unroll
-    for (int i = 0; i < N; i += width) {
+    for (int i = 0; i < Lanes; i += width) {
       const item next = value[i / width];
       const auto part = detail::convert_lanes<To, width>(next);
 #pragma unroll
@@ -170,23 +174,25 @@ TL_ATOMIC_DEVICE pack<To, N> convert_lanes(const V &value) {
   return lanes;
 }
 
-/// Whether a V can be the operand for a numeric destination T.
-template <class T, class V> __host__ __device__ constexpr bool is_operand() {
-  if constexpr (lane_count<T> == 1)
-    return is_scalar_value<V>;
+/// Whether a Value can be the operand for a numeric destination Type.
+template <class Type, class Value>
+__host__ __device__ constexpr bool is_operand() {
+  if constexpr (lane_count<Type> == 1)
+    return is_scalar_value<Value>;
   else
-    return detail::supplies_lanes<V, lane_count<T>>() ||
-           (is_complex<T> && is_scalar_value<V>);
+    return detail::supplies_lanes<Value, lane_count<Type>>() ||
+           (is_complex<Type> && is_scalar_value<Value>);
 }
 
-template <class T, class V> TL_ATOMIC_DEVICE pack_t<T> operand(const V &value) {
-  using lane = lane_t<T>;
-  if constexpr (lane_count<T> == 1)
+template <class Type, class Value>
+TL_ATOMIC_DEVICE pack_t<Type> operand(const Value &value) {
+  using lane = lane_t<Type>;
+  if constexpr (lane_count<Type> == 1)
     return {{detail::convert<lane>(value)}};
-  else if constexpr (is_scalar_value<V>) // A real number for a complex one.
+  else if constexpr (is_scalar_value<Value>) // A real number for a complex one.
     return {{detail::convert<lane>(value), detail::convert<lane>(0)}};
   else
-    return detail::convert_lanes<lane, lane_count<T>>(value);
+    return detail::convert_lanes<lane, lane_count<Type>>(value);
 }
 
 } // namespace tl_atomic::detail

@@ -30,45 +30,48 @@ template <class Op>
 inline constexpr bool is_bitwise =
     is_one_of<Op, op::bit_and, op::bit_or, op::bit_xor>;
 
-template <class T>
-inline constexpr bits_t<T> sign_bit = bits_t<T>(1) << (8 * sizeof(T) - 1);
+template <class Type>
+inline constexpr bits_t<Type> sign_bit =
+    bits_t<Type>(1) << (8 * sizeof(Type) - 1);
 
 /// The greatest magnitude that is not a NaN.
-template <class T>
+template <class Type>
 inline constexpr uint64_t top_magnitude =
-    is_same_v<T, double>          ? 0x7ff0000000000000
-    : is_same_v<T, float>         ? 0x7f800000
-    : is_same_v<T, __nv_bfloat16> ? 0x7f80
-    : is_same_v<T, __half>        ? 0x7c00
-    : is_same_v<T, __nv_fp8_e5m2> ? 0x7c
-                                  : 0x7e;
+    is_same_v<Type, double>          ? 0x7ff0000000000000
+    : is_same_v<Type, float>         ? 0x7f800000
+    : is_same_v<Type, __nv_bfloat16> ? 0x7f80
+    : is_same_v<Type, __half>        ? 0x7c00
+    : is_same_v<Type, __nv_fp8_e5m2> ? 0x7c
+                                     : 0x7e;
 
 // Floats are compared by their bits, so that -ftz and -ffast-math cannot
 // change the outcome.
 
-template <class T> TL_ATOMIC_DEVICE bool has_sign(T x) {
-  return (detail::to_bits(x) & sign_bit<T>) != 0;
+template <class Type> TL_ATOMIC_DEVICE bool has_sign(Type x) {
+  return (detail::to_bits(x) & sign_bit<Type>) != 0;
 }
 
-template <class T> TL_ATOMIC_DEVICE bool is_nan(T x) {
-  if constexpr (is_floating<T>)
-    return bits_t<T>(detail::to_bits(x) & (sign_bit<T> - 1)) >
-           bits_t<T>(top_magnitude<T>);
+template <class Type> TL_ATOMIC_DEVICE bool is_nan(Type x) {
+  if constexpr (is_floating<Type>)
+    return bits_t<Type>(detail::to_bits(x) & (sign_bit<Type> - 1)) >
+           bits_t<Type>(top_magnitude<Type>);
   else
     return false;
 }
 
 /// An integer that sorts as x does, with -0 below +0.
-template <class T> TL_ATOMIC_DEVICE auto rank(T x) {
-  if constexpr (is_floating<T>)
-    return bits_t<T>(detail::has_sign(x) ? ~detail::to_bits(x)
-                                         : detail::to_bits(x) | sign_bit<T>);
+template <class Type> TL_ATOMIC_DEVICE auto rank(Type x) {
+  if constexpr (is_floating<Type>)
+    return bits_t<Type>(detail::has_sign(x)
+                            ? ~detail::to_bits(x)
+                            : detail::to_bits(x) | sign_bit<Type>);
   else
     return x;
 }
 
 /// Whether min or max would replace the cell by the value.
-template <class Op, class T> TL_ATOMIC_DEVICE bool replaces(T cell, T value) {
+template <class Op, class Type>
+TL_ATOMIC_DEVICE bool replaces(Type cell, Type value) {
   if (detail::is_nan(value))
     return false;
   return detail::is_nan(cell) ||
@@ -77,44 +80,49 @@ template <class Op, class T> TL_ATOMIC_DEVICE bool replaces(T cell, T value) {
               : detail::rank(value) < detail::rank(cell));
 }
 
-template <class T> TL_ATOMIC_DEVICE T negate(T x) {
-  if constexpr (is_floating<T>)
-    return detail::from_bits<T>(detail::to_bits(x) ^ sign_bit<T>);
+template <class Type> TL_ATOMIC_DEVICE Type negate(Type x) {
+  if constexpr (is_floating<Type>)
+    return detail::from_bits<Type>(detail::to_bits(x) ^ sign_bit<Type>);
   else
-    return detail::from_bits<T>(bits_t<T>(0) - detail::to_bits(x));
+    return detail::from_bits<Type>(bits_t<Type>(0) - detail::to_bits(x));
 }
 
 /// The cell's next value. Subtraction arrives as addition, and the bitwise
 /// operations are always single instructions.
-template <class Op, class T> TL_ATOMIC_DEVICE T apply(T cell, T value) {
-  const bits_t<T> count = detail::to_bits(cell);
-  const bits_t<T> operand = detail::to_bits(value);
+template <class Op, class Type>
+TL_ATOMIC_DEVICE Type apply(Type cell, Type value) {
+  const bits_t<Type> count = detail::to_bits(cell);
+  const bits_t<Type> operand = detail::to_bits(value);
   if constexpr (is_same_v<Op, op::exchange>)
     return value;
   else if constexpr (is_extremum<Op>)
     return detail::replaces<Op>(cell, value) ? value : cell;
   else if constexpr (is_same_v<Op, op::increment>)
-    return detail::from_bits<T>(count >= operand ? 0 : count + 1);
+    return detail::from_bits<Type>(count >= operand ? 0 : count + 1);
   else if constexpr (is_same_v<Op, op::decrement>)
-    return detail::from_bits<T>(count == 0 || count > operand ? operand
-                                                              : count - 1);
-  else if constexpr (is_half<T>)
+    return detail::from_bits<Type>(count == 0 || count > operand ? operand
+                                                                 : count - 1);
+  else if constexpr (is_half<Type>)
     return __hadd(cell, value);
-  else if constexpr (is_floating<T>) // Float is wide enough to round fp8 once.
-    return detail::convert_lane<T>(detail::widen(cell) + detail::widen(value));
+  else if constexpr (is_floating<Type>) // Float is wide enough to round fp8
+                                        // once.
+    return detail::convert_lane<Type>(detail::widen(cell) +
+                                      detail::widen(value));
   else
-    return detail::from_bits<T>(count + operand);
+    return detail::from_bits<Type>(count + operand);
 }
 
-template <class Op, class T, int N>
-TL_ATOMIC_DEVICE pack<T, N> apply(pack<T, N> cell, pack<T, N> value) {
-  if constexpr (is_same_v<Op, op::add> && is_half<T> && N == 2) {
-    using pair = conditional_t<is_same_v<T, __half>, __half2, __nv_bfloat162>;
-    return detail::bit_cast<pack<T, N>>(
+template <class Op, class Type, int Lanes>
+TL_ATOMIC_DEVICE pack<Type, Lanes> apply(pack<Type, Lanes> cell,
+                                         pack<Type, Lanes> value) {
+  if constexpr (is_same_v<Op, op::add> && is_half<Type> && Lanes == 2) {
+    using pair =
+        conditional_t<is_same_v<Type, __half>, __half2, __nv_bfloat162>;
+    return detail::bit_cast<pack<Type, Lanes>>(
         __hadd2(detail::bit_cast<pair>(cell), detail::bit_cast<pair>(value)));
   } else {
 #pragma unroll
-    for (int i = 0; i < N; ++i)
+    for (int i = 0; i < Lanes; ++i)
       cell.lane[i] = detail::apply<Op>(cell.lane[i], value.lane[i]);
     return cell;
   }

@@ -114,17 +114,24 @@ TL_ATOMIC_DEVICE void after_access(memory_order order, thread_scope scope) {
     const uint64_t address = __cvta_generic_to_global(p);                      \
     ACCESS(".global" __VA_ARGS__)                                              \
   }
-// The generic form is left for the shared memory of another block in a cluster.
-#define TL_ATOMIC_ANYWHERE(ACCESS, ...)                                        \
-  if (__isGlobal(p))                                                           \
-    TL_ATOMIC_IN_GLOBAL(ACCESS, __VA_ARGS__)                                   \
-  else if (__isShared(p)) {                                                    \
+#define TL_ATOMIC_IN_SHARED(ACCESS, ...)                                       \
+  {                                                                            \
     const uint64_t address = __cvta_generic_to_shared(p);                      \
     ACCESS(".shared" __VA_ARGS__)                                              \
-  } else {                                                                     \
+  }
+// The generic form is left for the shared memory of another block in a cluster.
+#define TL_ATOMIC_ANYWHERE(ACCESS, ...)                                        \
+  if (in_global(p))                                                            \
+    TL_ATOMIC_IN_GLOBAL(ACCESS, __VA_ARGS__)                                   \
+  else if (in_shared(p))                                                       \
+    TL_ATOMIC_IN_SHARED(ACCESS, __VA_ARGS__)                                   \
+  else {                                                                       \
     const uint64_t address = reinterpret_cast<uintptr_t>(p);                   \
     ACCESS(__VA_ARGS__)                                                        \
   }
+#define TL_ATOMIC_IN_GLOBAL_REACHES(P) in_global(P)
+#define TL_ATOMIC_IN_SHARED_REACHES(P) in_shared(P)
+#define TL_ATOMIC_ANYWHERE_REACHES(P) true
 
 /// Loads, stores and, from 32 bits, compare-and-swap of an unsigned integer.
 template <class Bits> struct access;
@@ -168,9 +175,9 @@ TL_ATOMIC_DEFINE_ACCESS(uint32_t, uint32_t, ".b32", "r",
 TL_ATOMIC_DEFINE_ACCESS(uint64_t, uint64_t, ".b64", "l",
                         TL_ATOMIC_DEFINE_CAS(uint64_t, ".b64", "l"))
 
-/// The one instruction that does Op on a T, where the target has one. Those on
-/// a pack are for global memory only.
-template <class Op, class T> struct instruction {
+/// The one instruction that does Op on a Type, if the target has one. It may be
+/// `run` on the addresses that it `reaches`.
+template <class Op, class Type> struct instruction {
   static constexpr bool exists = false;
 };
 
@@ -197,9 +204,12 @@ template <class Op, class T> struct instruction {
 #define TL_ATOMIC_DEFINE(WHERE, OP, TEXT, REGISTER, C, COUNT, ...)             \
   template <> struct instruction<op::OP, __VA_ARGS__> {                        \
     static constexpr bool exists = true;                                       \
-    template <bool Fetch, class T>                                             \
-    static TL_ATOMIC_DEVICE T run(void *p, T value, memory_order order,        \
-                                  thread_scope scope) {                        \
+    static TL_ATOMIC_DEVICE bool reaches([[maybe_unused]] const void *p) {     \
+      return WHERE##_REACHES(p);                                               \
+    }                                                                          \
+    template <bool Fetch, class Type>                                          \
+    static TL_ATOMIC_DEVICE Type run(void *p, Type value, memory_order order,  \
+                                     thread_scope scope) {                     \
       const auto v = detail::bit_cast<pack<REGISTER, COUNT>>(value);           \
       pack<REGISTER, COUNT> old = {};                                          \
       before_access(order, scope);                                             \
@@ -211,18 +221,19 @@ template <class Op, class T> struct instruction {
       }                                                                        \
       WHERE(TL_ATOMIC_ATOM, TEXT TL_ATOMIC_ATOM_##COUNT(C))                    \
       after_access(order, scope);                                              \
-      return detail::bit_cast<T>(old);                                         \
+      return detail::bit_cast<Type>(old);                                      \
     }                                                                          \
   };
-#define TL_ATOMIC_DEFINE_32(OP, T, TEXT)                                       \
-  TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, OP, TEXT, uint32_t, "r", 1, T)
-#define TL_ATOMIC_DEFINE_64(OP, T, TEXT)                                       \
-  TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, OP, TEXT, uint64_t, "l", 1, T)
-#define TL_ATOMIC_DEFINE_ADD(T, N, TEXT, COUNT)                                \
+#define TL_ATOMIC_DEFINE_32(OP, TYPE, TEXT)                                    \
+  TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, OP, TEXT, uint32_t, "r", 1, TYPE)
+#define TL_ATOMIC_DEFINE_64(OP, TYPE, TEXT)                                    \
+  TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, OP, TEXT, uint64_t, "l", 1, TYPE)
+#define TL_ATOMIC_DEFINE_ADD(TYPE, LANES, TEXT, COUNT)                         \
   TL_ATOMIC_DEFINE(TL_ATOMIC_IN_GLOBAL, add, TEXT, uint32_t, "r", COUNT,       \
-                   pack<T, N>)
-#define TL_ATOMIC_DEFINE_PAIR(OP, T, TEXT)                                     \
-  TL_ATOMIC_DEFINE(TL_ATOMIC_IN_GLOBAL, OP, TEXT, uint16_t, "h", 2, pack<T, 2>)
+                   pack<TYPE, LANES>)
+#define TL_ATOMIC_DEFINE_PAIR(OP, TYPE, TEXT)                                  \
+  TL_ATOMIC_DEFINE(TL_ATOMIC_IN_GLOBAL, OP, TEXT, uint16_t, "h", 2,            \
+                   pack<TYPE, 2>)
 
 TL_ATOMIC_DEFINE_32(add, uint32_t, ".add.u32")
 TL_ATOMIC_DEFINE_64(add, uint64_t, ".add.u64")
@@ -247,13 +258,21 @@ TL_ATOMIC_DEFINE_64(exchange, uint64_t, ".exch.b64")
 TL_ATOMIC_DEFINE_32(increment, uint32_t, ".inc.u32")
 TL_ATOMIC_DEFINE_32(decrement, uint32_t, ".dec.u32")
 
-// The scalar half and bf16 adds are left out: ptxas turns them into a bare
-// compare-and-swap loop, which collapses under contention.
-TL_ATOMIC_DEFINE_ADD(__half, 2, ".add.noftz.f16x2", 1)
+// ptxas turns a scalar half or bf16 add into a bare compare-and-swap loop. That
+// is the best there is in shared memory, but collapses in global memory.
+TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, add, ".add.noftz.f16x2", uint32_t, "r", 1,
+                 pack<__half, 2>)
+#if TL_ATOMIC_ARCH >= 700
+TL_ATOMIC_DEFINE(TL_ATOMIC_IN_SHARED, add, ".add.noftz.f16", uint16_t, "h", 1,
+                 __half)
+#endif
 #if TL_ATOMIC_ARCH >= 900
+TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, add, ".add.noftz.bf16x2", uint32_t, "r", 1,
+                 pack<__nv_bfloat16, 2>)
+TL_ATOMIC_DEFINE(TL_ATOMIC_IN_SHARED, add, ".add.noftz.bf16", uint16_t, "h", 1,
+                 __nv_bfloat16)
 TL_ATOMIC_DEFINE_ADD(__half, 4, ".add.noftz.v2.f16x2", 2)
 TL_ATOMIC_DEFINE_ADD(__half, 8, ".add.noftz.v4.f16x2", 4)
-TL_ATOMIC_DEFINE_ADD(__nv_bfloat16, 2, ".add.noftz.bf16x2", 1)
 TL_ATOMIC_DEFINE_ADD(__nv_bfloat16, 4, ".add.noftz.v2.bf16x2", 2)
 TL_ATOMIC_DEFINE_ADD(__nv_bfloat16, 8, ".add.noftz.v4.bf16x2", 4)
 TL_ATOMIC_DEFINE_ADD(float, 2, ".add.v2.f32", 2)

@@ -14,27 +14,41 @@
 
 namespace tl_atomic::detail {
 
+/// Whether a full warp's addresses all lie in different cache lines. As a
+/// sample, that says that the updates are spread too thin to contend.
+TL_ATOMIC_DEVICE bool is_scattered([[maybe_unused]] const void *p) {
+#if TL_ATOMIC_ARCH >= 700
+  constexpr unsigned everyone = ~0U;
+  const auto line = static_cast<unsigned>(reinterpret_cast<uintptr_t>(p) / 128);
+  return in_global(p) && __activemask() == everyone &&
+         __all_sync(everyone, __popc(__match_any_sync(everyone, line)) == 1);
+#else
+  return false;
+#endif
+}
+
 /// Min or max of float or double through the integer instructions. Floats
 /// without a sign sort as signed integers do, and those with one as unsigned
 /// integers in reverse.
-template <class Op, class T>
-TL_ATOMIC_DEVICE T float_extremum(T *p, T value, memory_order order,
-                                  thread_scope scope) {
+template <class Op, class Type>
+TL_ATOMIC_DEVICE Type float_extremum(Type *p, Type value, memory_order order,
+                                     thread_scope scope) {
   constexpr bool is_max = is_same_v<Op, op::maximum>;
-  using forward = instruction<Op, ::cuda::std::make_signed_t<bits_t<T>>>;
-  using reverse =
-      instruction<conditional_t<is_max, op::minimum, op::maximum>, bits_t<T>>;
+  using forward = instruction<Op, ::cuda::std::make_signed_t<bits_t<Type>>>;
+  using reverse = instruction<conditional_t<is_max, op::minimum, op::maximum>,
+                              bits_t<Type>>;
 
-  // Most values lose, and a load is far cheaper than a contended atomic.
-  if (is_relaxed(order)) {
-    const T seen = detail::from_bits<T>(field<T>::at(p).load(scope));
+  // Under contention most values lose, which a load shows far more cheaply.
+  // Without it the load would only add a round trip.
+  if (is_relaxed(order) && !is_scattered(p)) {
+    const Type seen = detail::from_bits<Type>(field<Type>::at(p).load(scope));
     if (!detail::replaces<Op>(seen, value))
       return seen;
   }
   if (!detail::is_nan(value)) {
-    const T old = detail::has_sign(value)
-                      ? reverse::template run<true>(p, value, order, scope)
-                      : forward::template run<true>(p, value, order, scope);
+    const Type old = detail::has_sign(value)
+                         ? reverse::template run<true>(p, value, order, scope)
+                         : forward::template run<true>(p, value, order, scope);
     // As an integer, a NaN of one sign loses to every number, as it should. One
     // of the other sign is still there.
     if (!detail::is_nan(old) || detail::has_sign(old) == is_max)
@@ -44,17 +58,28 @@ TL_ATOMIC_DEVICE T float_extremum(T *p, T value, memory_order order,
 }
 
 /// An 8- or 16-bit integer, through its word.
-template <class Op, bool Fetch, class T>
-TL_ATOMIC_DEVICE T update_narrow(T *p, T value, memory_order order,
-                                 thread_scope scope) {
-  const auto cell = field<T>::at(p);
+template <class Op, bool Fetch, class Type>
+TL_ATOMIC_DEVICE Type update_narrow(Type *p, Type value, memory_order order,
+                                    thread_scope scope) {
+  const auto cell = field<Type>::at(p);
   if constexpr (is_bitwise<Op> || is_same_v<Op, op::add>) {
     // Only from the top of the word can a sum not carry into a neighbour.
-    if (is_bitwise<Op> || cell.shift == 32 - 8 * sizeof(T)) {
+    if (is_bitwise<Op> || cell.shift == 32 - 8 * sizeof(Type)) {
       const uint32_t identity = is_same_v<Op, op::bit_and> ? ~0U : 0U;
       return cell.get(instruction<Op, uint32_t>::template run<Fetch>(
           cell.word, cell.set(identity, value), order, scope));
     }
+  }
+  return detail::cas_update<Op>(p, value, order, scope);
+}
+
+/// The instruction where it can be used, else a compare-and-swap loop.
+template <class Op, bool Fetch, class Type>
+TL_ATOMIC_DEVICE Type update_cell(void *p, Type value, memory_order order,
+                                  thread_scope scope) {
+  if constexpr (instruction<Op, Type>::exists) {
+    if (instruction<Op, Type>::reaches(p))
+      return instruction<Op, Type>::template run<Fetch>(p, value, order, scope);
   }
   return detail::cas_update<Op>(p, value, order, scope);
 }
@@ -66,24 +91,25 @@ using bool_op = conditional_t<
     conditional_t<is_same_v<Op, op::minimum>, op::bit_and,
                   conditional_t<is_same_v<Op, op::subtract>, op::bit_xor, Op>>>;
 
-template <class Op, bool Fetch, class T>
-TL_ATOMIC_DEVICE T update_scalar(T *p, T value, memory_order order,
-                                 thread_scope scope) {
+template <class Op, bool Fetch, class Type>
+TL_ATOMIC_DEVICE Type update_scalar(Type *p, Type value, memory_order order,
+                                    thread_scope scope) {
   // To an integer instruction the sign matters only in min and max.
-  using native = instruction<
-      Op, conditional_t<is_integer<T> && !is_extremum<Op>, bits_t<T>, T>>;
-  if constexpr (is_same_v<T, bool>)
+  using native =
+      instruction<Op, conditional_t<is_integer<Type> && !is_extremum<Op>,
+                                    bits_t<Type>, Type>>;
+  if constexpr (is_same_v<Type, bool>)
     return detail::update_narrow<bool_op<Op>, Fetch>(
                reinterpret_cast<uint8_t *>(p), uint8_t(value), order, scope) !=
            0;
-  else if constexpr (native::exists)
+  else if constexpr (native::exists && sizeof(Type) >= 4)
     return native::template run<Fetch>(p, value, order, scope);
-  else if constexpr (is_one_of<T, float, double>)
+  else if constexpr (is_one_of<Type, float, double>)
     return detail::float_extremum<Op>(p, value, order, scope);
-  else if constexpr (is_integer<T> && sizeof(T) < 4)
+  else if constexpr (is_integer<Type> && sizeof(Type) < 4)
     return detail::update_narrow<Op, Fetch>(p, value, order, scope);
   else
-    return detail::cas_update<Op>(p, value, order, scope);
+    return detail::update_cell<Op, Fetch>(p, value, order, scope);
 }
 
 } // namespace tl_atomic::detail

@@ -9,16 +9,16 @@
 
 namespace tl_atomic::detail {
 
-template <class T>
-inline constexpr bool is_half = is_one_of<T, __half, __nv_bfloat16>;
-template <class T>
-inline constexpr bool is_fp8 = is_one_of<T, __nv_fp8_e4m3, __nv_fp8_e5m2>;
-template <class T>
+template <class Type>
+inline constexpr bool is_half = is_one_of<Type, __half, __nv_bfloat16>;
+template <class Type>
+inline constexpr bool is_fp8 = is_one_of<Type, __nv_fp8_e4m3, __nv_fp8_e5m2>;
+template <class Type>
 inline constexpr bool is_floating =
-    is_one_of<T, float, double> || is_half<T> || is_fp8<T>;
-template <class T>
+    is_one_of<Type, float, double> || is_half<Type> || is_fp8<Type>;
+template <class Type>
 inline constexpr bool is_integer =
-    is_integral_v<T> && !is_same_v<T, bool> && sizeof(T) <= 8;
+    is_integral_v<Type> && !is_same_v<Type, bool> && sizeof(Type) <= 8;
 
 template <class Lane, int Count, bool Complex = false> struct shape_is {
   using lane = Lane;
@@ -27,66 +27,73 @@ template <class Lane, int Count, bool Complex = false> struct shape_is {
 };
 using not_numeric = shape_is<void, 0>;
 
-template <class T> struct shape;
+template <class Type> struct shape;
 
-/// The shape of a T that consists of Count Members and nothing else.
-template <class T, class Member, int Count, bool Complex = false>
+/// The shape of a Type that consists of Count Members and nothing else.
+template <class Type, class Member, int Count, bool Complex = false>
 using repeated = conditional_t<
-    sizeof(T) == Count * sizeof(Member),
+    sizeof(Type) == Count * sizeof(Member),
     shape_is<typename shape<remove_cvref_t<Member>>::lane,
              Count * shape<remove_cvref_t<Member>>::count, Complex>,
     not_numeric>;
 
-template <class T, class = void> inline constexpr int has_z = 0;
-template <class T>
+template <class Type, class = void> inline constexpr int has_z = 0;
+template <class Type>
 inline constexpr int
-    has_z<T, enable_if_t<is_same_v<decltype(T::x), decltype(T::z)>>> = 1;
-template <class T, class = void> inline constexpr int has_w = 0;
-template <class T>
+    has_z<Type, enable_if_t<is_same_v<decltype(Type::x), decltype(Type::z)>>> =
+        1;
+template <class Type, class = void> inline constexpr int has_w = 0;
+template <class Type>
 inline constexpr int
-    has_w<T, enable_if_t<is_same_v<decltype(T::x), decltype(T::w)>>> = 1;
+    has_w<Type, enable_if_t<is_same_v<decltype(Type::x), decltype(Type::w)>>> =
+        1;
 
 /// float2, __half2, TileLang's fp8_e4_8_t and every class of their form.
-template <class T, class = void> struct vector_shape : not_numeric {};
-template <class T>
-struct vector_shape<T, enable_if_t<is_same_v<decltype(T::x), decltype(T::y)>>>
-    : repeated<T, decltype(T::x), 2 + has_z<T> + has_w<T>> {};
+template <class Type, class = void> struct vector_shape : not_numeric {};
+template <class Type>
+struct vector_shape<
+    Type, enable_if_t<is_same_v<decltype(Type::x), decltype(Type::y)>>>
+    : repeated<Type, decltype(Type::x), 2 + has_z<Type> + has_w<Type>> {};
 
-template <class T, class = void> struct class_shape : vector_shape<T> {};
-template <class T>
-struct class_shape<T, void_t<decltype(declval<const T &>().real()),
-                             decltype(declval<const T &>().imag())>>
-    : repeated<T, decltype(declval<const T &>().real()), 2, true> {};
-template <class T, int N>
-struct class_shape<pack<T, N>> : repeated<pack<T, N>, T, N> {};
+template <class Type, class = void> struct class_shape : vector_shape<Type> {};
+template <class Type>
+struct class_shape<Type, void_t<decltype(declval<const Type &>().real()),
+                                decltype(declval<const Type &>().imag())>>
+    : repeated<Type, decltype(declval<const Type &>().real()), 2, true> {};
+template <class Type, int Lanes>
+struct class_shape<pack<Type, Lanes>>
+    : repeated<pack<Type, Lanes>, Type, Lanes> {};
 
-template <class T, class = void> struct native_shape : class_shape<T> {};
-template <class T>
-struct native_shape<T, enable_if_t<is_floating<T> || is_same_v<T, bool>>>
-    : shape_is<T, 1> {};
-template <class T>
-struct native_shape<T, enable_if_t<is_integer<T>>>
-    : shape_is<conditional_t<::cuda::std::is_signed_v<T>,
-                             ::cuda::std::make_signed_t<bits_t<T>>, bits_t<T>>,
-               1> {};
+template <class Type, class = void> struct native_shape : class_shape<Type> {};
+template <class Type>
+struct native_shape<Type,
+                    enable_if_t<is_floating<Type> || is_same_v<Type, bool>>>
+    : shape_is<Type, 1> {};
+template <class Type>
+struct native_shape<Type, enable_if_t<is_integer<Type>>>
+    : shape_is<
+          conditional_t<::cuda::std::is_signed_v<Type>,
+                        ::cuda::std::make_signed_t<bits_t<Type>>, bits_t<Type>>,
+          1> {};
 
-/// `count` lanes of type `lane`; none if T is not a number.
-template <class T> struct shape : native_shape<typename native_type<T>::type> {
-  static_assert(sizeof(typename native_type<T>::type) == sizeof(T),
+/// `count` lanes of type `lane`; none if Type is not a number.
+template <class Type>
+struct shape : native_shape<typename native_type<Type>::type> {
+  static_assert(sizeof(typename native_type<Type>::type) == sizeof(Type),
                 "tl_atomic: native_type<T>::type must have the size of T");
 };
 template <> struct shape<void> : not_numeric {};
 
-template <class T> using lane_t = typename shape<remove_cv_t<T>>::lane;
-template <class T>
-inline constexpr int lane_count = shape<remove_cv_t<T>>::count;
-template <class T>
-inline constexpr bool is_complex = shape<remove_cv_t<T>>::is_complex;
-template <class T> using pack_t = pack<lane_t<T>, lane_count<T>>;
+template <class Type> using lane_t = typename shape<remove_cv_t<Type>>::lane;
+template <class Type>
+inline constexpr int lane_count = shape<remove_cv_t<Type>>::count;
+template <class Type>
+inline constexpr bool is_complex = shape<remove_cv_t<Type>>::is_complex;
+template <class Type> using pack_t = pack<lane_t<Type>, lane_count<Type>>;
 
 /// The first lane of *p. Every access to it is volatile PTX already.
-template <class T> TL_ATOMIC_DEVICE lane_t<T> *first_lane(T *p) {
-  return reinterpret_cast<lane_t<T> *>(const_cast<remove_cv_t<T> *>(p));
+template <class Type> TL_ATOMIC_DEVICE lane_t<Type> *first_lane(Type *p) {
+  return reinterpret_cast<lane_t<Type> *>(const_cast<remove_cv_t<Type> *>(p));
 }
 
 } // namespace tl_atomic::detail
