@@ -137,8 +137,7 @@ set_up_toolchain() {
   export LLVM_ROOT=$llvm CC=$llvm/bin/clang CXX=$llvm/bin/clang++
   # The package tests build the project again, elsewhere, from this cache. It
   # lives and dies with the build folder, which its precompiled headers name.
-  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$build/ccache
-  # The base folder is not taken off the precompiled header's own path.
-  export CCACHE_BASEDIR=$root CCACHE_IGNOREOPTIONS="$build/*"
+  export CMAKE_CXX_COMPILER_LAUNCHER=$root/tools/setup/cached-compile
+  export CCACHE_DIR=$build/ccache CCACHE_BASEDIR=$root
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 }
