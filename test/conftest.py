@@ -1,8 +1,10 @@
 """Fixtures for every pytest suite. Helper functions are in support/."""
 
+import inspect
+
 import pytest
 
-from support import gpu
+from support import gpu, tilelang_worker
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +19,16 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+def pytest_pyfunc_call(pyfuncitem):
+    """Runs a test marked `tilelang` in the release that its `release` names."""
+    if not pyfuncitem.get_closest_marker("tilelang"):
+        return None
+    test = pyfuncitem.obj
+    arguments = {
+        name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters
+    }
+    if failure := tilelang_worker.run(pyfuncitem.funcargs["release"], test, arguments):
+        pytest.fail(failure, pytrace=False)
+    return True

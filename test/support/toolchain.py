@@ -25,7 +25,7 @@ TILELANG_RELEASES = re.findall(
 )
 
 
-def _missing(what):
+def missing(what):
     return FileNotFoundError(f"{what} is missing; 'tools/dev test' installs it")
 
 
@@ -34,7 +34,7 @@ def llvm_path():
     """The folders of LLVM 22's programs. conda keeps FileCheck in libexec."""
     clang = shutil.which("clang-22")
     if not clang:
-        raise _missing("clang-22")
+        raise missing("clang-22")
     prefix = Path(clang).resolve().parents[1]
     return f"{prefix}/bin{os.pathsep}{prefix}/libexec/llvm"
 
@@ -43,7 +43,7 @@ def llvm_tool(name):
     """The path of an LLVM 22 program, such as 'clang-tidy'."""
     tool = shutil.which(name, path=llvm_path())
     if not tool:
-        raise _missing(f"LLVM 22's {name}")
+        raise missing(f"LLVM 22's {name}")
     return Path(tool)
 
 
@@ -53,7 +53,7 @@ def nvcc():
     home = os.environ.get("CUDA_HOME")
     tool = (home and shutil.which("nvcc", path=f"{home}/bin")) or shutil.which("nvcc")
     if not tool:
-        raise _missing("nvcc")
+        raise missing("nvcc")
     return Path(tool)
 
 
@@ -64,7 +64,7 @@ def cuda_root():
     for root in (prefix, *prefix.glob("targets/*")):
         if (root / "include/cuda_runtime.h").exists():
             return root
-    raise _missing(f"cuda_runtime.h of {nvcc()}")
+    raise missing(f"cuda_runtime.h of {nvcc()}")
 
 
 def tilelang_site(release):
@@ -77,7 +77,7 @@ def tilelang_flags(release):
     package = tilelang_site(release) / "tilelang"
     driver = package / "contrib/nvcc.py"
     if not driver.exists():
-        raise _missing(f"TileLang {release}")
+        raise missing(f"TileLang {release}")
     standard = re.search(r"-std=c\+\+\d+", driver.read_text())[0]
     return [standard, f"-I{package}/src", f"-I{package}/3rdparty/cutlass/include"]
 
@@ -86,6 +86,6 @@ def torch_flags():
     """PyTorch's include paths, found without the slow import."""
     spec = importlib.util.find_spec("torch")
     if not spec:
-        raise _missing("PyTorch")
+        raise missing("PyTorch")
     include = Path(spec.origin).parent / "include"
     return [f"-I{include}", f"-I{include}/torch/csrc/api/include"]
