@@ -10,7 +10,9 @@ install(FILES README.md DESTINATION share/doc/tl-atomic)
 install(DIRECTORY docs DESTINATION share/doc/tl-atomic)
 
 if(TL_ATOMIC_BUILD_TOOLS)
+  install(TARGETS tl-atomic EXPORT tl_atomic RUNTIME DESTINATION bin)
   install(TARGETS TlAtomic LIBRARY DESTINATION lib)
+  install(FILES tools/cmake/TlAtomicLint.cmake DESTINATION ${package_dir})
 endif()
 
 install(EXPORT tl_atomic NAMESPACE tl_atomic:: DESTINATION ${package_dir}

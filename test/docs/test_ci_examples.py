@@ -1,0 +1,48 @@
+"""The CI examples are valid, and their gate fails until the faults are fixed."""
+
+import json
+import sys
+
+import pytest
+import yaml
+
+from support import sample, toolchain
+from support.process import run, tl_atomic
+
+EXAMPLES = toolchain.ROOT / "docs/examples"
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A user's checkout, after the job's step that builds tl-atomic."""
+    (tmp_path / ".tl-atomic").mkdir()
+    (tmp_path / ".tl-atomic/build").symlink_to(toolchain.BUILD)
+    return sample.cmake_project(tmp_path)
+
+
+def load(name, schema):
+    validate = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", schema]
+    run(*validate, EXAMPLES / name)
+    return yaml.safe_load((EXAMPLES / name).read_text())
+
+
+def test_github_actions(project):
+    workflow = load("github-actions.yml", "github-workflows")
+    gate = ["sh", "-ec", workflow["jobs"]["tl-atomic"]["steps"][-1]["run"]]
+    output = run(*gate, cwd=project, status=1).stdout
+    assert output.count(" file=histogram.cu,line=") == len(sample.CHECKS), output
+    tl_atomic("-p", "build", "--fix", cwd=project)
+    run(*gate, cwd=project)
+
+
+def test_gitlab_ci(project):
+    job = load("gitlab-ci.yml", "gitlab-ci")["tl-atomic"]
+    gate = ["sh", "-ec", "\n".join(job["script"])]
+    report = project / job["artifacts"]["reports"]["codequality"]
+    run(*gate, cwd=project, status=1)
+    issues = json.loads(report.read_text())
+    assert {issue["check_name"] for issue in issues} == set(sample.CHECKS)
+    assert {issue["location"]["path"] for issue in issues} == {"histogram.cu"}
+    tl_atomic("-p", "build", "--fix", cwd=project)
+    run(*gate, cwd=project)
+    assert json.loads(report.read_text()) == []
