@@ -32,17 +32,28 @@ static StringRef vendoredRoot(StringRef Path) {
   return {};
 }
 
-bool isVendoredPath(StringRef Path) {
+static SmallString<256> withoutDots(StringRef Path) {
   SmallString<256> Clean(Path);
   path::remove_dots(Clean, /*remove_dot_dot=*/true);
-  return !vendoredRoot(Clean).empty();
+  return Clean;
+}
+
+bool isVendoredPath(StringRef Path) {
+  return !vendoredRoot(withoutDots(Path)).empty();
+}
+
+bool isUserHeader(StringRef Header, StringRef MainFile) {
+  const SmallString<256> Path = withoutDots(Header);
+  const StringRef Root = vendoredRoot(Path);
+  // A project that itself lives below such a folder still owns its headers.
+  return Root.empty() || (vendoredRoot(withoutDots(MainFile)) == Root &&
+                          !Root.ends_with("-packages"));
 }
 
 static SmallString<256> absolutePath(FileEntryRef File,
                                      const SourceManager &SM) {
   SmallString<256> Path(File.getName());
   SM.getFileManager().makeAbsolutePath(Path);
-  path::remove_dots(Path, /*remove_dot_dot=*/true);
   return Path;
 }
 
@@ -56,14 +67,9 @@ bool isUserCode(SourceLocation Loc, const SourceManager &SM) {
   const OptionalFileEntryRef File = SM.getFileEntryRefForID(ID);
   if (!File || SM.isInSystemHeader(Loc))
     return false;
-  const SmallString<256> Path = absolutePath(*File, SM);
-  const StringRef Root = vendoredRoot(Path);
-  if (Root.empty())
-    return true;
-  // A project that itself lives below such a folder still owns its headers.
   const OptionalFileEntryRef Main = SM.getFileEntryRefForID(SM.getMainFileID());
-  return Main && vendoredRoot(absolutePath(*Main, SM)) == Root &&
-         !Root.ends_with("-packages");
+  return isUserHeader(absolutePath(*File, SM),
+                      Main ? absolutePath(*Main, SM) : SmallString<256>());
 }
 
 } // namespace tl_atomic
