@@ -20,6 +20,119 @@
 #define __CUDA_API_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
 #endif
 
+// nvcc's cuda_runtime.h brings these in, and code relies on it.
+#include <new>
+#include <stdio.h>
+#include <time.h>
+
+// The toolkit's headers for the newer targets. Clang has its own copy of most
+// of sm_90_rt.h, so only the rest of that is declared, further down.
+#define __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
+#if __has_include(<crt/sm_100_rt.h>)
+#include <crt/sm_100_rt.h>
+#endif
+#undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
+
+#if CUDA_VERSION >= 12020 && (!defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900)
+template <bool, class T> struct __tl_atomic_only_if {};
+template <class T> struct __tl_atomic_only_if<true, T> {
+  typedef T type;
+};
+#define TL_ATOMIC_WIDE(name, ...)                                              \
+  template <class T>                                                           \
+  __device__ typename __tl_atomic_only_if<                                     \
+      sizeof(T) == 16 && __alignof(T) >= 16 && __is_trivially_copyable(T),     \
+      T>::type                                                                 \
+  name(T *, __VA_ARGS__);
+TL_ATOMIC_WIDE(atomicCAS, T, T)
+TL_ATOMIC_WIDE(atomicCAS_block, T, T)
+TL_ATOMIC_WIDE(atomicCAS_system, T, T)
+TL_ATOMIC_WIDE(atomicExch, T)
+TL_ATOMIC_WIDE(atomicExch_block, T)
+TL_ATOMIC_WIDE(atomicExch_system, T)
+#undef TL_ATOMIC_WIDE
+#endif
+
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+__device__ int __reduce_add_sync(unsigned, int);
+#endif
+
+// A value's type is not deduced, so that it converts as it would in a call.
+template <class T> struct __tl_atomic_value_of {
+  typedef __remove_cv(T) type;
+};
+#define TL_ATOMIC_VALUE typename __tl_atomic_value_of<T>::type
+
+// Loads and stores with a cache hint. Clang has some, for some types.
+template <class T> __device__ T __ldca(const T *);
+template <class T> __device__ T __ldcg(const T *);
+template <class T> __device__ T __ldcs(const T *);
+template <class T> __device__ T __ldcv(const T *);
+template <class T> __device__ T __ldlu(const T *);
+template <class T> __device__ void __stcg(T *, TL_ATOMIC_VALUE);
+template <class T> __device__ void __stcs(T *, TL_ATOMIC_VALUE);
+template <class T> __device__ void __stwb(T *, TL_ATOMIC_VALUE);
+template <class T> __device__ void __stwt(T *, TL_ATOMIC_VALUE);
+
+#if CUDA_VERSION >= 12080
+#define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+
+#define TL_ATOMIC_BUILTIN(result, name, ...)                                   \
+  template <class T>                                                           \
+  __device__ result __nv_atomic_##name(T *, __VA_ARGS__,                       \
+                                       int = __NV_THREAD_SCOPE_SYSTEM);
+#define TL_ATOMIC_UPDATE(name)                                                 \
+  TL_ATOMIC_BUILTIN(void, name, TL_ATOMIC_VALUE, int)                          \
+  TL_ATOMIC_BUILTIN(TL_ATOMIC_VALUE, fetch_##name, TL_ATOMIC_VALUE, int)
+TL_ATOMIC_UPDATE(add)
+TL_ATOMIC_UPDATE(sub)
+TL_ATOMIC_UPDATE(min)
+TL_ATOMIC_UPDATE(max)
+TL_ATOMIC_UPDATE(and)
+TL_ATOMIC_UPDATE(or)
+TL_ATOMIC_UPDATE(xor)
+TL_ATOMIC_BUILTIN(void, load, TL_ATOMIC_VALUE *, int)
+TL_ATOMIC_BUILTIN(TL_ATOMIC_VALUE, load_n, int)
+TL_ATOMIC_BUILTIN(void, store, const TL_ATOMIC_VALUE *, int)
+TL_ATOMIC_BUILTIN(void, store_n, TL_ATOMIC_VALUE, int)
+TL_ATOMIC_BUILTIN(void, exchange, const TL_ATOMIC_VALUE *, TL_ATOMIC_VALUE *,
+                  int)
+TL_ATOMIC_BUILTIN(TL_ATOMIC_VALUE, exchange_n, TL_ATOMIC_VALUE, int)
+TL_ATOMIC_BUILTIN(bool, compare_exchange, TL_ATOMIC_VALUE *,
+                  const TL_ATOMIC_VALUE *, bool, int, int)
+TL_ATOMIC_BUILTIN(bool, compare_exchange_n, TL_ATOMIC_VALUE *, TL_ATOMIC_VALUE,
+                  bool, int, int)
+__device__ void __nv_atomic_thread_fence(int, int = __NV_THREAD_SCOPE_SYSTEM);
+#undef TL_ATOMIC_UPDATE
+#undef TL_ATOMIC_BUILTIN
+#endif
+#undef TL_ATOMIC_VALUE
+
+__device__ void *__nv_aligned_device_malloc(size_t, size_t);
+
+// Cooperative groups offers clusters to other compilers only on request.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
+// To Clang, an extended lambda is like any other.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+
 // NOLINTEND
 
 #endif // TL_ATOMIC_NVCC_COMPAT_H
