@@ -5,12 +5,12 @@
 
 #include "Options.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 ExitStatus lint(const Options &Given);
 Error exportCommands(const Options &Given);
 ExitStatus doctor(const Options &Given);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_COMMANDS_H

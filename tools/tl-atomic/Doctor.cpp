@@ -9,7 +9,7 @@
 #include "clang/Basic/Version.h"
 #include "llvm/Support/Format.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 namespace {
 
@@ -180,4 +180,4 @@ ExitStatus Doctor::run() {
 
 ExitStatus doctor(const Options &Given) { return Doctor(Given).run(); }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -10,7 +10,7 @@
 
 namespace json = llvm::json;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static json::Object entry(StringRef Folder, StringRef File,
                           const Strings &Command) {
@@ -69,4 +69,4 @@ Error exportCommands(const Options &Given) {
   return Error::success();
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -11,7 +11,7 @@
 #include "support/Files.h"
 #include "support/Installation.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 namespace {
 
@@ -205,4 +205,4 @@ ExitStatus Linter::run() {
 
 ExitStatus lint(const Options &Given) { return Linter(Given).run(); }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -7,7 +7,9 @@
 #include "support/Installation.h"
 #include "llvm/Support/Format.h"
 
-using namespace tl_atomic;
+using namespace tl_atomic::command;
+using tl_atomic::allChecks;
+using tl_atomic::CheckInfo;
 
 static void listChecks() {
   size_t Width = 0;

@@ -9,7 +9,7 @@
 
 namespace cl = llvm::cl;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static constexpr StringRef Overview =
     R"(finds, explains and fixes faulty atomics in CUDA code
@@ -203,4 +203,4 @@ Expected<Options> parseOptions(ArrayRef<const char *> Words) {
   return Result;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -6,7 +6,7 @@
 #include "engine/Analyzer.h"
 #include "project/UnitFactory.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 enum ExitStatus : std::uint8_t { Clean = 0, HasFindings = 1, Incomplete = 2 };
 
@@ -53,6 +53,6 @@ struct Options {
 
 Expected<Options> parseOptions(ArrayRef<const char *> Words);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_OPTIONS_H

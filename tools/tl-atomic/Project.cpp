@@ -10,7 +10,7 @@
 
 namespace path = llvm::sys::path;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static bool isHeader(StringRef File) {
   return llvm::is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl"},
@@ -241,4 +241,4 @@ Expected<std::vector<const Unit *>> Project::select() {
   return Sorted;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

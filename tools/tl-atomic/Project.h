@@ -6,7 +6,7 @@
 #include "Options.h"
 #include "project/Database.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 class Project {
 public:
@@ -49,6 +49,6 @@ private:
   std::vector<std::pair<std::string, std::string>> Headers;
 };
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_H

@@ -8,7 +8,7 @@
 
 namespace path = llvm::sys::path;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 void keepShard(std::vector<const Unit *> &Units, unsigned Index,
                unsigned Count) {
@@ -77,8 +77,8 @@ static bool affectsUnseen(StringRef File, const Unit &Source,
   const StringRef Extension = path::extension(File);
   return (Extension.starts_with(".h") || Extension.starts_with(".in") ||
           Extension == ".cuh") &&
-         (Surveyed.HasComputedInclude || (!mayBeUserHeader(File, Source.File) &&
-                                          !File.contains("-packages/")));
+         (Surveyed.HasComputedInclude ||
+          (!isUserHeader(File, Source.File) && !File.contains("-packages/")));
 }
 
 Error keepChanged(std::vector<const Unit *> &Units, StringRef Revision,
@@ -98,4 +98,4 @@ Error keepChanged(std::vector<const Unit *> &Units, StringRef Revision,
   return Error::success();
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

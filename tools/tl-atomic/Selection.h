@@ -5,7 +5,7 @@
 
 #include "engine/Survey.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// Keeps every \p Count-th file of the sorted \p Units, from the \p Index-th.
 void keepShard(std::vector<const Unit *> &Units, unsigned Index,
@@ -16,6 +16,6 @@ void keepShard(std::vector<const Unit *> &Units, unsigned Index,
 Error keepChanged(std::vector<const Unit *> &Units, StringRef Revision,
                   Surveyor &Surveys);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_SELECTION_H

@@ -6,7 +6,7 @@
 #include "support/Files.h"
 #include "support/Wire.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 struct Analyzer::Job {
   size_t Index;
@@ -42,8 +42,7 @@ std::vector<Analyzer::Job> Analyzer::plan(ArrayRef<const Unit *> Units,
     }
     const bool Tentative =
         !Surveyed.MentionsAtomics && !Source->IsNamed && !Settings.ParseAll;
-    if (Tentative && Surveyed.MissingIncludes.empty() &&
-        !Surveyed.HasComputedInclude)
+    if (Tentative && !Surveyed.NeedsPreprocessor)
       continue;
     ParsedUnits += !Tentative;
     for (const Target Each : Source->Targets)
@@ -74,7 +73,7 @@ std::vector<Analyzer::Job> Analyzer::plan(ArrayRef<const Unit *> Units,
 static bool holdsOnlyLibraries(const CachedPrefix &Entry, const Unit &Source) {
   return llvm::none_of(Entry.OtherHeaders,
                        [&](StringRef Header) {
-                         return mayBeUserHeader(Header, Source.File);
+                         return isUserHeader(Header, Source.File);
                        }) &&
          llvm::none_of(Entry.Stamps,
                        [Main = stampOf(Source.File)](const FileHash &File) {
@@ -179,4 +178,4 @@ std::vector<Analysis> Analyzer::analyze(ArrayRef<const Unit *> Units) {
   return Results;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -7,7 +7,7 @@
 #include "engine/Survey.h"
 #include "support/Process.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 struct AnalyzerSettings {
   WorkerLimits Workers;
@@ -38,6 +38,6 @@ private:
   Surveyor &Surveys;
 };
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_ANALYZER_H

@@ -3,7 +3,7 @@
 #include "engine/Finding.h"
 #include <map>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 namespace {
 /// A message, cut around the words "target sm_80" if it has them.
@@ -70,4 +70,4 @@ std::vector<Finding> mergeFindings(std::vector<Finding> All) {
   return Merged;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

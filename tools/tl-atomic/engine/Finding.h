@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <tuple>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// A text about a place. Places are byte offsets into a file's real path.
 struct Remark {
@@ -61,6 +61,6 @@ struct Finding {
 /// share. A message that names its target then names them all.
 std::vector<Finding> mergeFindings(std::vector<Finding> All);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_FINDING_H

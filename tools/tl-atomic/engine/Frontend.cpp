@@ -18,7 +18,7 @@
 
 using namespace clang;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 namespace {
 
@@ -207,4 +207,4 @@ Analysis preprocess(const Unit &Source, Pass Which, const Sources &Texts) {
   });
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

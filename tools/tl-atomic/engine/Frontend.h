@@ -7,7 +7,7 @@
 #include "project/Unit.h"
 #include "support/Sources.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 struct FileHash {
   std::string Path;
@@ -65,6 +65,6 @@ struct BuiltPrefix {
 
 BuiltPrefix precompile(const Unit &Source, Pass Which, StringRef Header);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_FRONTEND_H

@@ -18,7 +18,7 @@
 
 namespace fs = llvm::sys::fs;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// llvm::pruneCache deletes only files whose names start as these do.
 static std::string entryPath(const CacheSettings &Cache, const Unit &Source,
@@ -135,4 +135,4 @@ CachedPrefix obtainPrefix(const CacheSettings &Cache, const Unit &Source,
   return std::move(*unpack(llvm::MemoryBuffer::getMemBufferCopy(Bytes)));
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -6,7 +6,7 @@
 #include "engine/Frontend.h"
 #include "llvm/Support/MemoryBuffer.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 struct CacheSettings {
   std::string Folder; ///< Empty for no cache.
@@ -28,6 +28,6 @@ struct CachedPrefix {
 CachedPrefix obtainPrefix(const CacheSettings &Cache, const Unit &Source,
                           Pass Which, StringRef Header, Strings &Warnings);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_HEADERCACHE_H

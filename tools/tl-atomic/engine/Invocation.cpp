@@ -11,7 +11,7 @@
 #include <map>
 #include <set>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 namespace {
 struct Driven {
@@ -105,4 +105,4 @@ HeaderSearch headerSearch(const Strings &Flags) {
   return Search;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

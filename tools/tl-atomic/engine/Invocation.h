@@ -10,7 +10,7 @@ namespace clang {
 class CompilerInvocation;
 } // namespace clang
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// The input of every invocation until it is replaced. It exists only in
 /// memory.
@@ -39,6 +39,6 @@ struct HeaderSearch {
 /// Empty if the flags are invalid.
 HeaderSearch headerSearch(const Strings &Flags);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_INVOCATION_H

@@ -12,7 +12,7 @@
 using namespace clang;
 namespace vfs = llvm::vfs;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 IntrusiveRefCntPtr<vfs::FileSystem>
 withPrefix(IntrusiveRefCntPtr<vfs::FileSystem> Disk,
@@ -90,4 +90,4 @@ bool DialectAction::BeginSourceFileAction(CompilerInstance &Compiler) {
   return WrapperFrontendAction::BeginSourceFileAction(Compiler);
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

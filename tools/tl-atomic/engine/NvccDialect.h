@@ -9,7 +9,7 @@
 #include "llvm/Support/VirtualFileSystem.h"
 #include <functional>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 constexpr StringRef PrecompiledPath = "/tl-atomic/prefix.pch";
 
@@ -45,6 +45,6 @@ private:
   ObserverFactory CreateObserver;
 };
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_NVCCDIALECT_H

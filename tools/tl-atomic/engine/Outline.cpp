@@ -4,17 +4,27 @@
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
 
 using clang::Token;
 namespace tok = clang::tok;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 bool suggestsAtomic(StringRef Name) {
-  static constexpr StringRef Parts[] = {
-      "atomic", "tma_", "reduce_async", "cp_reduce", "reduce_add", "red_async"};
+  static constexpr StringRef Parts[] = {"atomic",       "tma_store_",
+                                        "tma_red",      "bulk_red",
+                                        "reduce_async", "red_async"};
   return llvm::any_of(
       Parts, [&](StringRef Part) { return Name.contains_insensitive(Part); });
+}
+
+/// Whether a string literal may be part of an atomic PTX instruction.
+static bool suggestsAtomicPtx(StringRef Literal) {
+  static const llvm::Regex Instruction(
+      R"((^|[^a-zA-Z]|\\[nt])(atom|red)[."%]|cp\.reduce|reduce\.async)");
+  return (Literal.contains("atom") || Literal.contains("red")) &&
+         Instruction.match(Literal);
 }
 
 namespace {
@@ -22,7 +32,8 @@ namespace {
 class Outliner {
 public:
   explicit Outliner(StringRef Text)
-      : Lex({}, language(), Text.begin(), Text.begin(), Text.end()) {}
+      : Text(Text),
+        Lex({}, language(), Text.begin(), Text.begin(), Text.end()) {}
   Outline run();
 
 private:
@@ -35,6 +46,7 @@ private:
   Directive readDirective();
   void markGuard();
 
+  StringRef Text;
   clang::Lexer Lex;
   Token Current{};
   Token Previous{};
@@ -58,7 +70,11 @@ const clang::LangOptions &Outliner::language() {
 void Outliner::observeName(StringRef Name) {
   HasAsm |= Name.trim('_') == "asm";
   Result.NeedsHostPass |= Name.contains("CUDA_ARCH");
-  Result.MentionsAtomics |= suggestsAtomic(Name);
+  const StringRef Before = Text.take_front(Name.data() - Text.data());
+  const bool IsHostLibrary = Before.ends_with("std::") &&
+                             !Before.ends_with("::std::") &&
+                             !Name.ends_with("_ref");
+  Result.MentionsAtomics |= !IsHostLibrary && suggestsAtomic(Name);
   // After a type, the name is being declared: it may be a polyfill.
   const bool FollowsType =
       Previous.isOneOf(tok::star, tok::amp, tok::greater) ||
@@ -75,9 +91,7 @@ void Outliner::advance() {
   if (Current.is(tok::raw_identifier))
     observeName(spelling());
   else if (tok::isStringLiteral(Current.getKind()))
-    HasAtomicText |=
-        spelling().contains("atom") || spelling().contains("red.") ||
-        spelling().contains("\"red") || spelling().contains("reduce");
+    HasAtomicText |= suggestsAtomicPtx(spelling());
 }
 
 Directive Outliner::readDirective() {
@@ -153,4 +167,4 @@ Outline Outliner::run() {
 
 Outline outline(StringRef Text) { return Outliner(Text).run(); }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

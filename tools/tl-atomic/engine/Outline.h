@@ -6,7 +6,7 @@
 #include "support/Basics.h"
 #include <cstdint>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 struct Directive {
   enum class Kind : std::uint8_t {
@@ -42,6 +42,6 @@ Outline outline(StringRef Text);
 /// Whether a name looks like that of an atomic or a bulk reduction.
 bool suggestsAtomic(StringRef Name);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_OUTLINE_H

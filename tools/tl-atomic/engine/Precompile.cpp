@@ -15,7 +15,7 @@
 using namespace clang;
 namespace vfs = llvm::vfs;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 uint64_t stampOf(const std::string &Path) {
   struct stat Status{};
@@ -179,4 +179,4 @@ BuiltPrefix precompile(const Unit &Source, Pass Which, StringRef Header) {
   return Result;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

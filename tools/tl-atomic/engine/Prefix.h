@@ -9,7 +9,7 @@
 
 #include "support/Basics.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// Directives that end with a library include, outside any #if.
 struct PrefixStep {
@@ -34,6 +34,6 @@ inline std::string prefixHeader(ArrayRef<PrefixStep> Steps) {
   return Text;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_PREFIX_H

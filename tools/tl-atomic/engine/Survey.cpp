@@ -9,12 +9,7 @@
 
 using llvm::sys::path::parent_path;
 
-namespace tl_atomic {
-
-bool mayBeUserHeader(StringRef Header, StringRef MainFile) {
-  return !isVendoredPath(Header) ||
-         (isVendoredPath(MainFile) && !Header.contains("-packages/"));
-}
+namespace tl_atomic::command {
 
 class Surveyor::Walk {
 public:
@@ -48,7 +43,7 @@ private:
 Surveyor::Walk::Header Surveyor::Walk::resolve(const Directive &Include,
                                                StringRef From) {
   const auto InUserFolder = [&](const std::string &Path, bool IsSearched) {
-    return Header{Path, mayBeUserHeader(Path, Source.File), IsSearched};
+    return Header{Path, isUserHeader(Path, Source.File), IsSearched};
   };
   if (!Include.IsAngled || llvm::sys::path::is_absolute(Include.Name)) {
     const std::string Beside = absolutePath(Include.Name, From);
@@ -70,7 +65,7 @@ void Surveyor::Walk::extendPrefix(const Directive &Line) {
   InPrefix &= Line.What != Kind::Other && Line.What != Kind::ComputedInclude;
   if (!InPrefix || Line.What == Kind::Inert)
     return;
-  OpenConditions += (Line.What == Kind::If) - (Line.What == Kind::EndIf);
+
   PendingIncludes |= Line.What == Kind::Include;
   if (Line.What == Kind::Macro)
     Pending.addMacro(Line.Name, Line.Text);
@@ -88,6 +83,8 @@ void Surveyor::Walk::visitInclude(const Directive &Include, StringRef From) {
   }
   if (Found.Path.empty()) {
     Result.MissingIncludes.push_back(Include.Name);
+    // <hip/hip_runtime.h> under an #if is for another platform.
+    Result.NeedsPreprocessor |= !Include.IsAngled || OpenConditions == 0;
     InPrefix &= OpenConditions > 0;
   }
   Directive Copy = Include;
@@ -98,6 +95,8 @@ void Surveyor::Walk::visitInclude(const Directive &Include, StringRef From) {
 
 void Surveyor::Walk::visit(const Directive &Line, StringRef From) {
   InPrefix &= !Line.FollowsCode;
+  OpenConditions += (Line.What == Directive::Kind::If) -
+                    (Line.What == Directive::Kind::EndIf);
   Result.HasComputedInclude |= Line.What == Directive::Kind::ComputedInclude;
   if (Line.What == Directive::Kind::Include)
     visitInclude(Line, From);
@@ -146,6 +145,7 @@ Survey Surveyor::Walk::run() {
   Result.MentionsAtomics |=
       Owner.Texts.current(Source.RealFile).bytes().empty();
   Result.NeedsHostPass |= Result.HasComputedInclude;
+  Result.NeedsPreprocessor |= Result.HasComputedInclude;
   return std::move(Result);
 }
 
@@ -179,4 +179,4 @@ const std::string &Surveyor::lookUp(StringRef Path) {
   return Known->second;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -10,10 +10,7 @@
 #include "llvm/ADT/StringMap.h"
 #include <set>
 
-namespace tl_atomic {
-
-/// Whether \p Header, outside the system folders, can be the user's own.
-bool mayBeUserHeader(StringRef Header, StringRef MainFile);
+namespace tl_atomic::command {
 
 /// Follows every include in users' code, whatever its #if, and none in a
 /// library. So it takes a millisecond, and holds for all targets.
@@ -21,6 +18,8 @@ struct Survey {
   std::set<std::string> UserFiles; ///< Real paths.
   Strings MissingIncludes;
   bool HasComputedInclude = false;
+  /// Whether the unit may include a header of its own that was not found.
+  bool NeedsPreprocessor = false;
   bool MentionsAtomics = false;
   bool NeedsHostPass = false;
   /// The library includes that come before any of the user's code.
@@ -48,6 +47,6 @@ private:
   std::map<const Unit *, Survey> Surveys;
 };
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_SURVEY_H

@@ -3,7 +3,7 @@
 #include "fix/Diff.h"
 #include "fix/EditSet.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 namespace {
 /// The old lines from First to before End, and the lines that replace them.
@@ -114,4 +114,4 @@ void printDiff(raw_ostream &Out, StringRef Name, const SourceText &Old,
   }
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -6,7 +6,7 @@
 
 namespace tooling = clang::tooling;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 Edit fitted(Edit Change, StringRef Text) {
   if (Change.Offset == 0 && Change.Length == 0)
@@ -75,4 +75,4 @@ std::string applyEdits(StringRef Text, ArrayRef<Edit> Edits, unsigned Offset) {
   return Result += Text.substr(Copied);
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -7,7 +7,7 @@
 #include "support/Sources.h"
 #include <set>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// \p Change as it must be made in \p Text: with the file's own line ends, and
 /// behind its byte order mark.
@@ -44,6 +44,6 @@ private:
 std::string applyEdits(StringRef Text, ArrayRef<Edit> Edits,
                        unsigned Offset = 0);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_FIX_EDITSET_H

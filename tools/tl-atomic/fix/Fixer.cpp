@@ -6,7 +6,7 @@
 #include "support/Files.h"
 #include "llvm/Support/xxhash.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static bool reads(const Analysis &Result, StringRef File) {
   return llvm::any_of(Result.UserFiles,
@@ -218,4 +218,4 @@ Strings Fixer::write(std::vector<Analysis> &Results) {
   return Errors;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -7,7 +7,7 @@
 #include "fix/EditSet.h"
 #include <functional>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// Edits in memory, and analyses each result. Nothing is written before every
 /// unit that reads an edited file has been seen to parse as well as it did.
@@ -66,6 +66,6 @@ private:
   Files Frozen;
 };
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_FIX_FIXER_H

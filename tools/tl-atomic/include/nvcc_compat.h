@@ -40,10 +40,11 @@ template <class T> struct __tl_atomic_only_if<true, T> {
 };
 #define TL_ATOMIC_WIDE(name, ...)                                              \
   template <class T>                                                           \
-  __device__ typename __tl_atomic_only_if<                                     \
-      sizeof(T) == 16 && __alignof(T) >= 16 && __is_trivially_copyable(T),     \
-      T>::type                                                                 \
-  name(T *, __VA_ARGS__);
+  __device__                                                                   \
+      typename __tl_atomic_only_if<sizeof(T) == 16 && __alignof(T) >= 16 &&    \
+                                       __is_trivially_copyable(T),             \
+                                   T>::type                                    \
+      name(T *, __VA_ARGS__);
 TL_ATOMIC_WIDE(atomicCAS, T, T)
 TL_ATOMIC_WIDE(atomicCAS_block, T, T)
 TL_ATOMIC_WIDE(atomicCAS_system, T, T)

@@ -10,7 +10,7 @@
 using clang::tidy::ClangTidyOptions;
 using clang::tidy::GlobList;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static constexpr StringRef CheckPrefix = "tl-atomic-";
 
@@ -142,4 +142,4 @@ Expected<const ClangTidyOptions *> ConfigReader::optionsFor(StringRef File) {
   return &(ByFolder[Folder] = std::move(Options));
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -7,7 +7,7 @@
 #include "support/Basics.h"
 #include <map>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// The check that \p Name stands for, with or without "tl-atomic-".
 Expected<StringRef> findCheck(StringRef Name);
@@ -26,6 +26,6 @@ private:
   std::map<std::string, clang::tidy::ClangTidyOptions> ByFolder;
 };
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_CONFIG_H

@@ -12,7 +12,7 @@
 namespace json = llvm::json;
 namespace path = llvm::sys::path;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static constexpr StringRef DatabaseName = "compile_commands.json";
 
@@ -104,4 +104,4 @@ std::string discoverDatabase(StringRef Folder) {
   return {};
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

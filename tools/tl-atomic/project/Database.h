@@ -5,7 +5,7 @@
 
 #include "support/Basics.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 struct DatabaseEntry {
   std::string Folder;
@@ -26,6 +26,6 @@ Expected<Database> loadDatabase(StringRef Path);
 /// if there is none.
 std::string discoverDatabase(StringRef Folder);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_DATABASE_H

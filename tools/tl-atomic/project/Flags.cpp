@@ -11,7 +11,7 @@
 
 namespace path = llvm::sys::path;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 Strings splitCommand(StringRef Command) {
   // LLVM's tokenizer takes a backslash as an escape even in single quotes.
@@ -357,4 +357,4 @@ Expected<std::optional<Flags>> readCommand(ArrayRef<std::string> Command,
   return Result;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -5,7 +5,7 @@
 
 #include "support/Basics.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// What a command line says about how a file is parsed. Paths are absolute.
 struct Flags {
@@ -33,6 +33,6 @@ Expected<std::optional<Flags>> readCommand(ArrayRef<std::string> Command,
 /// Adds loose flags, in either compiler's spelling, to \p Result.
 Error addFlags(Flags &Result, ArrayRef<std::string> Words, StringRef Folder);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_FLAGS_H

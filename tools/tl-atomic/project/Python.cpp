@@ -5,7 +5,7 @@
 #include "support/Installation.h"
 #include "support/Process.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static Strings interpreterPath() {
   std::string Python = joinPath(environment("VIRTUAL_ENV"), "bin/python3");
@@ -43,4 +43,4 @@ std::string findPythonPackage(StringRef Name) {
   return findIn(Asked, Name);
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

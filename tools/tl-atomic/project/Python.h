@@ -5,12 +5,12 @@
 
 #include "support/Basics.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// The folder that `import Name` would load; empty if there is none. Nothing is
 /// imported, since that takes seconds for TileLang and PyTorch.
 std::string findPythonPackage(StringRef Name);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_PYTHON_H

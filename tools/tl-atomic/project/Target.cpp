@@ -9,7 +9,7 @@
 #include <map>
 #include <set>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 std::string Target::name() const {
   return "sm_" + std::to_string(Number) + std::string(Suffix ? 1 : 0, Suffix);
@@ -99,4 +99,4 @@ Expected<std::vector<Target>> parseTargets(ArrayRef<std::string> Lists,
   return std::vector(Targets.begin(), Targets.end());
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -5,7 +5,7 @@
 
 #include "support/Basics.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 struct Target {
   unsigned Number = 0; ///< 90 for sm_90a.
@@ -30,6 +30,6 @@ constexpr Target DefaultTarget{75};
 Expected<std::vector<Target>> parseTargets(ArrayRef<std::string> Lists,
                                            StringRef Nvcc);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_TARGET_H

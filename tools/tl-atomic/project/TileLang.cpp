@@ -7,7 +7,7 @@
 
 namespace path = llvm::sys::path;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static bool usesTileLang(StringRef Source) {
   return Source.contains("#include <tl_templates/") ||
@@ -96,4 +96,4 @@ bool isInTileLangCache(StringRef File) {
           (isFile(Folder + "/params.pkl") || isFile(Folder + "/params.json")));
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

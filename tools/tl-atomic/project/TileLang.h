@@ -6,7 +6,7 @@
 #include "project/Flags.h"
 #include "project/Target.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// The folder that holds the installed TileLang's tl_templates/, or nothing.
 std::string findTileLangTemplates();
@@ -22,6 +22,6 @@ Target assumedTarget(StringRef Source);
 /// Whether \p File is one of the copies in TileLang's kernel cache.
 bool isInTileLangCache(StringRef File);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_TILELANG_H

@@ -13,7 +13,7 @@
 
 namespace path = llvm::sys::path;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static std::string prefixOf(StringRef Program) {
   return path::parent_path(path::parent_path(Program)).str();
@@ -161,4 +161,4 @@ Strings hostLibraryFlags(StringRef Compiler) {
   return {};
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

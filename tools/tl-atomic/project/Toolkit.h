@@ -5,7 +5,7 @@
 
 #include "project/Flags.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 struct Toolkit {
   std::string Root;
@@ -25,6 +25,6 @@ std::string findHostCompiler(const Flags &Command);
 /// takes the newest GCC's, which need not be the build's nor be complete.
 Strings hostLibraryFlags(StringRef Compiler);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_TOOLKIT_H

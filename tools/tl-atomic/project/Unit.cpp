@@ -2,7 +2,7 @@
 
 #include "project/Unit.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 Strings passFlags(const Unit &Source, Pass Which) {
   const Target Gpu = Which.value_or(Source.Targets.back());
@@ -32,4 +32,4 @@ Strings passFlags(const Unit &Source, Pass Which) {
   return Flags;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -9,7 +9,7 @@ namespace clang::tidy {
 struct ClangTidyOptions;
 } // namespace clang::tidy
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 struct Unit {
   std::string File; ///< Absolute, as the build spells it.
@@ -33,6 +33,6 @@ using Pass = std::optional<Target>;
 /// All of Clang's flags for one pass over \p Source, without the file.
 Strings passFlags(const Unit &Source, Pass Which);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_UNIT_H

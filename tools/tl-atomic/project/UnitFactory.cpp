@@ -6,7 +6,7 @@
 #include "support/Files.h"
 #include "support/Installation.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// Flags that make Clang accept what nvcc does, and report every error.
 static constexpr StringRef Leniency[] = {
@@ -98,4 +98,4 @@ Expected<Unit> UnitFactory::create(StringRef File, Flags Command,
   return Source;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

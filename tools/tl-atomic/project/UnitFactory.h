@@ -8,7 +8,7 @@
 #include "project/Unit.h"
 #include "support/Sources.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// What the user's command line lays over every compile command.
 struct Overrides {
@@ -33,6 +33,6 @@ private:
   Sources &Texts;
 };
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_UNITFACTORY_H

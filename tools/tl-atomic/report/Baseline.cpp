@@ -7,7 +7,7 @@
 
 namespace json = llvm::json;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static constexpr int64_t FormatVersion = 1;
 
@@ -88,4 +88,4 @@ size_t Baseline::filter(std::vector<Finding> &Findings, Sources &Texts) const {
   return New.size() - Findings.size();
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -6,7 +6,7 @@
 #include "engine/Finding.h"
 #include "support/Sources.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// An entry names a file, a check and the text of a line, and no line number.
 /// Files are named from the baseline's folder.
@@ -29,6 +29,6 @@ private:
   std::map<Key, uint64_t> Counts;
 };
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_REPORT_BASELINE_H

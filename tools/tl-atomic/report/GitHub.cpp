@@ -3,7 +3,7 @@
 #include "report/Report.h"
 #include "support/Json.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static std::string escaped(StringRef Text, StringRef Special) {
   std::string Result;
@@ -47,4 +47,4 @@ void printGitHub(raw_ostream &Out, const Report &Run) {
     annotate(Out, "error", Each, Run);
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -5,7 +5,7 @@
 
 namespace json = llvm::json;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 void printGitLab(raw_ostream &Out, const Report &Run) {
   const Strings Fingerprints = Run.fingerprints();
@@ -25,4 +25,4 @@ void printGitLab(raw_ostream &Out, const Report &Run) {
   Out << prettyJson(std::move(Issues));
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

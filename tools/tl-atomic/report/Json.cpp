@@ -5,7 +5,7 @@
 
 namespace json = llvm::json;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static json::Object toJson(const Remark &Where, const Report &Run) {
   json::Object Object{{"message", asUtf8(Where.Text)}};
@@ -68,4 +68,4 @@ void printJson(raw_ostream &Out, const Report &Run) {
                     {"baselined", Run.Baselined}}}});
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -5,7 +5,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 Naming::Naming(ArrayRef<std::string> Typed) : Here(realPath(".")), Root(Here) {
   for (const std::string &Path : Typed)
@@ -63,4 +63,4 @@ Strings Report::fingerprints() const {
   return All;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -6,7 +6,7 @@
 #include "engine/Finding.h"
 #include "support/Sources.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// How files are named in output.
 class Naming {
@@ -60,6 +60,6 @@ void printGitLab(raw_ostream &Out, const Report &Run);
 void printErrors(raw_ostream &Out, const Report &Run);
 void printSummary(raw_ostream &Out, const Report &Run, bool IsDryRun);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_REPORT_REPORT_H

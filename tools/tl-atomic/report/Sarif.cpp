@@ -6,7 +6,7 @@
 
 namespace json = llvm::json;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static constexpr StringRef RootId = "SRCROOT";
 
@@ -143,4 +143,4 @@ void printSarif(raw_ostream &Out, const Report &Run) {
       {"runs", json::Array{std::move(Only)}}});
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -5,7 +5,7 @@
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 using Color = raw_ostream::Colors;
 
@@ -147,4 +147,4 @@ void printSummary(raw_ostream &Out, const Report &Run, bool IsDryRun) {
   Out << '\n';
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

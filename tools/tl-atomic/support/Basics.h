@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 using llvm::ArrayRef;
 using llvm::Error;
@@ -35,6 +35,6 @@ inline std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_SUPPORT_BASICS_H

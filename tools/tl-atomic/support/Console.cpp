@@ -4,7 +4,7 @@
 #include "support/Files.h"
 #include "llvm/ADT/StringSet.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 bool wantsColor(const raw_ostream &Stream) {
   return Stream.has_colors() && environment("NO_COLOR").empty();
@@ -46,4 +46,4 @@ void showProgress(const Twine &Text) {
   Showing = !Line.empty();
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

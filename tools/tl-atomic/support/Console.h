@@ -5,7 +5,7 @@
 
 #include "support/Basics.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// Whether \p Stream is a terminal that takes colour, and NO_COLOR is not set.
 bool wantsColor(const raw_ostream &Stream);
@@ -21,6 +21,6 @@ void printNote(const Twine &Message);
 /// message, or an empty text, clears it.
 void showProgress(const Twine &Text);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_SUPPORT_CONSOLE_H

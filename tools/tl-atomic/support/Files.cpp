@@ -12,7 +12,7 @@
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 std::string joinPath(StringRef Folder, const Twine &Name) {
   llvm::SmallString<256> Path(Folder);
@@ -149,4 +149,4 @@ std::string environment(StringRef Name) {
   return llvm::sys::Process::GetEnv(Name).value_or("");
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

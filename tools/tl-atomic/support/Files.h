@@ -5,7 +5,7 @@
 
 #include "support/Basics.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 std::string joinPath(StringRef Folder, const Twine &Name);
 
@@ -45,6 +45,6 @@ Error writeAtomically(StringRef Path, StringRef Contents);
 /// An environment variable's value; empty if it is not set.
 std::string environment(StringRef Name);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_SUPPORT_FILES_H

@@ -8,7 +8,7 @@
 
 using llvm::sys::path::parent_path;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 static Installation locate() {
   Installation Found;
@@ -53,4 +53,4 @@ Error verifyInstallation() {
   return Error::success();
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

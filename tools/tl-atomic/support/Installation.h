@@ -5,7 +5,7 @@
 
 #include "support/Basics.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// The build tree has the layout of an installed tree, and each may be moved.
 struct Installation {
@@ -26,6 +26,6 @@ const Installation &installation();
 /// Fails, naming it, if a file that every analysis needs is missing.
 Error verifyInstallation();
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_SUPPORT_INSTALLATION_H

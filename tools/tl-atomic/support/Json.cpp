@@ -3,7 +3,7 @@
 #include "support/Json.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// LLVM's parser recurses, so deep nesting would overflow the stack.
 static bool nestsTooDeeply(StringRef Text) {
@@ -32,4 +32,4 @@ std::string prettyJson(const llvm::json::Value &Value) {
   return llvm::formatv("{0:2}\n", Value);
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

@@ -6,7 +6,7 @@
 #include "support/Files.h"
 #include "llvm/Support/JSON.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// \p Text with U+FFFD for each byte that is not UTF-8.
 inline std::string asUtf8(StringRef Text) {
@@ -18,6 +18,6 @@ Expected<llvm::json::Value> parseJson(StringRef Text);
 /// Indented, with sorted keys and a final newline.
 std::string prettyJson(const llvm::json::Value &Value);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_SUPPORT_JSON_H

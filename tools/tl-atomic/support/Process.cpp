@@ -17,7 +17,7 @@
 
 namespace fs = llvm::sys::fs;
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 std::string findProgram(StringRef Name) {
   const auto Path = llvm::sys::findProgramByName(Name);
@@ -136,4 +136,4 @@ void runInWorkers(
   }
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

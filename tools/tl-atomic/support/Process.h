@@ -6,7 +6,7 @@
 #include "support/Basics.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// The path of a program on PATH; empty if there is none.
 std::string findProgram(StringRef Name);
@@ -27,6 +27,6 @@ void runInWorkers(size_t Count, const WorkerLimits &Limits,
                   llvm::function_ref<std::string(size_t)> Work,
                   llvm::function_ref<void(size_t, Expected<std::string>)> Done);
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_SUPPORT_PROCESS_H

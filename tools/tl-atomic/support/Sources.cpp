@@ -3,7 +3,7 @@
 #include "support/Sources.h"
 #include "support/Files.h"
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 SourceText::SourceText(std::string Text) : Bytes(std::move(Text)) {
   for (size_t Start = 0; Start < Bytes.size();
@@ -48,4 +48,4 @@ void Sources::edit(const std::string &Path, std::string Text) {
   Edited.insert_or_assign(Path, SourceText(std::move(Text)));
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command

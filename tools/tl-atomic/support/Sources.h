@@ -6,7 +6,7 @@
 #include "support/Basics.h"
 #include <map>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 /// A line and a column, both counted from 1. The column counts bytes.
 struct Position {
@@ -48,6 +48,6 @@ private:
   std::map<std::string, SourceText> Edited;
 };
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_SUPPORT_SOURCES_H

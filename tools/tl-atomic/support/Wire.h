@@ -10,7 +10,7 @@
 #include <cstring>
 #include <type_traits>
 
-namespace tl_atomic {
+namespace tl_atomic::command {
 
 class WireWriter {
 public:
@@ -86,6 +86,6 @@ template <class T> std::optional<T> decode(StringRef Bytes) {
   return Reader.isComplete() ? std::optional(std::move(Record)) : std::nullopt;
 }
 
-} // namespace tl_atomic
+} // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_SUPPORT_WIRE_H
