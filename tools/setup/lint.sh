@@ -6,13 +6,11 @@ list_files() {
   git ls-files --cached --others --exclude-standard -- "$@" ':!*/Inputs/*'
 }
 
-# Lists CUDA files but for lit tests, which are faulty on purpose.
-list_cuda_files() {
-  list_files 'checks/*.cuh' 'test/*.cuh' 'test/gpu/*.cu' 'test/benchmarks/*.cu'
-}
+# Every other .cu file under test/ is a lit test, and faulty on purpose.
+cuda_programs=('test/gpu/*.cu' 'test/benchmarks/*.cu')
 
 check_format() {
-  { list_files '*.cpp' '*.h' '*.cu' ':!test/*.cu' && list_cuda_files; } |
+  list_files '*.cpp' '*.h' '*.cuh' 'tools/*.cu' "${cuda_programs[@]}" |
     xargs -d '\n' "$llvm/bin/clang-format" --dry-run --Werror
 }
 
@@ -24,9 +22,11 @@ check_cuda() {
   local cuda
   cuda=$(PYTHONPATH="test" python -c \
     'from support import toolchain; print(toolchain.cuda_root())')
-  list_cuda_files | tidy -- -x cuda -std=c++17 --cuda-gpu-arch=sm_90 \
-    --cuda-path="$cuda" -Wno-unknown-cuda-version -Wno-pragma-once-outside-header \
-    -isystem "$cuda/include/cccl" -I checks/runtime/include -I test
+  # The other headers are checked through these.
+  list_files ':(glob)checks/runtime/include/tl_atomic/*.cuh' "${cuda_programs[@]}" |
+    tidy -- -x cuda -std=c++17 --cuda-gpu-arch=sm_90 \
+      --cuda-path="$cuda" -Wno-unknown-cuda-version -Wno-pragma-once-outside-header \
+      -isystem "$cuda/include/cccl" -I checks/runtime/include -I test
 }
 
 lint() {
