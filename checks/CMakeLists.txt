@@ -1,12 +1,62 @@
 # The model knows no Clang, so it does without the precompiled header.
 add_library(tlAtomicModel OBJECT
-  model/Check.cpp)
+  model/Api.cpp
+  model/Check.cpp
+  model/Element.cpp
+  model/Operation.cpp
+  model/Ptx.cpp
+  model/Support.cpp
+  model/Target.cpp)
 target_link_libraries(tlAtomicModel PUBLIC tlAtomicLLVM)
 
 add_library(tlAtomicChecks OBJECT
+  analysis/CallGraph.cpp
+  analysis/CallSite.cpp
+  analysis/Contexts.cpp
+  analysis/ErrorLog.cpp
+  analysis/FailureCause.cpp
+  analysis/Failures.cpp
   analysis/Library.cpp
+  analysis/Pass.cpp
+  analysis/Polyfills.cpp
+  analysis/UnitFacts.cpp
   analysis/Verdict.cpp
-  rules/Module.cpp)
+  analysis/Vocabulary.cpp
+  analysis/flow/Accesses.cpp
+  analysis/flow/Arithmetic.cpp
+  analysis/flow/Calls.cpp
+  analysis/flow/Expressions.cpp
+  analysis/flow/Intrinsics.cpp
+  analysis/flow/Lanes.cpp
+  analysis/flow/Memory.cpp
+  analysis/flow/Pointers.cpp
+  analysis/flow/State.cpp
+  analysis/flow/Statements.cpp
+  analysis/flow/Summary.cpp
+  analysis/flow/Value.cpp
+  fixes/Directives.cpp
+  fixes/Editor.cpp
+  fixes/Include.cpp
+  fixes/Overloads.cpp
+  fixes/Peel.cpp
+  fixes/Repairs.cpp
+  fixes/Retarget.cpp
+  fixes/Rewrite.cpp
+  rules/AddressSpace.cpp
+  rules/AtomicCheck.cpp
+  rules/CasLoop.cpp
+  rules/MemoryOrder.cpp
+  rules/MinmaxSign.cpp
+  rules/Misaligned.cpp
+  rules/MissingCast.cpp
+  rules/Module.cpp
+  rules/Notes.cpp
+  rules/Polyfill.cpp
+  rules/SharedState.cpp
+  rules/TmaDtype.cpp
+  rules/TypePun.cpp
+  rules/UnsupportedArch.cpp
+  rules/UnsupportedDtype.cpp)
 target_link_libraries(tlAtomicChecks PUBLIC tlAtomicLLVM)
 target_precompile_headers(tlAtomicChecks PRIVATE
   <clang-tidy/ClangTidyCheck.h>

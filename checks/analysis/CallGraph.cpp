@@ -1,0 +1,170 @@
+//===- CallGraph.cpp - Who calls whom, from the user's code down ----------===//
+
+#include "analysis/CallGraph.h"
+#include "model/Ptx.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/ASTMatchers/ASTMatchFinder.h"
+
+using namespace clang;
+using namespace clang::ast_matchers;
+
+namespace tl_atomic {
+
+CallGraph::CallGraph(const Vocabulary &Words) : Words(Words) {
+  addUserFunctions();
+  // Scanning appends the callees that it meets.
+  for (size_t Next = 0; Next < Nodes.size();)
+    scan(Nodes[Next++]);
+  propagate();
+}
+
+const CallGraph::Node *CallGraph::find(const FunctionDecl *Function) const {
+  return ByFunction.lookup(Function->getCanonicalDecl());
+}
+
+CallGraph::Node &CallGraph::add(const FunctionDecl *Function) {
+  Node *&Known = ByFunction[Function->getCanonicalDecl()];
+  if (!Known) {
+    Known = &Nodes.emplace_back();
+    const FunctionDecl *Definition = Function->getDefinition();
+    Known->Function = Definition ? Definition : Function;
+    Known->IsUserCode = Words.isUserCode(Function);
+  }
+  return *Known;
+}
+
+void CallGraph::addUserFunctions() {
+  const auto Definition =
+      functionDecl(isDefinition(), unless(isImplicit())).bind("function");
+  const auto Definitions =
+      decl(eachOf(Definition, forEachDescendant(Definition)));
+  ASTContext &Context = Words.context();
+  // A precompiled header holds library code alone. Matching may deserialise,
+  // which would disturb an iteration over the declarations.
+  const SmallVector<Decl *> TopLevel(
+      Context.getTranslationUnitDecl()->noload_decls());
+  for (const Decl *Top : TopLevel) {
+    if (!Words.isUserCode(Top->getLocation()))
+      continue;
+    for (const BoundNodes &Match : match(Definitions, *Top, Context)) {
+      const auto *Function = Match.getNodeAs<FunctionDecl>("function");
+      if (!Function->isDependentContext() && Words.isUserCode(Function))
+        add(Function);
+    }
+  }
+}
+
+void CallGraph::scanCall(Node &Caller, const Expr *Call,
+                         const FunctionDecl *Callee) {
+  if (findFunction(simpleName(Callee)) || Words.api(Callee))
+    Caller.NamedCalls.push_back(Call);
+  Node &Target = add(Callee);
+  Target.Callers.push_back({&Caller, Call});
+  Caller.Callees.push_back(&Target);
+}
+
+void CallGraph::scan(Node &Caller) {
+  const FunctionDecl *Function = Caller.Function;
+  Caller.IsRelevant = isFence(Function) || missingPtxArch(Function) ||
+                      Words.primitive(Function) ||
+                      simpleName(Function).starts_with("__nv_atomic_");
+  if (Caller.IsRelevant && !Words.primitive(Function))
+    return;
+  // The libraries behind a primitive are trusted, but can fail to compile.
+  if (Caller.IsRelevant && !Words.context().getDiagnostics().hasErrorOccurred())
+    return;
+
+  SmallVector<const Stmt *> Work{Function->getBody()};
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    for (const CXXCtorInitializer *Initializer : Constructor->inits())
+      Work.push_back(Initializer->getInit());
+  while (!Work.empty()) {
+    const Stmt *S = Work.pop_back_val();
+    if (!S || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(S))
+      continue;
+    ++Caller.Size;
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+      // Its body is a function of its own.
+      if (const FunctionTemplateDecl *Generic =
+              Lambda->getDependentCallOperator())
+        for (const FunctionDecl *Instance : Generic->specializations())
+          add(Instance);
+      else
+        add(Lambda->getCallOperator());
+      llvm::append_range(Work, Lambda->capture_inits());
+      continue;
+    }
+    if (const auto *Call = dyn_cast<CallExpr>(S)) {
+      if (encodesTensorMap(Call))
+        Caller.IsRelevant = HasTensorMaps = true;
+      if (const FunctionDecl *Callee = Call->getDirectCallee())
+        scanCall(Caller, Call, Callee);
+      else if (Call->containsErrors())
+        Caller.NamedCalls.push_back(Call);
+    } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
+      scanCall(Caller, Construct, Construct->getConstructor());
+    } else if (const auto *Failed = dyn_cast<RecoveryExpr>(S)) {
+      Caller.NamedCalls.push_back(Failed);
+    } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
+      Caller.IsRelevant |= !readPtx(Asm->getAsmString()).empty();
+    }
+    const size_t First = Work.size();
+    llvm::append_range(Work, S->children());
+    std::reverse(Work.begin() + First, Work.end());
+  }
+}
+
+void CallGraph::propagate() {
+  SmallVector<const Node *> Work;
+  for (const Node &N : Nodes)
+    if (N.IsRelevant)
+      Work.push_back(&N);
+  while (!Work.empty()) {
+    const Node *Callee = Work.pop_back_val();
+    // A launch tells a kernel nothing but the types of its tensor maps.
+    if (isKernel(Callee->Function) && !HasTensorMaps)
+      continue;
+    for (const Edge &Call : Callee->Callers)
+      if (!std::exchange(add(Call.From->Function).IsRelevant, true))
+        Work.push_back(Call.From);
+  }
+
+  for (Node &N : Nodes)
+    if ((N.IsEmitted = isKernel(N.Function)))
+      Work.push_back(&N);
+  while (!Work.empty())
+    for (Node *Callee : Work.pop_back_val()->Callees)
+      if (!std::exchange(Callee->IsEmitted, true))
+        Work.push_back(Callee);
+}
+
+std::vector<const CallGraph::Node *> CallGraph::roots() const {
+  std::vector<const Node *> Roots;
+  llvm::DenseSet<const Node *> Reached;
+  const auto AddRoots = [&](auto Qualifies) {
+    for (const Node &N : Nodes) {
+      if (!N.IsUserCode || !N.IsRelevant || !N.Function->getBody() ||
+          Reached.contains(&N) || !Qualifies(N))
+        continue;
+      Roots.push_back(&N);
+      Reached.insert(&N);
+      for (SmallVector<const Node *> Work{&N}; !Work.empty();)
+        for (const Node *Callee : Work.pop_back_val()->Callees)
+          if (Callee->IsRelevant && !isKernel(Callee->Function) &&
+              Reached.insert(Callee).second)
+            Work.push_back(Callee);
+    }
+  };
+  AddRoots(
+      [](const Node &N) { return isKernel(N.Function) || N.Callers.empty(); });
+  // What is left is recursive, or called by a library's kernel.
+  AddRoots([](const Node &N) {
+    return llvm::none_of(N.Callers, [](Edge E) { return E.From->IsUserCode; });
+  });
+  AddRoots([](const Node &) { return true; });
+  return Roots;
+}
+
+} // namespace tl_atomic

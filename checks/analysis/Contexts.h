@@ -1,0 +1,45 @@
+//===- Contexts.h - The records of the calls that compile -------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_CONTEXTS_H
+#define TL_ATOMIC_ANALYSIS_CONTEXTS_H
+
+#include "analysis/AtomicCall.h"
+#include "analysis/flow/Summary.h"
+
+namespace tl_atomic {
+
+/// A faulty call, and the calls through which users' code reaches it.
+struct Blame {
+  const AtomicCall *Call = nullptr;
+  llvm::SmallVector<const CallSite *, 0> Callers;
+};
+
+/// Every user function under each set of arguments that it can be given.
+class Contexts {
+public:
+  Contexts(const CallGraph &Graph, CallSites &Sites, Summaries &Store);
+
+  /// The places to report the calls for which \p IsFaulty holds.
+  ///
+  /// A fault counts only if it occurs with arguments that a caller really
+  /// gives. It belongs to the innermost user function that has it whatever its
+  /// arguments are: further in, the code is innocent, and further out, it is
+  /// only a caller.
+  std::vector<Blame>
+  blame(llvm::function_ref<bool(const AtomicCall &)> IsFaulty);
+
+private:
+  void addLive(const Summary &Root);
+  const std::vector<AtomicCall> &records(const Summary &Context);
+
+  const CallGraph &Graph;
+  CallSites &Sites;
+  Summaries &Store;
+  llvm::SetVector<const Summary *> Live;
+  llvm::DenseSet<const Summary *> Roots;
+  std::map<const Summary *, std::vector<AtomicCall>> Records;
+};
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_CONTEXTS_H

@@ -1,0 +1,46 @@
+//===- ErrorLog.h - Records compiler errors as they happen ------*- C++ -*-===//
+//
+// After an error in an instantiation Clang may drop the whole body, and with it
+// the failed call. The only moment to learn the call's argument types is while
+// the error is being reported.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TL_ATOMIC_ANALYSIS_ERRORLOG_H
+#define TL_ATOMIC_ANALYSIS_ERRORLOG_H
+
+#include "analysis/CallSite.h"
+#include "clang/Basic/Diagnostic.h"
+#include <memory>
+#include <vector>
+
+namespace tl_atomic {
+
+struct CompileError {
+  clang::SourceLocation Loc;
+  unsigned ID = 0;
+  std::string Message;
+  /// The declaration that the message names, if it names one.
+  clang::DeclarationName Name;
+  clang::SourceRange Range;
+
+  /// The function or lambda being checked, if any.
+  const clang::FunctionDecl *Function = nullptr;
+  /// The functions being instantiated, outermost first.
+  llvm::SmallVector<const clang::FunctionDecl *, 2> Instantiating;
+
+  /// In an instantiation: the pattern's call, with substituted arguments.
+  std::optional<CallParts> Call;
+  const clang::Stmt *PatternBody = nullptr;
+  /// Argument types that the notes on the candidates give away.
+  clang::QualType FirstArgument, SecondArgument;
+};
+
+using ErrorLog = std::vector<CompileError>;
+
+/// Logs the errors that \p Diags reports from now on, and passes them on.
+std::shared_ptr<const ErrorLog> logErrors(clang::DiagnosticsEngine &Diags);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_ERRORLOG_H

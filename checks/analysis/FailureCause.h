@@ -1,0 +1,34 @@
+//===- FailureCause.h - Why an atomic call does not compile -----*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_FAILURECAUSE_H
+#define TL_ATOMIC_ANALYSIS_FAILURECAUSE_H
+
+#include "analysis/AtomicCall.h"
+
+namespace tl_atomic {
+
+struct Diagnosis {
+  Failure::Cause Why = Failure::Type;
+  Since Available;
+};
+
+/// Whether the overloads that \p Site finds are a user's, in a scope where they
+/// hide the built-ins of that name.
+bool hidesBuiltins(const CallSite &Site, const Vocabulary &Words);
+
+/// For a call for which overload resolution failed. Nothing if the cause is a
+/// slip that has nothing to do with types, such as a const destination.
+std::optional<Diagnosis> diagnoseCall(const CallSite &Site, bool IsAmbiguous,
+                                      const PassTarget &Pass,
+                                      const Vocabulary &Words);
+
+/// For a call whose callee has an error in its body. \p Inner is the diagnosis
+/// of that error, if it is an atomic call itself.
+std::optional<Diagnosis> diagnoseCallee(const CallSite &Site,
+                                        std::optional<Diagnosis> Inner,
+                                        const PassTarget &Pass,
+                                        const Vocabulary &Words);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_FAILURECAUSE_H

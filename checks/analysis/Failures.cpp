@@ -1,0 +1,210 @@
+//===- Failures.cpp - Finds the atomic calls that do not compile ----------===//
+
+#include "analysis/Failures.h"
+#include "analysis/FailureCause.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/Basic/DiagnosticSema.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+namespace {
+
+class FailureFinder {
+public:
+  FailureFinder(const CallGraph &Graph, const PassTarget &Pass,
+                CallSites &Sites, Summaries &Store)
+      : Graph(Graph), Pass(Pass), Sites(Sites), Store(Store),
+        Words(Store.words()) {}
+
+  void add(const CompileError &Error);
+  std::vector<AtomicCall> take() { return std::move(Records); }
+
+private:
+  const Stmt *failedNode(const CompileError &Error);
+  CallSite *failedCall(const CompileError &Error);
+  void blameCallers(const CompileError &Error, const CallSite *Inner,
+                    std::optional<Diagnosis> Cause);
+  void addRecord(const CallSite &Site, const CallSite &Faulty, Diagnosis Cause,
+                 const CompileError &Error, const Step *Path);
+  bool addConsequence(const CompileError &Error);
+
+  const CallGraph &Graph;
+  const PassTarget &Pass;
+  CallSites &Sites;
+  Summaries &Store;
+  const Vocabulary &Words;
+
+  std::vector<AtomicCall> Records;
+  llvm::DenseMap<const CallSite *, size_t> BySite;
+  /// For each function, its failed calls by the places where errors point.
+  llvm::DenseMap<const FunctionDecl *,
+                 llvm::DenseMap<SourceLocation, const Stmt *>>
+      FailedNodes;
+  /// Functions whose return type a failure left undeduced, with its record.
+  SmallVector<std::pair<const FunctionDecl *, size_t>> Undeduced;
+};
+
+} // namespace
+
+const Stmt *FailureFinder::failedNode(const CompileError &Error) {
+  const auto [Entry, IsNew] = FailedNodes.try_emplace(Error.Function);
+  auto &ByLoc = Entry->second;
+  SmallVector<const Stmt *> Work;
+  if (IsNew)
+    Work.push_back(Error.Function->getBody());
+  while (!Work.empty()) {
+    const Stmt *S = Work.pop_back_val();
+    if (!S)
+      continue;
+    llvm::append_range(Work, S->children());
+    const std::optional<CallParts> Parts = callParts(S);
+    if (!Parts || !(isa<RecoveryExpr>(S) || isa<RecoveryExpr>(Parts->Callee)))
+      continue;
+    // An argument that fails to convert is where the error points, unless the
+    // argument is itself the call that failed.
+    for (const Expr *Argument : Parts->Args)
+      if (!Argument->containsErrors())
+        ByLoc.try_emplace(Argument->getBeginLoc(), S);
+    ByLoc[nameLoc(Parts->Callee)] = ByLoc[Parts->Callee->getBeginLoc()] = S;
+  }
+  return ByLoc.lookup(Error.Loc);
+}
+
+CallSite *FailureFinder::failedCall(const CompileError &Error) {
+  CallSite *Site = nullptr;
+  if (Error.Call) {
+    Site = &Sites.make(Error.Function, *Error.Call, Error.PatternBody);
+  } else if (const Stmt *Node = failedNode(Error)) {
+    Site = &Sites.make(Error.Function, *callParts(Node),
+                       Error.Function->getBody());
+  } else if (Error.ID == diag::err_ovl_no_viable_function_in_call &&
+             !Error.FirstArgument.isNull()) {
+    Site = &Sites.makeEmpty(Error.Function);
+    Site->Loc = Error.Range.getEnd();
+    Site->CalleeRange = Error.Range;
+    Site->Name = Error.Name.getAsString();
+    llvm::append_range(
+        Site->Candidates,
+        Words.context().getTranslationUnitDecl()->lookup(Error.Name));
+    Sites.recognise(*Site);
+    if (Error.SecondArgument.isNull())
+      Site->Destination = Error.FirstArgument->getPointeeType();
+  }
+  if (Site && !Site->Shape && hidesBuiltins(*Site, Words)) {
+    Site->Shape = findFunction(Site->Name);
+    Sites.recognise(*Site);
+  }
+  return Site;
+}
+
+void FailureFinder::addRecord(const CallSite &Site, const CallSite &Faulty,
+                              Diagnosis Cause, const CompileError &Error,
+                              const Step *Path) {
+  const auto [Entry, IsNew] = BySite.try_emplace(&Site, Records.size());
+  if (IsNew) {
+    Access Core;
+    Core.Node = Site.Node;
+    Core.Loc = Site.Loc;
+    Core.Name = Faulty.Name;
+    Core.Via = Faulty.Shape->From;
+    Core.Op = Faulty.Shape->Op;
+    Core.Type = Words.element(Faulty.Destination);
+    Core.Available = Cause.Available;
+
+    AtomicCall &Record = Records.emplace_back();
+    Record.Core = Store.keep(std::move(Core));
+    Record.Path = Path;
+    Record.Anchor = Site.Node;
+    Record.Site = Record.AnchorSite = &Site;
+    Record.Object = Faulty.Destination;
+    Record.Held = Record.Core->Type;
+    Record.Failed = Failure{Cause.Why, &Faulty, Path ? &Error : nullptr, {}};
+  }
+  Records[Entry->second].Failed->Errors.push_back(&Error);
+  if (Site.Function->getDeclaredReturnType()->getContainedAutoType() ||
+      isLambdaCallOperator(Site.Function))
+    Undeduced.emplace_back(Site.Function, Entry->second);
+}
+
+/// Clang reports an error in a template once, so the other callers of that
+/// instantiation look sound. They are found through the call graph.
+void FailureFinder::blameCallers(const CompileError &Error,
+                                 const CallSite *Inner,
+                                 std::optional<Diagnosis> Cause) {
+  std::deque<std::pair<const CallGraph::Node *, const Step *>> Work;
+  llvm::DenseSet<const CallGraph::Node *> Seen;
+  const auto Start = [&](const FunctionDecl *Function) {
+    const CallGraph::Node *Node = Function ? Graph.find(Function) : nullptr;
+    if (Node && !Node->IsUserCode && Seen.insert(Node).second)
+      Work.emplace_back(Node, nullptr);
+  };
+  Start(Error.Function);
+  for (const FunctionDecl *Function : llvm::reverse(Error.Instantiating))
+    Start(Function);
+
+  for (; !Work.empty(); Work.pop_front()) {
+    const auto [Callee, Below] = Work.front();
+    for (const CallGraph::Edge &Call : Callee->Callers) {
+      const Step *Path =
+          Store.keep(Step{Call.Call->getExprLoc(), Callee->Function, Below});
+      if (!Call.From->IsUserCode) {
+        if (Seen.insert(Call.From).second)
+          Work.emplace_back(Call.From, Path);
+        continue;
+      }
+      const CallSite &Site = Sites.get(Call.From->Function, Call.Call);
+      if (!Site.Shape) {
+        if (Cause)
+          addRecord(Site, *Inner, *Cause, Error, Path);
+      } else if (const std::optional<Diagnosis> Outer =
+                     diagnoseCallee(Site, Cause, Pass, Words)) {
+        addRecord(Site, Site, *Outer, Error, Path);
+      }
+    }
+  }
+}
+
+/// A function whose return type could not be deduced cannot be called.
+bool FailureFinder::addConsequence(const CompileError &Error) {
+  const auto *Broken = llvm::find_if(Undeduced, [&](const auto &Entry) {
+    if (isLambdaCallOperator(Entry.first))
+      return Error.ID == diag::err_ovl_no_viable_object_call;
+    return Entry.first->isInvalidDecl() &&
+           Entry.first->getDeclName() == Error.Name;
+  });
+  if (Broken == Undeduced.end())
+    return false;
+  const size_t Record = Broken->second;
+  Records[Record].Failed->Errors.push_back(&Error);
+  if (Error.Function)
+    Undeduced.emplace_back(Error.Function, Record);
+  return true;
+}
+
+void FailureFinder::add(const CompileError &Error) {
+  const CallSite *Site = Error.Function ? failedCall(Error) : nullptr;
+  const std::optional<Diagnosis> Cause =
+      Site ? diagnoseCall(*Site, Error.ID == diag::err_ovl_ambiguous_call, Pass,
+                          Words)
+           : std::nullopt;
+  if (!Error.Function || !Words.isUserCode(Error.Function))
+    blameCallers(Error, Site, Cause);
+  else if (Cause)
+    addRecord(*Site, *Site, *Cause, Error, nullptr);
+  else
+    addConsequence(Error);
+}
+
+std::vector<AtomicCall> findFailures(const ErrorLog &Errors,
+                                     const CallGraph &Graph,
+                                     const PassTarget &Pass, CallSites &Sites,
+                                     Summaries &Store) {
+  FailureFinder Finder(Graph, Pass, Sites, Store);
+  for (const CompileError &Error : Errors)
+    Finder.add(Error);
+  return Finder.take();
+}
+
+} // namespace tl_atomic

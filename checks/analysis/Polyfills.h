@@ -1,0 +1,28 @@
+//===- Polyfills.h - Users' own definitions of built-ins --------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_POLYFILLS_H
+#define TL_ATOMIC_ANALYSIS_POLYFILLS_H
+
+#include "analysis/ErrorLog.h"
+#include "model/Target.h"
+
+namespace tl_atomic {
+
+/// A global function with the name and the parameters of a built-in.
+struct Polyfill {
+  const clang::FunctionDecl *Definition = nullptr;
+  Operation Op = Operation::Add;
+  Element Type;
+  /// Where the built-in first appears.
+  Arch Available = 0;
+  /// Clang's complaints about the definition. It has some built-ins on every
+  /// target, so it also rejects a polyfill that nvcc needs.
+  llvm::SmallVector<const CompileError *, 1> Errors;
+};
+
+std::vector<Polyfill> findPolyfills(const ErrorLog &Errors,
+                                    const Vocabulary &Words);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_POLYFILLS_H

@@ -1,0 +1,97 @@
+//===- UnitFacts.cpp - The facts of one translation unit ------------------===//
+
+#include "analysis/UnitFacts.h"
+#include "analysis/Failures.h"
+#include "analysis/Verdict.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+UnitFacts::UnitFacts(ASTContext &Context, PassTarget Pass,
+                     const ErrorLog &Errors, ExtraNames Extra)
+    : Words(Context, std::move(Extra)), Pass(std::move(Pass)), Errors(Errors),
+      Graph(Words), Sites(Words), Store(Words, Graph),
+      Failures(findFailures(Errors, Graph, this->Pass, Sites, Store)),
+      Polyfills(findPolyfills(Errors, Words)) {
+  if (!this->Pass.isHost())
+    Working.emplace(Graph, Sites, Store);
+  for (const Polyfill &Fill : Polyfills)
+    if (this->Pass.lacks(Fill.Available))
+      explain(Fill.Errors);
+}
+
+std::vector<Blame>
+UnitFacts::blame(llvm::function_ref<bool(const AtomicCall &)> IsFaulty) {
+  std::vector<Blame> Blamed;
+  for (const AtomicCall &Call : Failures) {
+    if (!IsFaulty(Call))
+      continue;
+    Blame &B = Blamed.emplace_back(Blame{&Call, {}});
+    const FunctionDecl *Function = Call.Site->Function;
+    const CallGraph::Node *Node = Graph.find(Function);
+    if (Node && Function->isTemplateInstantiation())
+      for (const CallGraph::Edge &Caller : Node->Callers)
+        if (Caller.From->IsUserCode)
+          B.Callers.push_back(&Sites.get(Caller.From->Function, Caller.Call));
+  }
+  if (Working)
+    llvm::append_range(Blamed, Working->blame(IsFaulty));
+  return Blamed;
+}
+
+void UnitFacts::indexSpellings() {
+  const SourceManager &SM = context().getSourceManager();
+  llvm::DenseSet<std::pair<const FunctionDecl *, SourceLocation>> Seen;
+  const auto Add = [&](const CallSite &Site) {
+    if (Seen.insert({Site.Function, Site.Loc}).second)
+      BySpelling[SM.getSpellingLoc(Site.Loc)].push_back(&Site);
+  };
+  for (const AtomicCall &Call : Failures)
+    Add(*Call.Site);
+  for (const CallGraph::Node &Node : Graph.nodes())
+    if (Node.IsUserCode)
+      for (const Expr *Call : Node.NamedCalls)
+        if (callParts(Call))
+          Add(Sites.get(Node.Function, Call));
+}
+
+ArrayRef<const CallSite *> UnitFacts::sharingSpelling(const CallSite &Site) {
+  if (BySpelling.empty())
+    indexSpellings();
+  const auto Found =
+      BySpelling.find(context().getSourceManager().getSpellingLoc(Site.Loc));
+  if (Found == BySpelling.end())
+    return {};
+  return Found->second;
+}
+
+const Stmt *UnitFacts::parent(const CallSite &Site, const Stmt *Node) {
+  const Stmt *Body = Site.Function->getBody();
+  return Body && Node ? Sites.parents(Body).getParentIgnoreParenImpCasts(
+                            const_cast<Stmt *>(Node))
+                      : nullptr;
+}
+
+void UnitFacts::explain(ArrayRef<const CompileError *> Errors) {
+  Explained.insert_range(Errors);
+}
+
+void UnitFacts::publishVerdict() const {
+  const SourceManager &SM = context().getSourceManager();
+  // Two instantiations can fail in one place, for different reasons.
+  llvm::MapVector<SourceLocation, bool> AllExplained;
+  for (const CompileError &Error : Errors)
+    if (Error.Loc.isValid())
+      AllExplained.try_emplace(SM.getFileLoc(Error.Loc), true).first->second &=
+          Explained.contains(&Error);
+  std::vector<ErrorPosition> Positions;
+  for (const auto &[Loc, IsExplained] : AllExplained)
+    if (IsExplained)
+      Positions.push_back({SM.getFilename(Loc).str(), SM.getFileOffset(Loc)});
+  publishExplainedErrors(std::move(Positions));
+}
+
+} // namespace tl_atomic

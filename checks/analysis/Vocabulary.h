@@ -1,0 +1,82 @@
+//===- Vocabulary.h - Recognises types and functions ------------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_VOCABULARY_H
+#define TL_ATOMIC_ANALYSIS_VOCABULARY_H
+
+#include "model/Api.h"
+#include "model/Element.h"
+#include "clang/AST/Decl.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace tl_atomic {
+
+/// The names that options add to those that the model knows.
+struct ExtraNames {
+  llvm::StringMap<Operation> Functions;
+  llvm::StringMap<Scalar> Types;
+};
+
+/// Maps the declarations of one translation unit to the model's terms.
+class Vocabulary {
+public:
+  Vocabulary(clang::ASTContext &Context, ExtraNames Extra)
+      : Context(Context), Extra(std::move(Extra)) {}
+
+  clang::ASTContext &context() const { return Context; }
+
+  Element element(clang::QualType Type) const;
+  /// The element that a value holds, or that a pointer or array leads to.
+  Element payload(clang::QualType Type) const;
+  /// Zero if \p Type has no constant size.
+  uint64_t sizeOf(clang::QualType Type) const;
+
+  bool isUserCode(clang::SourceLocation Loc) const;
+  bool isUserCode(const clang::FunctionDecl *Function) const;
+
+  /// The API that \p D, a function or a function template, belongs to.
+  std::optional<Api> api(const clang::NamedDecl *D) const;
+  /// The same, if \p Function is one that the analysis does not look into.
+  std::optional<Api> primitive(const clang::FunctionDecl *Function) const;
+  /// Whether the wide built-ins accept a pointer to \p Type.
+  bool isWide(clang::QualType Type) const;
+
+private:
+  Element classify(const clang::CXXRecordDecl *Class) const;
+
+  clang::ASTContext &Context;
+  ExtraNames Extra;
+  mutable llvm::DenseMap<const clang::Decl *, Element> Classes;
+  mutable llvm::DenseMap<clang::FileID, bool> UserFiles;
+};
+
+/// Empty for an operator or a constructor.
+llvm::StringRef simpleName(const clang::NamedDecl *D);
+
+/// What a cuda::atomic_ref or cuda::atomic is instantiated with.
+struct AtomicClass {
+  clang::QualType Value;
+  Scope Visibility = Scope::System;
+  bool IsReference = false;
+};
+std::optional<AtomicClass> atomicClass(clang::QualType Type);
+
+/// Whether \p Type is one of the memory_order enumerations.
+bool isOrderType(clang::QualType Type);
+
+/// Whether \p Function orders memory, as __threadfence does.
+bool isFence(const clang::FunctionDecl *Function);
+
+/// Whether \p Call fills a CUtensorMap, directly or through a pointer.
+bool encodesTensorMap(const clang::CallExpr *Call);
+
+/// libcu++ calls an undefined function where a PTX form is missing. If
+/// \p Function is that of a reduction, returns the architecture that it names.
+std::optional<unsigned> missingPtxArch(const clang::FunctionDecl *Function);
+
+bool isKernel(const clang::FunctionDecl *Function);
+bool isHostOnly(const clang::FunctionDecl *Function);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_VOCABULARY_H

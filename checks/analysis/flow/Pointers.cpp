@@ -1,0 +1,156 @@
+//===- Pointers.cpp - Where a pointer comes from and leads ----------------===//
+
+#include "analysis/flow/Pointers.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+using llvm::KnownBits;
+
+namespace tl_atomic {
+
+bool isByte(QualType Type) {
+  return !Type.isNull() && (Type->isStdByteType() ||
+                            (Type->isCharType() &&
+                             !Type->isSpecificBuiltinType(BuiltinType::SChar)));
+}
+
+/// Scratch memory is often declared as float or int and carved up by casts.
+static bool namesRawStorage(const NamedDecl *D) {
+  static constexpr llvm::StringLiteral Words[] = {
+      "workspace", "work_space", "scratch", "pool", "arena", "storage", "raw"};
+  const std::string Name = simpleName(D).lower();
+  return llvm::any_of(
+      Words, [&](StringRef Word) { return StringRef(Name).contains(Word); });
+}
+
+static QualType innermost(QualType Type) {
+  while (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
+    Type = Array->getElementType();
+  return Type.getUnqualifiedType();
+}
+
+Pointer pointerTo(QualType Pointee, Symbol Cell, const NamedDecl *Holder) {
+  Pointer P;
+  P.Cell = Cell;
+  P.Offset.setAllZero();
+  if (Pointee.isNull() || Pointee->isVoidType())
+    return P;
+  P.Declared = innermost(Pointee);
+  if (!namesRawStorage(Holder))
+    P.Object = P.Declared;
+  return P;
+}
+
+static uint8_t spaceOf(const VarDecl *Variable) {
+  if (Variable->hasAttr<CUDASharedAttr>())
+    return Shared;
+  if (Variable->hasLocalStorage())
+    return Local;
+  const auto *Attribute = Variable->getAttr<CUDAConstantAttr>();
+  return Attribute && !Attribute->isImplicit() ? Constant : Global;
+}
+
+Pointer addressOf(const VarDecl *Variable, bool IsOnHost) {
+  Pointer P = pointerTo(Variable->getType(),
+                        symbol(Variable->getCanonicalDecl()), Variable);
+  P.Spaces = IsOnHost ? 0 : spaceOf(Variable);
+  P.IsSingle = !Variable->getType()->isArrayType();
+  // The one dynamic array holds all of a kernel's buffers.
+  if (P.Spaces == Shared && Variable->hasExternalStorage())
+    P.Object = {};
+  return P;
+}
+
+Pointer memberOf(Pointer P, const FieldDecl *Field, const Vocabulary &Words) {
+  const ASTContext &Context = Words.context();
+  const RecordDecl *Record = Field->getParent();
+  const QualType Whole = Context.getCanonicalTagType(Record);
+  if (Words.sizeOf(Whole) && !Field->isInvalidDecl())
+    P.Offset = KnownBits::add(
+        P.Offset, KnownBits::makeConstant(llvm::APInt(
+                      64, Context.getFieldOffset(Field) / CHAR_BIT)));
+  else
+    P.Offset.resetAll();
+
+  // The lanes of a vector and the bits of a half are not objects of their own.
+  if (const Element Type = Words.element(Whole); Type.isKnown()) {
+    P.IsElement |= Type.Lanes > 1;
+    P.IsSingle = false;
+    return P;
+  }
+  Pointer Member = pointerTo(Field->getType(), P.Cell, Field);
+  Member.Path = std::move(P.Path);
+  if (!Record->isUnion())
+    Member.Path.push_back(Field);
+  Member.IsElement = P.IsElement;
+  Member.Spaces = P.Spaces;
+  Member.Offset = P.Offset;
+  return Member;
+}
+
+/// Whether memory declared as \p Type says nothing about its numbers: a
+/// structure may pack any, and integer vectors exist to move them.
+static bool isUntyped(QualType Type, const Vocabulary &Words) {
+  const Element E = Words.element(Type);
+  return !E.isKnown() || (E.isInteger() && Type->isRecordType()) ||
+         E.Kind == Scalar::Int128;
+}
+
+Pointer castPointer(Pointer P, QualType From, QualType To,
+                    const Vocabulary &Words) {
+  if (To.isNull() || To->isVoidType() || isByte(To))
+    return P;
+  To = innermost(To);
+  const bool IsBlind =
+      !From.isNull() && From->getAs<SubstTemplateTypeParmType>();
+  if (isUntyped(P.Object, Words) || (isByte(P.Object) && !IsBlind)) {
+    P.Object = To;
+    P.IsSingle = false;
+    P.IsIndexedAsView = false;
+  } else {
+    P.IsCastBlindly |= IsBlind;
+  }
+  if (P.Declared.isNull())
+    P.Declared = To;
+  P.View = To;
+  P.IsNamed = false;
+  return P;
+}
+
+Pointer advance(Pointer P, QualType Pointee, const Value &Index, bool Subtracts,
+                const Vocabulary &Words) {
+  if (Index.Bits.isZero())
+    return P;
+  const bool InBytes =
+      Pointee.isNull() || Pointee->isVoidType() || isByte(Pointee);
+  const uint64_t Size = InBytes ? 1 : Words.sizeOf(Pointee);
+  const KnownBits Distance =
+      Size ? KnownBits::mul(Index.Bits,
+                            KnownBits::makeConstant(llvm::APInt(64, Size)))
+           : KnownBits(64);
+  P.Offset = Subtracts ? KnownBits::sub(P.Offset, Distance)
+                       : KnownBits::add(P.Offset, Distance);
+  P.IsElement = true;
+  if (Subtracts && Index.Bits.countMaxActiveBits() <= 4 &&
+      !Index.Bits.isConstant()) {
+    P.IsRealigned = true;
+    return P;
+  }
+  if (P.Object.isNull())
+    return P;
+  if (InBytes) {
+    // A byte offset leads to a buffer of any type.
+    if (!isByte(P.Object))
+      P.Object = {};
+  } else if (!Words.element(innermost(Pointee))
+                  .sameLayout(Words.element(P.Object))) {
+    // A cast pointer that is kept and then indexed gives a buffer a new type.
+    if (P.IsNamed && !P.IsCastBlindly)
+      P.Object = innermost(Pointee);
+    P.IsIndexedAsView = true;
+  }
+  return P;
+}
+
+} // namespace tl_atomic

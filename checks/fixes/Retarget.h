@@ -1,0 +1,45 @@
+//===- Retarget.h - Sends a call to the runtime -----------------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_FIXES_RETARGET_H
+#define TL_ATOMIC_FIXES_RETARGET_H
+
+#include "analysis/UnitFacts.h"
+#include "fixes/Fix.h"
+
+namespace tl_atomic {
+
+enum class Casts : uint8_t {
+  Keep,
+  /// Undo the casts that made the arguments fit the old callee.
+  Remove,
+};
+
+class Retargeter {
+public:
+  /// \p Preferred names functions of the project to call where they will do.
+  Retargeter(UnitFacts &Facts, llvm::ArrayRef<llvm::StringRef> Preferred)
+      : Facts(Facts), Words(Facts.words()), Preferred(Preferred) {}
+
+  /// Nothing unless the same edits are right for every instantiation and macro
+  /// expansion of \p Site.
+  std::optional<Fix> retarget(const CallSite &Site, Casts What = Casts::Keep);
+
+  /// Keeps the casts if \p Call is given its object and its value in their own
+  /// types, and removes them if not.
+  std::optional<Fix> retargetAsTyped(const AtomicCall &Call);
+
+  /// Only if that turns a vector back into lanes of the scalars under it.
+  std::optional<Fix> retargetAsLanes(const CallSite &Site);
+
+private:
+  UnitFacts &Facts;
+  const Vocabulary &Words;
+  llvm::ArrayRef<llvm::StringRef> Preferred;
+};
+
+/// Such as "tl_atomic::store_add<4>".
+std::string runtimeName(Operation Op, bool IsResultUsed, unsigned Lanes = 1);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_FIXES_RETARGET_H

@@ -1,0 +1,247 @@
+//===- Rewrite.cpp - The edits that retarget one instantiation ------------===//
+
+#include "fixes/Rewrite.h"
+#include "fixes/Editor.h"
+#include "fixes/Peel.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+StringRef cudaPrefix(const FunctionDecl *Function) {
+  const DeclarationName Cuda = &Function->getASTContext().Idents.get("cuda");
+  const auto Declares = [&](const DeclContext *DC) {
+    return DC->isNamespace() && !DC->lookup(Cuda).empty();
+  };
+  for (const DeclContext *DC = Function; DC; DC = DC->getParent())
+    if (DC->isFileContext() &&
+        (Declares(DC) || llvm::any_of(DC->using_directives(),
+                                      [&](const UsingDirectiveDecl *Using) {
+                                        return Declares(
+                                            Using->getNominatedNamespace());
+                                      })))
+      return "::cuda::";
+  return "cuda::";
+}
+
+std::pair<Element, Element> typesWithoutCasts(const CallSite &Site,
+                                              const Vocabulary &Words) {
+  if (Site.Args.size() <= Site.Shape->operands())
+    return {};
+  const Element Cell =
+      Words.payload(peelPointer(Site.Args[0], Site, Words)->getType());
+  return {Cell, Words.payload(peelValue(Site.Args[Site.Shape->operands()], Cell,
+                                        Site, Words)
+                                  ->getType())};
+}
+
+namespace {
+
+class Rewriter {
+public:
+  Rewriter(const CallSite &Site, Casts What, UnitFacts &Facts)
+      : Site(Site), Shape(*Site.Shape), What(What), Facts(Facts),
+        Words(Facts.words()), Edit(Words, Site.Loc),
+        Cell(Words.element(Site.Destination)), Lanes(Shape.Lanes),
+        Prefix(cudaPrefix(Site.Function)) {}
+
+  std::optional<Fix> run(bool IsResultUsed);
+
+private:
+  std::string addressOf(const Expr *E);
+  void passReferent();
+  void uncastDestination();
+  void passValue(const Expr *Written);
+  void uncastResult();
+  void passOrderAndScope();
+
+  const CallSite &Site;
+  const Api &Shape;
+  Casts What;
+  UnitFacts &Facts;
+  const Vocabulary &Words;
+  Editor Edit;
+  Element Cell;
+  unsigned Lanes;
+  std::string Prefix;
+  bool IsSafe = true;
+};
+
+} // namespace
+
+std::string Rewriter::addressOf(const Expr *E) {
+  const auto *Load = dyn_cast<UnaryOperator>(E);
+  if (Load && Load->getOpcode() == UO_Deref)
+    return Edit.text(Load->getSubExpr()->getSourceRange());
+  const std::string Text = Edit.text(E->getSourceRange());
+  return isa<BinaryOperator, ConditionalOperator>(E) ? "&(" + Text + ")"
+                                                     : "&" + Text;
+}
+
+/// Turns "Ref.fetch_add(V" into "fetch_add(&Referent, V".
+void Rewriter::passReferent() {
+  const Expr *Object = Site.Args.front();
+  if (const Expr *Initialiser = stableInitialiser(Object, Site))
+    Object = Initialiser;
+  for (const Expr *Last = nullptr; Object != Last;) {
+    Last = Object;
+    Object = Object->IgnoreImplicit()->IgnoreParenCasts();
+  }
+  const auto *Construct = dyn_cast<CXXConstructExpr>(Object);
+  // The runtime has neither host functions nor a failure order.
+  if (!Construct || Construct->getNumArgs() != 1 ||
+      atomicClass(Construct->getArg(0)->getType()) ||
+      Site.Function->hasAttr<CUDAHostAttr>() || isHostOnly(Site.Function) ||
+      Shape.Op == Operation::CompareSwap || Site.RightParen.isInvalid())
+    return Edit.giveUp();
+  const std::string Address = addressOf(asWritten(Construct->getArg(0)));
+  if (Site.Args.size() > 1)
+    Edit.wrap(Site.Args[1]->getSourceRange(), Address + ", ", "");
+  else
+    Edit.insertBefore(Site.RightParen, Address);
+}
+
+void Rewriter::uncastDestination() {
+  const Expr *Written = Site.Args.front();
+  const Expr *Pointer = peelPointer(Written, Site, Words);
+  if (Pointer == Written)
+    return;
+  const Element Own = Words.payload(Pointer->getType());
+  if (Pointer->getType()->getPointeeType().isConstQualified())
+    return Edit.giveUp();
+  // A vector over an array of scalars becomes as many lanes of them.
+  if (Own.Lanes == 1)
+    Lanes *= Cell.Lanes;
+  Cell = Own;
+  Edit.replace(Written->getSourceRange(), Edit.text(Pointer->getSourceRange()));
+}
+
+void Rewriter::passValue(const Expr *Written) {
+  const Expr *E =
+      What == Casts::Remove ? peelValue(Written, Cell, Site, Words) : Written;
+  const QualType Type = E->getType();
+  const bool IsIndirect = Type->isPointerType() || Type->isArrayType();
+  const Element Given = Words.payload(Type);
+  if (!Given.isKnown() || isa<InitListExpr>(E) ||
+      (Given.isFloating() && isBitwise(Shape.Op)))
+    return Edit.giveUp();
+
+  const unsigned Wanted = Lanes * Cell.Lanes;
+  // TileLang carries 16-bit floats in unsigned vectors.
+  if (!IsIndirect && Lanes > 1 && Cell.isFloating() && Cell.laneBits() == 16 &&
+      Given.Kind == Scalar::U32 && Given.bits() == Wanted * 16 && E == Written)
+    return Edit.wrap(E->getSourceRange(),
+                     "tl_atomic::unpack<" +
+                         Site.Destination.getUnqualifiedType().getAsString(
+                             Words.context().getPrintingPolicy()) +
+                         ">(",
+                     ")");
+
+  const bool IsLoaded = IsIndirect && Wanted == 1 && E != Written;
+  if (Given.Spelled == Spelling::Configured ||
+      (Given.Spelled == Spelling::Complex) !=
+          (Cell.Spelled == Spelling::Complex) ||
+      (IsIndirect ? Given.Lanes != 1 || (Lanes == 1 && !IsLoaded)
+                  : Given.Lanes != Wanted))
+    return Edit.giveUp();
+  // The runtime rounds where C++ truncates.
+  if (Given.isFloating() && Cell.isInteger()) {
+    const auto *Literal = dyn_cast<FloatingLiteral>(E->IgnoreParens());
+    IsSafe &= Literal && Literal->getValue().isInteger();
+  }
+  if (E == Written)
+    return;
+  const std::string Text = Edit.text(E->getSourceRange());
+  Edit.replace(Written->getSourceRange(), IsLoaded ? "*(" + Text + ")" : Text);
+}
+
+/// The result now has the object's type, so a bit cast back to that must go.
+void Rewriter::uncastResult() {
+  const Element Old = Words.element(Site.Destination);
+  if (!Site.IsResultUsed || Old.Kind == Cell.Kind ||
+      (Old.isInteger() && Cell.isInteger()))
+    return;
+  const Stmt *Parent = Facts.parent(Site, Site.Node);
+  if (!bitCastOperand(Parent) ||
+      !Words.element(cast<Expr>(Parent)->getType()).sameLayout(Cell))
+    return Edit.giveUp();
+  Edit.replace(cast<CallExpr>(Parent)->getCallee()->getSourceRange(), "");
+}
+
+void Rewriter::passOrderAndScope() {
+  if (Shape.From == Family::Runtime)
+    return;
+  const auto Named = [&](Order O) {
+    return Prefix + "memory_order_" + name(O).str();
+  };
+  std::string Appended;
+  const Expr *Given = Site.orderArgument();
+  if (!Given && Shape.From == Family::AtomicRef) {
+    Appended = ", " + Named(Order::SeqCst);
+  } else if (!Given && Shape.Visibility != Scope::Device) {
+    Appended = ", " + Named(Order::Relaxed);
+  } else if (Given && !isOrderType(Given->getType())) {
+    const auto *Cast = dyn_cast<ExplicitCastExpr>(Given);
+    const auto *Literal = dyn_cast<IntegerLiteral>(Given);
+    const std::optional<Order> Number =
+        Literal ? toOrder(Literal->getValue().getLimitedValue()) : std::nullopt;
+    const Expr *Inner = Cast ? asWritten(Cast->getSubExprAsWritten()) : nullptr;
+    if (Inner && isOrderType(Inner->getType()) &&
+        StringRef(Edit.text(Inner->getSourceRange())).contains("cuda::"))
+      Edit.replace(Given->getSourceRange(), Edit.text(Inner->getSourceRange()));
+    else if (Number && Given->getBeginLoc().isFileID())
+      Edit.replace(Given->getSourceRange(), Named(*Number));
+    else
+      Edit.wrap(Given->getSourceRange(),
+                "static_cast<" + Prefix + "memory_order>(", ")");
+  }
+  if (Shape.Visibility != Scope::Device)
+    Appended += ", " + Prefix + "thread_scope_" + name(Shape.Visibility).str();
+  if (!Appended.empty())
+    Edit.insertBefore(Site.RightParen, Appended);
+}
+
+std::optional<Fix> Rewriter::run(bool IsResultUsed) {
+  const bool HasArgs = Site.Args.size() > Shape.operands();
+  if (What == Casts::Remove) {
+    if (!HasArgs || Site.IsByReference)
+      return std::nullopt;
+    uncastDestination();
+    uncastResult();
+    IsSafe = Words.element(Site.Destination).Kind == Cell.Kind;
+  } else if (Shape.From == Family::AtomicRef) {
+    passReferent();
+  } else if (Site.IsByReference && HasArgs) {
+    Edit.replace(Site.Args.front()->getSourceRange(),
+                 addressOf(Site.Args.front()));
+  }
+  if (!runtimeSupports(Shape.Op, Cell) ||
+      (Lanes > 1 && (Shape.Op != Operation::Add || Cell.Lanes > 1)))
+    return std::nullopt;
+
+  for (unsigned I = 1; HasArgs && I <= Shape.operands(); ++I)
+    passValue(Site.Args[I]);
+  passOrderAndScope();
+  const std::string Name = runtimeName(Shape.Op, IsResultUsed, Lanes);
+  Edit.replace(Site.CalleeRange, Name);
+
+  std::optional<Fix> Result = Edit.finish(
+      IsSafe,
+      "call " + Name +
+          (What == Casts::Remove ? " on the object's own type" : " instead"));
+  if (Result)
+    Result->NeedsRuntime = true;
+  return Result;
+}
+
+std::optional<Fix> rewriteCall(const CallSite &Site, Casts What,
+                               bool IsResultUsed, UnitFacts &Facts) {
+  if (Site.Destination.isNull())
+    return std::nullopt;
+  return Rewriter(Site, What, Facts).run(IsResultUsed);
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,24 @@
+//===- Rewrite.h - The edits that retarget one instantiation ----*- C++ -*-===//
+
+#ifndef TL_ATOMIC_FIXES_REWRITE_H
+#define TL_ATOMIC_FIXES_REWRITE_H
+
+#include "fixes/Retarget.h"
+
+namespace tl_atomic {
+
+/// Rewrites \p Site into a call to the runtime with the same order, scope and
+/// use of the result. Arguments stay where they are, with their comments.
+std::optional<Fix> rewriteCall(const CallSite &Site, Casts What,
+                               bool IsResultUsed, UnitFacts &Facts);
+
+/// The destination's and the value's elements once their casts are removed.
+std::pair<Element, Element> typesWithoutCasts(const CallSite &Site,
+                                              const Vocabulary &Words);
+
+/// "cuda::", or "::cuda::" where another namespace of that name is in the way.
+llvm::StringRef cudaPrefix(const clang::FunctionDecl *Function);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_FIXES_REWRITE_H

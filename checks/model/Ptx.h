@@ -1,0 +1,50 @@
+//===- Ptx.h - Reads atomic instructions in inline PTX ----------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_MODEL_PTX_H
+#define TL_ATOMIC_MODEL_PTX_H
+
+#include "model/Element.h"
+#include "model/Operation.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace tl_atomic {
+
+enum class Opcode : uint8_t { Atom, Red, Load, Store, Bulk, BulkTensor, Fence };
+
+enum class StateSpace : uint8_t { Generic, Global, Shared };
+
+struct PtxInstruction {
+  Opcode Code = Opcode::Atom;
+  Operation Op = Operation::Add;
+  /// With f16x2 and v4 alike counted as lanes. Unknown for BulkTensor.
+  Element Type;
+  /// Of the destination.
+  StateSpace Space = StateSpace::Generic;
+  std::optional<Order> Semantics;
+  bool IsVector = false;
+  /// A type such as b32.
+  bool IsUntyped = false;
+  bool HasScope = false;
+  bool HasCacheHint = false;
+  bool HasNoFtz = false;
+  /// Has a cluster scope or state space, or is asynchronous.
+  bool NeedsCluster = false;
+
+  /// Indices of the asm statement's operands.
+  std::optional<unsigned> Result, Address, Operand, Size;
+  /// The constant in "[%0 + 8]".
+  int64_t Displacement = 0;
+  /// A size written as a number.
+  std::optional<uint64_t> LiteralSize;
+
+  /// The opcode with its qualifiers.
+  std::string Mnemonic;
+};
+
+/// The atomic instructions and fences in the template of an asm statement.
+/// Anything else, well-formed or not, is passed over.
+llvm::SmallVector<PtxInstruction, 1> readPtx(llvm::StringRef Text);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_MODEL_PTX_H

@@ -1,0 +1,173 @@
+//===- AtomicCheck.cpp - What all checks have in common -------------------===//
+
+#include "rules/AtomicCheck.h"
+
+#include "clang-tidy/utils/OptionsUtils.h"
+#include "rules/Notes.h"
+#include "clang/AST/ASTDiagnostic.h"
+
+using namespace clang;
+using namespace clang::ast_matchers;
+using namespace clang::tidy;
+
+namespace tl_atomic {
+
+constexpr llvm::StringLiteral CommonOptions[] = {"Functions", "Types",
+                                                 "PreferredFunctions"};
+
+AtomicCheck::AtomicCheck(StringRef Name, ClangTidyContext *Context)
+    : ClangTidyCheck(Name, Context), Tidy(Context),
+      Common("tl-atomic", Context->getOptions().CheckOptions, Context),
+      Preferred(utils::options::parseStringList(
+          Common.get("PreferredFunctions", ""))) {
+  readNames();
+}
+
+void AtomicCheck::readNames() {
+  const auto Read = [&](StringRef Option, auto Parse, auto &Into,
+                        StringRef Example) {
+    for (const StringRef Entry :
+         utils::options::parseStringList(Common.get(Option, ""))) {
+      const auto [Name, Meaning] = Entry.split('=');
+      if (const auto Parsed = Parse(Meaning.trim()))
+        Into[Name.trim().ltrim(':')] = *Parsed;
+      else
+        Tidy->configurationDiag("invalid entry '%0' in option 'tl-atomic.%1'; "
+                                "expected one such as '%2'")
+            << Entry << Option << Example;
+    }
+  };
+  Read("Functions", parseOperation, Extra.Functions, "myAtomicAdd=add");
+  Read("Types", parseScalar, Extra.Types, "MyHalf=float16");
+}
+
+void AtomicCheck::storeOptions(ClangTidyOptions::OptionMap &Map) {
+  for (const StringRef Option : CommonOptions)
+    Common.store(Map, Option, Common.get(Option, ""));
+}
+
+void AtomicCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                                      Preprocessor *) {
+  State = SharedState::of(*PP);
+}
+
+void AtomicCheck::registerMatchers(MatchFinder *Finder) {
+  Finder->addMatcher(translationUnitDecl(), this);
+}
+
+void AtomicCheck::check(const MatchFinder::MatchResult &Result) {
+  Facts = &State->facts(*Result.Context, Extra);
+  const SourceManager &SM = *Result.SourceManager;
+
+  // The instantiations of a call make one finding.
+  struct Group {
+    Fault Merged;
+    const AtomicCall *First = nullptr;
+  };
+  llvm::MapVector<SourceLocation, Group> Groups;
+  for (const Blame &B : Facts->blame(
+           [&](const AtomicCall &Call) { return judge(Call).has_value(); })) {
+    Fault F = judge(*B.Call).value_or(Fault());
+    if (B.Call->Failed)
+      Facts->explain(B.Call->Failed->Errors);
+    addNotes(F, B, words());
+    Group &G = Groups[SM.getFileLoc(F.Loc)];
+    if (G.First)
+      llvm::append_range(G.Merged.Notes, F.Notes);
+    else
+      G = {std::move(F), B.Call};
+  }
+  for (auto &[Loc, G] : Groups)
+    report(std::move(G.Merged), mend(*G.First));
+  checkDeclarations();
+}
+
+void AtomicCheck::report(Fault F, std::optional<Fix> Remedy) {
+  if (Remedy && Remedy->IsSafe)
+    emit(F, Remedy);
+  else
+    Postponed.emplace_back(std::move(F), std::move(Remedy));
+}
+
+void AtomicCheck::onEndOfTranslationUnit() {
+  for (const auto &[F, Remedy] : Postponed)
+    emit(F, Remedy);
+  Postponed.clear();
+  if (Facts)
+    Facts->publishVerdict();
+}
+
+bool AtomicCheck::isSuppressed(const DiagnosticBuilder &Builder) const {
+  SmallVector<tooling::Diagnostic, 0> Ignored;
+  return Tidy->shouldSuppressDiagnostic(
+      DiagnosticsEngine::Warning,
+      Diagnostic(&Facts->context().getDiagnostics(), Builder), Ignored);
+}
+
+void AtomicCheck::attach(DiagnosticBuilder &Builder, const Fix &Remedy) {
+  // clang-tidy would apply an insertion as often as findings carry it.
+  const SourceLocation Start = Remedy.Edits.front().RemoveRange.getBegin();
+  const auto IsFirst = [&](SourceLocation Loc) {
+    return areDiagsSelfContained() || State->Edited.insert(Loc).second;
+  };
+  if (!IsFirst(Start))
+    return;
+  Builder << ArrayRef(Remedy.Edits);
+  if (Remedy.NeedsRuntime)
+    if (const std::optional<FixItHint> Include = State->include(Start))
+      if (IsFirst(Include->RemoveRange.getBegin().getLocWithOffset(1)))
+        Builder << *Include;
+}
+
+void AtomicCheck::emit(const Fault &F, const std::optional<Fix> &Remedy) {
+  bool IsShown = true;
+  {
+    DiagnosticBuilder Builder = diag(F.Loc, "%0");
+    Builder << F.Message;
+    IsShown = !Remedy || !isSuppressed(Builder);
+    if (Remedy && Remedy->IsSafe && IsShown)
+      attach(Builder, *Remedy);
+  }
+  // A place gets one note: the first says the most.
+  const SourceManager &SM = Facts->context().getSourceManager();
+  llvm::DenseSet<SourceLocation> Noted{F.Loc};
+  for (const Note &N : F.Notes)
+    if (N.Loc.isValid() && Noted.insert(N.Loc).second)
+      diag(N.Loc, "%0", DiagnosticIDs::Note) << N.Message;
+  if (Remedy && !Remedy->IsSafe && IsShown) {
+    DiagnosticBuilder Builder =
+        diag(SM.getFileLoc(F.Loc), "if that is what was meant, %0",
+             DiagnosticIDs::Note);
+    Builder << Remedy->Description;
+    attach(Builder, *Remedy);
+  }
+}
+
+std::string AtomicCheck::quote(QualType Type) const {
+  SmallString<64> Text;
+  FormatASTNodeDiagnosticArgument(
+      DiagnosticsEngine::ak_qualtype,
+      llvm::bit_cast<intptr_t>(Type.getUnqualifiedType().getAsOpaquePtr()), "",
+      "", {}, Text, &Facts->context(), {});
+  return Text.str().str();
+}
+
+std::string calleeName(const AtomicCall &Call) {
+  return Call.Site->Shape ? Call.Site->Name : Call.Core->Name;
+}
+
+std::string suggestRuntime(const AtomicCall &Call, Element Type,
+                           StringRef Benefit) {
+  const std::optional<Api> &Shape = Call.Site->Shape;
+  const Operation Op = Shape ? Shape->Op : Call.Core->Op;
+  if (!runtimeSupports(Op, Type) || Call.Core->isBulk() ||
+      (Shape && Shape->IsBulk))
+    return "";
+  unsigned Lanes = Shape ? Shape->Lanes : 1;
+  if (Lanes == 1 && Type.Lanes == 1)
+    Lanes = Call.Core->Type.Lanes;
+  return "; use " + runtimeName(Op, Shape && Call.Site->IsResultUsed, Lanes) +
+         ", which " + Benefit.str();
+}
+
+} // namespace tl_atomic

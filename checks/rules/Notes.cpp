@@ -1,0 +1,66 @@
+//===- Notes.cpp - Leads from a finding to its cause ----------------------===//
+
+#include "rules/Notes.h"
+#include "clang/AST/ASTLambda.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+// More notes than these would bury the next finding.
+constexpr size_t MaxCallers = 16;
+constexpr size_t MaxSteps = 8;
+
+std::string displayName(const FunctionDecl *Function) {
+  if (isLambdaCallOperator(Function))
+    return "a lambda";
+  std::string Name = "'";
+  llvm::raw_string_ostream Out(Name);
+  Function->getNameForDiagnostic(
+      Out, Function->getASTContext().getPrintingPolicy(), /*Qualified=*/false);
+  return Name + "'";
+}
+
+static void addPath(Fault &F, const AtomicCall &Call) {
+  SmallVector<const Step *> Steps;
+  for (const Step *S = Call.Path; S; S = S->Next)
+    Steps.push_back(S);
+  // The first step is the call itself.
+  if (Steps.size() > MaxSteps)
+    Steps.erase(Steps.begin() + MaxSteps / 2, Steps.end() - MaxSteps / 2);
+  for (const Step *S : llvm::drop_begin(Steps, Steps.empty() ? 0 : 1))
+    F.Notes.push_back({S->Loc, "through " + displayName(S->Callee)});
+
+  if (Call.Failed && Call.Failed->Inside)
+    F.Notes.push_back(
+        {Call.Failed->Inside->Loc,
+         "the callee fails here: " + Call.Failed->Inside->Message});
+  else if (!Call.Failed)
+    F.Notes.push_back({Call.Path ? Call.Core->Loc : Call.Site->Loc,
+                       "the operation is this " + Call.Core->Name});
+}
+
+void addNotes(Fault &F, const Blame &B, const Vocabulary &Words) {
+  const AtomicCall &Call = *B.Call;
+  const FunctionDecl *Function = Call.Site->Function;
+  // The rule's own place stands for the call only inside the same function.
+  const SourceManager &SM = Words.context().getSourceManager();
+  if (F.Loc.isInvalid() ||
+      !SM.isPointWithin(SM.getExpansionLoc(F.Loc),
+                        SM.getExpansionLoc(Function->getBeginLoc()),
+                        SM.getExpansionRange(Function->getEndLoc()).getEnd()))
+    F.Loc = Call.Site->Loc;
+  addPath(F, Call);
+
+  for (const DeclContext *DC = Function; DC; DC = DC->getParent())
+    if (const auto *Instance = dyn_cast<FunctionDecl>(DC);
+        Instance && Instance->isTemplateInstantiation())
+      F.Notes.push_back({Instance->getPointOfInstantiation(),
+                         "in the instantiation of " + displayName(Instance) +
+                             " requested here"});
+  for (const CallSite *Caller : ArrayRef(B.Callers).take_front(MaxCallers))
+    F.Notes.push_back({Caller->Loc, "reached from this call in " +
+                                        displayName(Caller->Function)});
+}
+
+} // namespace tl_atomic

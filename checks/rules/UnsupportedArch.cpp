@@ -1,0 +1,60 @@
+//===- UnsupportedArch.cpp - tl-atomic-unsupported-arch -------------------===//
+
+#include "rules/AtomicCheck.h"
+#include "rules/Rules.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace tl_atomic {
+namespace {
+
+class UnsupportedArchCheck : public AtomicCheck {
+public:
+  using AtomicCheck::AtomicCheck;
+
+private:
+  std::optional<Fault> judge(const AtomicCall &Call) override;
+  std::optional<Fix> mend(const AtomicCall &Call) override {
+    return retargeter().retarget(*Call.AnchorSite);
+  }
+};
+
+} // namespace
+
+std::optional<Fault> UnsupportedArchCheck::judge(const AtomicCall &Call) {
+  const Access &A = *Call.Core;
+  const PassTarget &Pass = facts().target();
+  if (!A.Available || !Pass.lacks(*A.Available) ||
+      (Call.Failed && !Call.failsBy(Failure::Target)))
+    return std::nullopt;
+  // An instruction fails in the assembler, which sees only what kernels call.
+  if (A.Via == Family::Ptx && !Call.IsEmitted)
+    return std::nullopt;
+  if (A.Via == Family::Builtin &&
+      llvm::any_of(facts().polyfills(), [&](const Polyfill &Fill) {
+        return Fill.Op == A.Op && Fill.Type.sameLayout(A.Type);
+      }))
+    return std::nullopt;
+
+  std::string Subject = calleeName(Call);
+  const std::optional<Api> &Shape = Call.Site->Shape;
+  if (Shape && !Shape->IsBulk)
+    Subject += " for " + quote(Call.Site->Destination);
+  const bool HasFallback = !Pass.lacks(RuntimeArch) && A.Type.isKnown();
+  return Fault{formatv(
+      "{0} needs sm_{1} or later, so it is missing on {2}{3}", Subject,
+      *A.Available, Pass.describe(),
+      HasFallback
+          ? suggestRuntime(
+                Call, Shape ? words().element(Call.Site->Destination) : A.Type,
+                "falls back on older targets")
+          : "")};
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+makeUnsupportedArchCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<UnsupportedArchCheck>(Name, Context);
+}
+
+} // namespace tl_atomic
