@@ -19,7 +19,13 @@
 #include <cuda_fp16.h>
 #include <cuda_fp8.h>
 
+// Under -G nothing is folded, so inlining would copy the instructions for every
+// order, scope and address space into each call.
+#ifdef __CUDACC_DEBUG__
+#define TL_ATOMIC_DEVICE __device__ inline
+#else
 #define TL_ATOMIC_DEVICE __device__ __forceinline__
+#endif
 
 // The host pass emits no device code. It is shown the newest forms.
 #ifdef __CUDA_ARCH__

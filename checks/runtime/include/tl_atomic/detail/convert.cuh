@@ -125,14 +125,21 @@ TL_ATOMIC_DEVICE To convert(const Value &value) {
       detail::bit_cast<lane_t<scalar_t<Value>>>(number));
 }
 
-/// What v[i] is, for pointers, arrays and array classes.
+/// What v[i] is, for pointers, arrays and array classes. CUTLASS's arrays give
+/// proxies for their value_type.
+template <class Value, class Item, class = void> struct item_of {
+  using type = remove_cvref_t<Item>;
+};
+template <class Value, class Item>
+struct item_of<Value, Item, void_t<typename Value::value_type>> {
+  using type = remove_cv_t<typename Value::value_type>;
+};
 template <class Value, class = void> struct element {
   using type = void;
 };
 template <class Value>
-struct element<Value, void_t<decltype(declval<const Value &>()[0])>> {
-  using type = remove_cvref_t<decltype(declval<const Value &>()[0])>;
-};
+struct element<Value, void_t<decltype(declval<const Value &>()[0])>>
+    : item_of<Value, decltype(declval<const Value &>()[0])> {};
 
 /// Whether that many lanes can be read from a Value.
 template <class Value, int Lanes>

@@ -44,10 +44,10 @@ __host__ __device__ constexpr bool check_update() {
   if constexpr (!detail::check_writable<Type>())
     return false;
   else if constexpr (lane_count<Type> == 0)
-    static_assert(never<Type>,
-                  "tl_atomic: the destination is not a number; "
-                  "specialise tl_atomic::native_type for a wrapper "
-                  "class");
+    static_assert(
+        never<Type>,
+        "tl_atomic: the destination is not a number; for a wrapper class, "
+        "specialise tl_atomic::native_type with a type of the same size");
   else if constexpr (is_complex<Type> && !is_additive<Op>)
     static_assert(never<Type>,
                   "tl_atomic: complex numbers have only add and sub");

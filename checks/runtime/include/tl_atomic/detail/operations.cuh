@@ -87,8 +87,7 @@ template <class Type> TL_ATOMIC_DEVICE Type negate(Type x) {
     return detail::from_bits<Type>(bits_t<Type>(0) - detail::to_bits(x));
 }
 
-/// The cell's next value. Subtraction arrives as addition, and the bitwise
-/// operations are always single instructions.
+/// The cell's next value. Subtraction arrives as addition.
 template <class Op, class Type>
 TL_ATOMIC_DEVICE Type apply(Type cell, Type value) {
   const bits_t<Type> count = detail::to_bits(cell);
@@ -97,6 +96,12 @@ TL_ATOMIC_DEVICE Type apply(Type cell, Type value) {
     return value;
   else if constexpr (is_extremum<Op>)
     return detail::replaces<Op>(cell, value) ? value : cell;
+  else if constexpr (is_same_v<Op, op::bit_and>)
+    return cell & value;
+  else if constexpr (is_same_v<Op, op::bit_or>)
+    return cell | value;
+  else if constexpr (is_same_v<Op, op::bit_xor>)
+    return cell ^ value;
   else if constexpr (is_same_v<Op, op::increment>)
     return detail::from_bits<Type>(count >= operand ? 0 : count + 1);
   else if constexpr (is_same_v<Op, op::decrement>)

@@ -119,6 +119,13 @@ TL_ATOMIC_DEVICE void after_access(memory_order order, thread_scope scope) {
     const uint64_t address = __cvta_generic_to_shared(p);                      \
     ACCESS(".shared" __VA_ARGS__)                                              \
   }
+// On another block's shared memory, ptxas 13.0 turns some instructions into a
+// plain load and store, which lose updates.
+#define TL_ATOMIC_NOT_REMOTE(ACCESS, ...)                                      \
+  if (in_global(p))                                                            \
+    TL_ATOMIC_IN_GLOBAL(ACCESS, __VA_ARGS__)                                   \
+  else                                                                         \
+    TL_ATOMIC_IN_SHARED(ACCESS, __VA_ARGS__)
 // The generic form is left for the shared memory of another block in a cluster.
 #define TL_ATOMIC_ANYWHERE(ACCESS, ...)                                        \
   if (in_global(p))                                                            \
@@ -131,6 +138,7 @@ TL_ATOMIC_DEVICE void after_access(memory_order order, thread_scope scope) {
   }
 #define TL_ATOMIC_IN_GLOBAL_REACHES(P) in_global(P)
 #define TL_ATOMIC_IN_SHARED_REACHES(P) in_shared(P)
+#define TL_ATOMIC_NOT_REMOTE_REACHES(P) in_global(P) || in_shared(P)
 #define TL_ATOMIC_ANYWHERE_REACHES(P) true
 
 /// Loads, stores and, from 32 bits, compare-and-swap of an unsigned integer.
@@ -199,8 +207,15 @@ template <class Op, class Type> struct instruction {
   : : "l"(address), C(v.lane[0]), C(v.lane[1]), C(v.lane[2]), C(v.lane[3])
 // clang-format on
 
-// The operand travels in COUNT registers of constraint C. `red` cannot acquire
-// and has no exchange.
+// `red` has no exchange. Under -G, its half forms can crash ptxas 13.0.
+#ifdef __CUDACC_DEBUG__
+template <class Op> inline constexpr bool uses_red = false;
+#else
+template <class Op>
+inline constexpr bool uses_red = !is_same_v<Op, op::exchange>;
+#endif
+
+// The operand travels in COUNT registers of constraint C. `red` cannot acquire.
 #define TL_ATOMIC_DEFINE(WHERE, OP, TEXT, REGISTER, C, COUNT, ...)             \
   template <> struct instruction<op::OP, __VA_ARGS__> {                        \
     static constexpr bool exists = true;                                       \
@@ -213,7 +228,7 @@ template <class Op, class Type> struct instruction {
       const auto v = detail::bit_cast<pack<REGISTER, COUNT>>(value);           \
       pack<REGISTER, COUNT> old = {};                                          \
       before_access(order, scope);                                             \
-      if constexpr (!Fetch && !is_same_v<op::OP, op::exchange>) {              \
+      if constexpr (!Fetch && uses_red<op::OP>) {                              \
         if (!acquires(order)) {                                                \
           WHERE(TL_ATOMIC_RED, TEXT TL_ATOMIC_RED_##COUNT(C))                  \
           return value;                                                        \
@@ -228,6 +243,8 @@ template <class Op, class Type> struct instruction {
   TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, OP, TEXT, uint32_t, "r", 1, TYPE)
 #define TL_ATOMIC_DEFINE_64(OP, TYPE, TEXT)                                    \
   TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, OP, TEXT, uint64_t, "l", 1, TYPE)
+#define TL_ATOMIC_DEFINE_NEAR_64(OP, TYPE, TEXT)                               \
+  TL_ATOMIC_DEFINE(TL_ATOMIC_NOT_REMOTE, OP, TEXT, uint64_t, "l", 1, TYPE)
 #define TL_ATOMIC_DEFINE_ADD(TYPE, LANES, TEXT, COUNT)                         \
   TL_ATOMIC_DEFINE(TL_ATOMIC_IN_GLOBAL, add, TEXT, uint32_t, "r", COUNT,       \
                    pack<TYPE, LANES>)
@@ -240,19 +257,19 @@ TL_ATOMIC_DEFINE_64(add, uint64_t, ".add.u64")
 TL_ATOMIC_DEFINE_32(add, float, ".add.f32")
 TL_ATOMIC_DEFINE_64(add, double, ".add.f64")
 TL_ATOMIC_DEFINE_32(minimum, uint32_t, ".min.u32")
-TL_ATOMIC_DEFINE_64(minimum, uint64_t, ".min.u64")
+TL_ATOMIC_DEFINE_NEAR_64(minimum, uint64_t, ".min.u64")
 TL_ATOMIC_DEFINE_32(minimum, ::cuda::std::int32_t, ".min.s32")
-TL_ATOMIC_DEFINE_64(minimum, ::cuda::std::int64_t, ".min.s64")
+TL_ATOMIC_DEFINE_NEAR_64(minimum, ::cuda::std::int64_t, ".min.s64")
 TL_ATOMIC_DEFINE_32(maximum, uint32_t, ".max.u32")
-TL_ATOMIC_DEFINE_64(maximum, uint64_t, ".max.u64")
+TL_ATOMIC_DEFINE_NEAR_64(maximum, uint64_t, ".max.u64")
 TL_ATOMIC_DEFINE_32(maximum, ::cuda::std::int32_t, ".max.s32")
-TL_ATOMIC_DEFINE_64(maximum, ::cuda::std::int64_t, ".max.s64")
+TL_ATOMIC_DEFINE_NEAR_64(maximum, ::cuda::std::int64_t, ".max.s64")
 TL_ATOMIC_DEFINE_32(bit_and, uint32_t, ".and.b32")
-TL_ATOMIC_DEFINE_64(bit_and, uint64_t, ".and.b64")
+TL_ATOMIC_DEFINE_NEAR_64(bit_and, uint64_t, ".and.b64")
 TL_ATOMIC_DEFINE_32(bit_or, uint32_t, ".or.b32")
-TL_ATOMIC_DEFINE_64(bit_or, uint64_t, ".or.b64")
+TL_ATOMIC_DEFINE_NEAR_64(bit_or, uint64_t, ".or.b64")
 TL_ATOMIC_DEFINE_32(bit_xor, uint32_t, ".xor.b32")
-TL_ATOMIC_DEFINE_64(bit_xor, uint64_t, ".xor.b64")
+TL_ATOMIC_DEFINE_NEAR_64(bit_xor, uint64_t, ".xor.b64")
 TL_ATOMIC_DEFINE_32(exchange, uint32_t, ".exch.b32")
 TL_ATOMIC_DEFINE_64(exchange, uint64_t, ".exch.b64")
 TL_ATOMIC_DEFINE_32(increment, uint32_t, ".inc.u32")
@@ -260,15 +277,15 @@ TL_ATOMIC_DEFINE_32(decrement, uint32_t, ".dec.u32")
 
 // ptxas turns a scalar half or bf16 add into a bare compare-and-swap loop. That
 // is the best there is in shared memory, but collapses in global memory.
-TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, add, ".add.noftz.f16x2", uint32_t, "r", 1,
-                 pack<__half, 2>)
+TL_ATOMIC_DEFINE(TL_ATOMIC_NOT_REMOTE, add, ".add.noftz.f16x2", uint32_t, "r",
+                 1, pack<__half, 2>)
 #if TL_ATOMIC_ARCH >= 700
 TL_ATOMIC_DEFINE(TL_ATOMIC_IN_SHARED, add, ".add.noftz.f16", uint16_t, "h", 1,
                  __half)
 #endif
 #if TL_ATOMIC_ARCH >= 900
-TL_ATOMIC_DEFINE(TL_ATOMIC_ANYWHERE, add, ".add.noftz.bf16x2", uint32_t, "r", 1,
-                 pack<__nv_bfloat16, 2>)
+TL_ATOMIC_DEFINE(TL_ATOMIC_NOT_REMOTE, add, ".add.noftz.bf16x2", uint32_t, "r",
+                 1, pack<__nv_bfloat16, 2>)
 TL_ATOMIC_DEFINE(TL_ATOMIC_IN_SHARED, add, ".add.noftz.bf16", uint16_t, "h", 1,
                  __nv_bfloat16)
 TL_ATOMIC_DEFINE_ADD(__half, 4, ".add.noftz.v2.f16x2", 2)

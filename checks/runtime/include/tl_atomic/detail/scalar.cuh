@@ -14,14 +14,15 @@
 
 namespace tl_atomic::detail {
 
-/// Whether a full warp's addresses all lie in different cache lines. As a
+/// Whether a full warp's addresses all lie in different KiB of memory. As a
 /// sample, that says that the updates are spread too thin to contend.
 TL_ATOMIC_DEVICE bool is_scattered([[maybe_unused]] const void *p) {
 #if TL_ATOMIC_ARCH >= 700
   constexpr unsigned everyone = ~0U;
-  const auto line = static_cast<unsigned>(reinterpret_cast<uintptr_t>(p) / 128);
+  const auto region =
+      static_cast<unsigned>(reinterpret_cast<uintptr_t>(p) / 1024);
   return in_global(p) && __activemask() == everyone &&
-         __all_sync(everyone, __popc(__match_any_sync(everyone, line)) == 1);
+         __all_sync(everyone, __popc(__match_any_sync(everyone, region)) == 1);
 #else
   return false;
 #endif
@@ -42,10 +43,11 @@ TL_ATOMIC_DEVICE Type float_extremum(Type *p, Type value, memory_order order,
   // Without it the load would only add a round trip.
   if (is_relaxed(order) && !is_scattered(p)) {
     const Type seen = detail::from_bits<Type>(field<Type>::at(p).load(scope));
-    if (!detail::replaces<Op>(seen, value))
+    if ((is_max ? seen > value : seen < value) ||
+        detail::to_bits(seen) == detail::to_bits(value))
       return seen;
   }
-  if (!detail::is_nan(value)) {
+  if (!detail::is_nan(value) && forward::reaches(p)) {
     const Type old = detail::has_sign(value)
                          ? reverse::template run<true>(p, value, order, scope)
                          : forward::template run<true>(p, value, order, scope);
@@ -64,7 +66,9 @@ TL_ATOMIC_DEVICE Type update_narrow(Type *p, Type value, memory_order order,
   const auto cell = field<Type>::at(p);
   if constexpr (is_bitwise<Op> || is_same_v<Op, op::add>) {
     // Only from the top of the word can a sum not carry into a neighbour.
-    if (is_bitwise<Op> || cell.shift == 32 - 8 * sizeof(Type)) {
+    // In shared memory that saves less than splitting the warp costs.
+    const bool is_top = cell.shift == 32 - 8 * sizeof(Type);
+    if (is_bitwise<Op> || (is_top && !in_shared(p))) {
       const uint32_t identity = is_same_v<Op, op::bit_and> ? ~0U : 0U;
       return cell.get(instruction<Op, uint32_t>::template run<Fetch>(
           cell.word, cell.set(identity, value), order, scope));
@@ -91,23 +95,21 @@ using bool_op = conditional_t<
     conditional_t<is_same_v<Op, op::minimum>, op::bit_and,
                   conditional_t<is_same_v<Op, op::subtract>, op::bit_xor, Op>>>;
 
+/// An integer's sign matters only to min and max.
 template <class Op, bool Fetch, class Type>
 TL_ATOMIC_DEVICE Type update_scalar(Type *p, Type value, memory_order order,
                                     thread_scope scope) {
-  // To an integer instruction the sign matters only in min and max.
-  using native =
-      instruction<Op, conditional_t<is_integer<Type> && !is_extremum<Op>,
-                                    bits_t<Type>, Type>>;
   if constexpr (is_same_v<Type, bool>)
     return detail::update_narrow<bool_op<Op>, Fetch>(
                reinterpret_cast<uint8_t *>(p), uint8_t(value), order, scope) !=
            0;
-  else if constexpr (native::exists && sizeof(Type) >= 4)
-    return native::template run<Fetch>(p, value, order, scope);
-  else if constexpr (is_one_of<Type, float, double>)
-    return detail::float_extremum<Op>(p, value, order, scope);
   else if constexpr (is_integer<Type> && sizeof(Type) < 4)
     return detail::update_narrow<Op, Fetch>(p, value, order, scope);
+  else if constexpr (is_integer<Type> && !is_extremum<Op>)
+    return detail::update_cell<Op, Fetch>(p, detail::to_bits(value), order,
+                                          scope);
+  else if constexpr (is_one_of<Type, float, double> && is_extremum<Op>)
+    return detail::float_extremum<Op>(p, value, order, scope);
   else
     return detail::update_cell<Op, Fetch>(p, value, order, scope);
 }

@@ -78,10 +78,10 @@ struct native_shape<Type, enable_if_t<is_integer<Type>>>
 
 /// `count` lanes of type `lane`; none if Type is not a number.
 template <class Type>
-struct shape : native_shape<typename native_type<Type>::type> {
-  static_assert(sizeof(typename native_type<Type>::type) == sizeof(Type),
-                "tl_atomic: native_type<T>::type must have the size of T");
-};
+struct shape
+    : conditional_t<sizeof(typename native_type<Type>::type) == sizeof(Type),
+                    native_shape<typename native_type<Type>::type>,
+                    not_numeric> {};
 template <> struct shape<void> : not_numeric {};
 
 template <class Type> using lane_t = typename shape<remove_cv_t<Type>>::lane;

@@ -1,0 +1,77 @@
+"""The runtime under NVRTC, and what including it adds to a file."""
+
+import ctypes
+import re
+
+import pytest
+
+from support import toolchain
+from support.process import run
+
+HEADERS = toolchain.RUNTIME_INCLUDE / "tl_atomic"
+PUBLIC = "".join(f"#include <tl_atomic/{h.name}>\n" for h in HEADERS.glob("*.cuh"))
+CUDA_INCLUDES = [toolchain.cuda_root() / "include" / part for part in ("", "cccl")]
+
+
+@pytest.mark.parametrize(("standard", "target"), [(17, "sm_75"), (20, "sm_90")])
+def test_compiles_with_nvrtc(standard, target):
+    nvrtc = ctypes.CDLL(str(min(toolchain.cuda_root().glob("lib*/libnvrtc.so*"))))
+    inputs = toolchain.ROOT / "test/runtime/Inputs"
+    options = [f"-std=c++{standard}", f"-arch={target}", f"-I{inputs}"]
+    options += [f"-I{path}" for path in (toolchain.RUNTIME_INCLUDE, *CUDA_INCLUDES)]
+    source = PUBLIC + '#include "sample.cu"\n'
+
+    program, size = ctypes.c_void_p(), ctypes.c_size_t()
+    nvrtc.nvrtcCreateProgram(ctypes.byref(program), source.encode(), None, 0, 0, 0)
+    words = (ctypes.c_char_p * len(options))(*map(str.encode, options))
+    status = nvrtc.nvrtcCompileProgram(program, len(options), words)
+
+    def get(what):
+        getattr(nvrtc, f"nvrtcGet{what}Size")(program, ctypes.byref(size))
+        text = ctypes.create_string_buffer(size.value)
+        getattr(nvrtc, f"nvrtcGet{what}")(program, text)
+        return text.value.decode()
+
+    assert (status, get("ProgramLog")) == (0, "")
+    assert "red.relaxed.gpu.global.add.u64" in get("PTX")
+
+
+def clang(source, *flags):
+    return run(
+        toolchain.llvm_tool("clang++"),
+        *("-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "-w"),
+        f"--cuda-path={toolchain.cuda_root()}",
+        *(f"-I{path}" for path in (toolchain.RUNTIME_INCLUDE, *CUDA_INCLUDES)),
+        *flags,
+        "-",
+        input=source,
+    ).stdout
+
+
+def global_names(source):
+    dump = clang(source, "-fsyntax-only", "-Xclang", "-ast-dump")
+    # A top-level line is a kind, an address, a place, and then what is declared.
+    lines = re.findall(r"^[|`]-(\w+) .*?> \S+ (.*)", dump, re.M)
+    return {
+        (kind, re.sub(r"\b(used|referenced) |0x\w+", "", what)) for kind, what in lines
+    }
+
+
+def macros(source):
+    return set(re.findall(r"^#define (\w+)", clang(source, "-E", "-dM"), re.M))
+
+
+def test_adds_only_its_namespace_and_its_macros():
+    toolkit = "".join(
+        f"#include <{name}>\n"
+        for name in (
+            *("cuda.h", "cuda_bf16.h", "cuda_fp8.h", "cuda_fp16.h", "cuda/atomic"),
+            *("cuda/ptx", "cuda/std/cstdint", "cuda/std/type_traits", "limits"),
+        )
+    )
+    names = global_names(PUBLIC) - global_names(toolkit)
+    assert {(kind, what.split()[0]) for kind, what in names} == {
+        ("NamespaceDecl", "tl_atomic")
+    }
+    added = macros(PUBLIC) - macros(toolkit)
+    assert {name[: len("TL_ATOMIC_")] for name in added} == {"TL_ATOMIC_"}
