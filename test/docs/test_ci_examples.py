@@ -31,7 +31,7 @@ def test_github_actions(project):
     gate = ["sh", "-ec", workflow["jobs"]["tl-atomic"]["steps"][-1]["run"]]
     output = run(*gate, cwd=project, status=1).stdout
     assert output.count(" file=histogram.cu,line=") == len(sample.CHECKS), output
-    tl_atomic("-p", "build", "--fix", cwd=project)
+    tl_atomic("-p", "build", *sample.FIX, cwd=project)
     run(*gate, cwd=project)
 
 
@@ -43,6 +43,6 @@ def test_gitlab_ci(project):
     issues = json.loads(report.read_text())
     assert {issue["check_name"] for issue in issues} == set(sample.CHECKS)
     assert {issue["location"]["path"] for issue in issues} == {"histogram.cu"}
-    tl_atomic("-p", "build", "--fix", cwd=project)
+    tl_atomic("-p", "build", *sample.FIX, cwd=project)
     run(*gate, cwd=project)
     assert json.loads(report.read_text()) == []

@@ -12,7 +12,7 @@ def lint_fix_compile(prefix, folder):
     source = sample.copy(folder)
     report = run(command, "--arch=sm_80", source.name, cwd=folder, status=1).stdout
     assert all(f"[{check}]" in report for check in sample.CHECKS), report
-    run(command, "--arch=sm_80", "--fix", source.name, cwd=folder)
+    run(command, "--arch=sm_80", *sample.FIX, source.name, cwd=folder)
     run(command, "--arch=sm_80", source.name, cwd=folder)
 
     include = Path(run(command, "--print-include-dir").stdout.strip())

@@ -1,6 +1,7 @@
 """pip and pre-commit, each given a git URL."""
 
 import os
+import re
 import sys
 
 import pytest
@@ -14,7 +15,13 @@ from support.process import run
 @pytest.fixture
 def cached_build(tmp_path):
     """An environment in which a build under tmp_path hits tools/dev's ccache."""
+    settings = re.findall(
+        r"^(LLVM_DIR|CMAKE_C(?:XX)?_COMPILER(?:_LAUNCHER)?):\w+=(.*)",
+        (toolchain.BUILD / "CMakeCache.txt").read_text(),
+        re.MULTILINE,
+    )
     return {
+        "SKBUILD_CMAKE_DEFINE": ";".join(map("=".join, settings)),
         "TMPDIR": tmp_path,
         "SKBUILD_BUILD_DIR": "build",
         "CCACHE_BASEDIR": tmp_path,
@@ -56,5 +63,5 @@ def test_pre_commit(hook, repository, cached_build, tmp_path):
 
     run("git", "init", cwd=project)
     assert sample.CHECKS[0] in pre_commit(status=1)
-    assert "files were modified" in pre_commit("--fix", status=1)
+    assert "files were modified" in pre_commit(*sample.FIX, status=1)
     assert "Passed" in pre_commit(status=0)

@@ -56,7 +56,7 @@ def test_cmake_package_gives_the_lint_step_and_the_runtime(prefix, tmp_path):
     run("cmake", "-GNinja", "-Bbuild", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
     build = ["cmake", "--build", "build", "--target", "histogram_tl_atomic"]
     assert sample.CHECKS[0] in run(*build, cwd=tmp_path, status=1).stdout
-    run(prefix / "bin/tl-atomic", "-p", "build", "--fix", cwd=tmp_path)
+    run(prefix / "bin/tl-atomic", "-p", "build", *sample.FIX, cwd=tmp_path)
     run(*build, "histogram", cwd=tmp_path)
 
 

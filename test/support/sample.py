@@ -6,6 +6,7 @@ from pathlib import Path
 from support import toolchain
 
 SOURCE = toolchain.ROOT / "tools/demo/histogram.cu"
+FIX = ("--fix", "--unsafe-fixes")
 CHECKS = (
     "tl-atomic-unsupported-dtype",
     "tl-atomic-missing-cast",

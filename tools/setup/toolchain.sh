@@ -103,7 +103,7 @@ set_up_cuda() {
     home=$conda
     # Clang's CUDA wrapper includes a cuRAND header.
     install_from_conda "$home" "cuda-version=${version:-13.0}" \
-      cuda-nvcc cuda-cudart-dev cuda-cccl libcurand-dev
+      cuda-nvcc cuda-cudart-dev cuda-cccl cuda-nvrtc libcurand-dev
   fi
   export CUDA_HOME=$home
   [[ $(command -v nvcc) == "$home/bin/nvcc" ]] || PATH=$home/bin:$PATH
@@ -134,10 +134,8 @@ set_up_toolchain() {
   set_up_cuda
 
   llvm=$(llvm_prefix)
-  export LLVM_ROOT=$llvm CC=$llvm/bin/clang CXX=$llvm/bin/clang++
   # The package tests build the project again, elsewhere, from this cache. It
   # lives and dies with the build folder, which its precompiled headers name.
-  export CMAKE_CXX_COMPILER_LAUNCHER=$root/tools/setup/cached-compile
   export CCACHE_DIR=$build/ccache CCACHE_BASEDIR=$root
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 }
