@@ -105,6 +105,8 @@ void CallGraph::scan(Node &Caller) {
         Caller.NamedCalls.push_back(Call);
     } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
       scanCall(Caller, Construct, Construct->getConstructor());
+    } else if (const auto *Base = dyn_cast<CXXInheritedCtorInitExpr>(S)) {
+      scanCall(Caller, Base, Base->getConstructor());
     } else if (const auto *Failed = dyn_cast<RecoveryExpr>(S)) {
       Caller.NamedCalls.push_back(Failed);
     } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {

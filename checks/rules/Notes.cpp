@@ -43,12 +43,13 @@ static void addPath(Fault &F, const AtomicCall &Call) {
 void addNotes(Fault &F, const Blame &B, const Vocabulary &Words) {
   const AtomicCall &Call = *B.Call;
   const FunctionDecl *Function = Call.Site->Function;
-  // The rule's own place stands for the call only inside the same function.
+  // If a caller is to blame, the rule's own place in a callee is innocent.
   const SourceManager &SM = Words.context().getSourceManager();
-  if (F.Loc.isInvalid() ||
-      !SM.isPointWithin(SM.getExpansionLoc(F.Loc),
-                        SM.getExpansionLoc(Function->getBeginLoc()),
-                        SM.getExpansionRange(Function->getEndLoc()).getEnd()))
+  const CharSourceRange Own = SM.getExpansionRange(Function->getSourceRange());
+  if (!Words.isUserCode(F.Loc) ||
+      (Call.Site != Call.AnchorSite &&
+       !SM.isPointWithin(SM.getExpansionLoc(F.Loc), Own.getBegin(),
+                         Own.getEnd())))
     F.Loc = Call.Site->Loc;
   addPath(F, Call);
 

@@ -41,6 +41,17 @@ static StringRef reason(const AtomicCall &Call) {
   return "";
 }
 
+/// TileLang has no add on 16-bit integers. Its returning form happens to reach
+/// libcu++'s emulation, so such a kernel stops compiling once it drops the
+/// result.
+static bool compilesByAccident(const AtomicCall &Call) {
+  const std::optional<Api> &Shape = Call.Site->Shape;
+  return !Call.Failed && Shape && Shape->From == Family::TileLang &&
+         Shape->Op == Operation::Add && Call.Core->Via == Family::AtomicRef &&
+         Call.Core->Type.isInteger() && Call.Core->Type.bits() == 16 &&
+         !Call.Site->Callee->getReturnType()->isVoidType();
+}
+
 std::optional<Fault> UnsupportedDtypeCheck::judge(const AtomicCall &Call) {
   const Access &A = *Call.Core;
   if (Call.failsBy(Failure::Type)) {
@@ -56,6 +67,12 @@ std::optional<Fault> UnsupportedDtypeCheck::judge(const AtomicCall &Call) {
     return Fault{formatv("{0} has no {1} for {2}{3}{4}", provider(A.Via),
                          A.Name, quote(Call.Object), reason(Call), Advice)};
   }
+  if (compilesByAccident(Call))
+    return Fault{formatv("TileLang has no atomic add for {0}{1}, and {2} "
+                         "compiles only by way of libcu++'s retry loop{3}",
+                         quote(Call.Site->Destination), reason(Call),
+                         Call.Site->Name,
+                         suggestRuntime(Call, A.Type, "emulates it"))};
   // ptxas takes bitwise operations under more type names than the ISA lists.
   if (!A.Instruction || A.isBulk() || A.Available || !isArithmetic(A.Op))
     return std::nullopt;

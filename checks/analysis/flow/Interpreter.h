@@ -44,7 +44,8 @@ private:
 
   // Statements.cpp
   void bind(const Inputs &In);
-  void initialiseMembers(const clang::CXXConstructorDecl *Constructor);
+  void initialiseMembers(const clang::CXXConstructorDecl *Constructor,
+                         const Inputs &In);
   void exec(const clang::Stmt *Node);
   void execBlock(const clang::CompoundStmt *Block, Value *Last = nullptr);
   void execIf(const clang::IfStmt *If);

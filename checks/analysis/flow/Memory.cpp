@@ -90,11 +90,14 @@ Value Interpreter::load(const Value &Place, QualType Type) {
     // Another thread may have stored what no path here shows.
     if (P.Spaces == Shared)
       V.Bits.resetAll();
-  } else if (Read.isKnown() && !isByte(P.Object) &&
-             (P.IsCastBlindly || !P.IsIndexedAsView ||
-              Words.element(P.Object).Lanes == 1)) {
+  } else if (Read.isKnown() && !isByte(P.Object)) {
     V.Meaning = Words.element(P.Object);
   }
+  // A vector that is walked through as another type only moves those bytes.
+  if (const Element Declared = Words.element(P.Declared);
+      Declared.Lanes > 1 && P.IsIndexedAsView && !P.IsCastBlindly &&
+      V.Meaning.sameLayout(Declared))
+    V.Meaning = {};
 
   if (Read.Lanes > 1 && Words.sizeOf(Type))
     V.IsReadMisaligned |=

@@ -47,9 +47,16 @@ void Interpreter::bind(const Inputs &In) {
   }
 }
 
-void Interpreter::initialiseMembers(const CXXConstructorDecl *Constructor) {
+void Interpreter::initialiseMembers(const CXXConstructorDecl *Constructor,
+                                    const Inputs &In) {
   for (const CXXCtorInitializer *Initializer : Constructor->inits()) {
-    const Value V = eval(Initializer->getInit());
+    const Expr *Init = Initializer->getInit();
+    if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Init)) {
+      Callees.call(Inherited->getConstructor(), In.Arguments, Now,
+                   symbol(Init));
+      continue;
+    }
+    const Value V = eval(Init);
     if (!This.Address)
       continue;
     if (const FieldDecl *Field = Initializer->getAnyMember()) {
@@ -76,7 +83,7 @@ Summary Interpreter::run(const Inputs &In) {
   bind(In);
   const State Entry = Now;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
-    initialiseMembers(Constructor);
+    initialiseMembers(Constructor, In);
   exec(Function->getBody());
   Returned.merge(Now, symbol(Function));
 
