@@ -3,6 +3,7 @@
 #ifndef TL_ATOMIC_TOOL_PROJECT_TARGET_H
 #define TL_ATOMIC_TOOL_PROJECT_TARGET_H
 
+#include "model/Target.h"
 #include "support/Basics.h"
 
 namespace tl_atomic::command {
@@ -21,8 +22,7 @@ struct Target {
   friend bool operator==(Target A, Target B) { return !(A < B) && !(B < A); }
 };
 
-/// nvcc's default, and the oldest target of CUDA 13.
-constexpr Target DefaultTarget{75};
+constexpr Target DefaultTarget{AssumedArch};
 
 /// Reads a list of targets as nvcc, CMake or PyTorch spell it: "sm_80,90a",
 /// "80-real;90" or "8.0 9.0+PTX". \p Nvcc, which may be empty, is asked what
