@@ -1,6 +1,5 @@
 """--fix and --diff lose nothing."""
 
-import os
 import resource
 import signal
 import subprocess
@@ -193,4 +192,4 @@ def test_tilelang_cache_is_never_written(place):
     result = lint("--fix", folder, status=1, env=environment)
     assert "TileLang's cache" in result.stderr
     assert (folder / "hash/device_kernel.cu").read_text() == FAULTY
-    assert not any(name.startswith(".") for name in os.listdir(folder / "hash"))
+    assert not list(folder.glob("hash/.*"))

@@ -90,6 +90,14 @@ void Linter::fix(Project &Files, Analyzer &Engine,
       printDiff(llvm::outs(), StringRef(Names.fromRoot(File)).ltrim('/'),
                 Texts.original(File), History.edits());
   Run.Fixed = Fixes.fixCount();
+  if (Given.Fix && !Given.Quiet &&
+      llvm::any_of(Texts.edited(), [&](const auto &File) {
+        constexpr StringRef Header = "<tl_atomic/";
+        return File.second.bytes().contains(Header) &&
+               !Texts.original(File.first).bytes().contains(Header);
+      }))
+    printNote("the fixed code needs the runtime; compile it with -I" +
+              installation().RuntimeInclude);
 }
 
 void Linter::summarize(ArrayRef<Analysis> Results) {

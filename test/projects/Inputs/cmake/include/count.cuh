@@ -1,0 +1,7 @@
+#pragma once
+
+#include <cstdint>
+
+inline __device__ void count(std::int64_t *total) {
+  atomicAdd(total, 1); // planted: unsupported-dtype
+}

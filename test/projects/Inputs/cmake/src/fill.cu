@@ -1,0 +1,1 @@
+__global__ void fill(float *p) { p[threadIdx.x] = 0; }

@@ -1,0 +1,1 @@
+int binCount() { return 64; }
