@@ -110,8 +110,34 @@ def test_nvcc_reads_those_commands_in_the_same_way(command):
 FRAGMENTS = st.lists(
     st.sampled_from(
         [
-            *["-D", "-I", "-x", "-arch", "-gencode", "arch=", "compute_", "80", "-Xcompiler", "-Xclang", "-optf"],
-            *["-include", "-std", "-ccbin", "@", "self.rsp", "=", ",", '"', "'", "\\", "é", ".", "-"],
+            *[
+                "-D",
+                "-I",
+                "-x",
+                "-arch",
+                "-gencode",
+                "arch=",
+                "compute_",
+                "80",
+                "-Xcompiler",
+                "-Xclang",
+                "-optf",
+            ],
+            *[
+                "-include",
+                "-std",
+                "-ccbin",
+                "@",
+                "self.rsp",
+                "=",
+                ",",
+                '"',
+                "'",
+                "\\",
+                "é",
+                ".",
+                "-",
+            ],
             *"   ",
         ]
     ),
@@ -238,8 +264,34 @@ def test_ptx_is_read_the_same_however_it_is_written(cases):
 PTX_FRAGMENTS = st.lists(
     st.sampled_from(
         [
-            *["red", "atom", "cp.reduce.async.bulk", ".tensor", ".add", ".max", ".cas", ".v4", ".v99", ".f16x2"],
-            *[".u32", ".b128", ".shared::cta", ".acquire", "[", "]", "{", "}", "%0", "%1", ",", ";", "+", "99999999999"],
+            *[
+                "red",
+                "atom",
+                "cp.reduce.async.bulk",
+                ".tensor",
+                ".add",
+                ".max",
+                ".cas",
+                ".v4",
+                ".v99",
+                ".f16x2",
+            ],
+            *[
+                ".u32",
+                ".b128",
+                ".shared::cta",
+                ".acquire",
+                "[",
+                "]",
+                "{",
+                "}",
+                "%0",
+                "%1",
+                ",",
+                ";",
+                "+",
+                "99999999999",
+            ],
             *["@", "//", "/*", ".", "::"],
             *" \n",
         ]
