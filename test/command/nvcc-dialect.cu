@@ -4,6 +4,11 @@
 // RUN: %nvcc -c -o /dev/null -w %{flags} -gencode arch=compute_80,code=compute_80 \
 // RUN:   -gencode arch=compute_90a,code=compute_90a -gencode arch=compute_100f,code=compute_100f %s
 // RUN: %tl-atomic --arch=80,90a,100f %s -- %{flags} -Werror -Wall 2>&1 | FileCheck %s --implicit-check-not=warning
+//
+// DEFINE: %{names} = -DN=1 -DV=1 -DX=1 -DY=1 -DX1=1 -DX2=1 -DWidth=1 -DHeight=1 -DDepth=1 -DPitch=1 -DFlags=1 -DFormat=1
+// RUN: echo 'int sum = N + V + X + Y + X1 + X2 + Width + Height + Depth + Pitch + Flags + Format;' > %t.cu
+// RUN: %nvcc -cuda -o /dev/null %{names} %t.cu
+// RUN: %tl-atomic --arch=80 %t.cu -- %{names} 2>&1 | FileCheck %s
 // CHECK: 0 findings in 1 file{{$}}
 
 #include <cooperative_groups.h>

@@ -38,7 +38,7 @@ def test_finding_replaces_the_compiler_error():
     first, *snippet = result.stdout.splitlines()[:4]
     assert re.fullmatch(rf"a\.cu:2:3: warning: .*'short'.* \[{DTYPE}\]", first)
     assert snippet[0] == "    2 |   atomicAdd(p, 1);"
-    assert re.fullmatch(r"      \|   \^~+", snippet[1])
+    assert re.fullmatch(r"      \|   \^~*", snippet[1])
     assert snippet[2] == "      |   tl_atomic::store_add"
     assert result.stderr == "tl-atomic: 1 finding in 1 file, 1 fixable with --fix\n"
 

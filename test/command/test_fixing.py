@@ -31,7 +31,7 @@ NESTED = (
 
 
 def compiles(*files, arch="sm_80"):
-    nvcc("-fdevice-syntax-only", "-c", f"-arch={arch}", *files)
+    nvcc("-ptx", f"-arch={arch}", *files)
 
 
 def without_include(text):

@@ -12,7 +12,7 @@ from support import toolchain
 from support.process import tl_atomic
 
 KERNEL = """\
-#include <tl_templates/cuda/common.h>
+#include <tl_templates/cuda/atomic.h>
 extern "C" __global__ void main_kernel(short *p) {
   AtomicAdd(p, (short)1);
 }

@@ -16,8 +16,8 @@ namespace tl_atomic::command {
 /// memory.
 constexpr StringRef PrefixPath = "/tl-atomic/prefix.h";
 
-/// Clang's CUDA wrapper and ours come first among the forced includes.
-constexpr size_t OwnForcedIncludes = 2;
+/// nvcc_compat.h comes first among the forced includes.
+constexpr size_t OwnForcedIncludes = 1;
 
 /// A fresh copy of the invocation for \p Flags.
 Expected<std::shared_ptr<clang::CompilerInvocation>>

@@ -1,7 +1,7 @@
 //===- nvcc_compat.h - What nvcc declares and Clang does not ----*- C++ -*-===//
 
-// Included before every unit, after Clang's CUDA wrapper. The result is only
-// analysed and never compiled, so declarations are enough.
+// Included before every unit, in place of Clang's CUDA wrapper. The result is
+// only analysed and never compiled, so declarations are enough.
 
 #ifndef TL_ATOMIC_NVCC_COMPAT_H
 #define TL_ATOMIC_NVCC_COMPAT_H
@@ -9,6 +9,38 @@
 #pragma clang system_header
 
 // NOLINTBEGIN: the names are nvcc's.
+
+// The wrapper reads headers that nvcc does not, and they use these names, which
+// builds often define: -DN=1024.
+// clang-format off
+#define TL_ATOMIC_TEXT(text) #text
+#define TL_ATOMIC_PRAGMA(pragma, name) _Pragma(TL_ATOMIC_TEXT(pragma(name)))
+#define TL_ATOMIC_EACH_NAME(pragma) \
+  TL_ATOMIC_PRAGMA(pragma, "N") TL_ATOMIC_PRAGMA(pragma, "V") \
+  TL_ATOMIC_PRAGMA(pragma, "X") TL_ATOMIC_PRAGMA(pragma, "Y") \
+  TL_ATOMIC_PRAGMA(pragma, "X1") TL_ATOMIC_PRAGMA(pragma, "X2") \
+  TL_ATOMIC_PRAGMA(pragma, "Width") TL_ATOMIC_PRAGMA(pragma, "Height") \
+  TL_ATOMIC_PRAGMA(pragma, "Depth") TL_ATOMIC_PRAGMA(pragma, "Pitch") \
+  TL_ATOMIC_PRAGMA(pragma, "Flags") TL_ATOMIC_PRAGMA(pragma, "Format")
+// clang-format on
+TL_ATOMIC_EACH_NAME(push_macro)
+#undef N
+#undef V
+#undef X
+#undef Y
+#undef X1
+#undef X2
+#undef Width
+#undef Height
+#undef Depth
+#undef Pitch
+#undef Flags
+#undef Format
+#include <__clang_cuda_runtime_wrapper.h>
+TL_ATOMIC_EACH_NAME(pop_macro)
+#undef TL_ATOMIC_EACH_NAME
+#undef TL_ATOMIC_PRAGMA
+#undef TL_ATOMIC_TEXT
 
 #ifndef __CUDACC_VER_MAJOR__
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)

@@ -30,8 +30,7 @@ static Strings clangFlags(const Flags &Command, const Toolkit &Cuda) {
               "--cuda-feature=+ptx88",
               "-Xclang",
               "-target-sdk-version=" + Cuda.Version,
-              "-include",
-              "__clang_cuda_runtime_wrapper.h",
+
               "-include",
               installation().ForcedInclude,
               "-std=" +
