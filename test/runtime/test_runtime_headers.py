@@ -33,7 +33,7 @@ def test_compiles_with_nvrtc(standard, target):
         return text.value.decode()
 
     assert (status, get("ProgramLog")) == (0, "")
-    assert "red.relaxed.gpu.global.add.u64" in get("PTX")
+    assert "red.relaxed.gpu.global.max.s64" in get("PTX")
 
 
 def clang(source, *flags):

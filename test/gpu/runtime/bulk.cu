@@ -6,6 +6,12 @@
 
 using tl_atomic::bulk_op;
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define GRID_CONSTANT
+#else
+#define GRID_CONSTANT __grid_constant__
+#endif
+
 constexpr unsigned width = 32;
 constexpr unsigned height = 24;
 constexpr unsigned tile_size = width * height;
@@ -40,8 +46,7 @@ static __global__ void plain(T *cells, const uint64_t *values, unsigned count) {
 
 template <bulk_op Op, class T>
 static __global__ void
-tensor([[maybe_unused]] const __grid_constant__ tl_atomic::tensor_map<Op, T, 2>
-           map,
+tensor([[maybe_unused]] const GRID_CONSTANT tl_atomic::tensor_map<Op, T, 2> map,
        [[maybe_unused]] const uint64_t *values) {
 #if __CUDA_ARCH__ >= 900
   const T *tile = stage<T>(values);

@@ -54,7 +54,7 @@ FAULTS = {
         "accumulate.cuh", "& lane_starts;", "& 0 * lane_starts;", "accumulate", "result"
     ),
     "acquire is dropped": Fault(
-        "detail/ptx.cuh",
+        "detail/order.cuh",
         "return !is_relaxed(order) &&",
         "return false &&",
         "ordering",

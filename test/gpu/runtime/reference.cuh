@@ -14,7 +14,9 @@
 
 /// Holds every 64-bit integer and every double exactly.
 using exact = long double;
+#ifndef __CUDA_ARCH__
 static_assert(std::numeric_limits<exact>::digits >= 64);
+#endif
 
 enum class kind { boolean, unsigned_integer, signed_integer, floating };
 

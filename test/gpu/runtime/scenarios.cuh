@@ -11,6 +11,7 @@
 class scenarios : public report {
 public:
   /// An optional argument is the number of calls that contend.
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): runs must be repeatable.
   scenarios(int argc, char **argv)
       : calls(argc > 1 ? std::stoul(argv[1]) : 1U << 15) {}
 
@@ -203,5 +204,5 @@ private:
   }
 
   unsigned calls;
-  std::mt19937_64 random; // NOLINT(bugprone-random-generator-seed): repeatable
+  std::mt19937_64 random;
 };

@@ -46,7 +46,7 @@ template <class Vector, class T, bool Ordered> struct vector_call {
       if (work.op == operation::max)
         old = tl_atomic::fetch_max(p, values, call->order, call->scope);
     }
-    memcpy(static_cast<void *>(values), &old, sizeof(old));
+    memcpy(static_cast<void *>(values), static_cast<void *>(&old), sizeof(old));
     for (unsigned i = 0; i < lanes; ++i)
       result[i] = bits_of(values[i]);
   }

@@ -50,7 +50,9 @@ template <bulk_op Op, class Type>
 __host__ __device__ constexpr bool check_bulk() {
   using lane = conditional_t<lane_count<Type> == 1, lane_t<Type>, bool>;
   constexpr bool is_wide_integer = is_integer<lane> && sizeof(lane) >= 4;
-  if constexpr (Op == bulk_op::add) {
+  if constexpr (!detail::check_writable<Type>()) {
+    return false;
+  } else if constexpr (Op == bulk_op::add) {
     constexpr bool valid =
         is_wide_integer || is_half<lane> || is_one_of<lane, float, double>;
     static_assert(valid, "tl_atomic: a bulk add needs 32- or 64-bit integers, "

@@ -41,7 +41,7 @@ template <class Type> struct field {
 
   TL_ATOMIC_DEVICE word_t cas(word_t expected, word_t desired,
                               memory_order order, thread_scope scope) const {
-    return access<word_t>::cas(word, expected, desired, order, scope);
+    return detail::cas_word(word, expected, desired, order, scope);
   }
 };
 
