@@ -24,6 +24,7 @@ if(TL_ATOMIC_BUILD_TOOLS)
     ${PROJECT_BINARY_DIR}/include/tl_atomic SYMBOLIC)
 
   add_subdirectory(checks)
+  add_subdirectory(tools/support-table)
   add_subdirectory(tools/tl-atomic)
 endif()
 

@@ -169,8 +169,10 @@ void FailureFinder::blameCallers(const CompileError &Error,
 /// A function whose return type could not be deduced cannot be called.
 bool FailureFinder::addConsequence(const CompileError &Error) {
   const auto *Broken = llvm::find_if(Undeduced, [&](const auto &Entry) {
+    // A lambda that loses its return statement is left returning void.
     if (isLambdaCallOperator(Entry.first))
-      return Error.ID == diag::err_ovl_no_viable_object_call;
+      return Error.ID == diag::err_ovl_no_viable_object_call ||
+             StringRef(Error.Message).contains("void");
     return Entry.first->isInvalidDecl() &&
            Entry.first->getDeclName() == Error.Name;
   });

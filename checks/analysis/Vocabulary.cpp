@@ -41,6 +41,35 @@ static std::optional<T> configured(const llvm::StringMap<T> &Names,
   return Found == Names.end() ? std::nullopt : std::optional(Found->second);
 }
 
+/// What a specialisation of the runtime's native_type says that \p Class holds.
+static QualType nativeType(const CXXRecordDecl *Class) {
+  ASTContext &Context = Class->getASTContext();
+  const auto Find = [&](const DeclContext *In,
+                        StringRef Name) -> const NamedDecl * {
+    const auto Found = In->lookup(&Context.Idents.get(Name));
+    return Found.empty() ? nullptr : Found.front();
+  };
+  const auto *Runtime = dyn_cast_or_null<NamespaceDecl>(
+      Find(Context.getTranslationUnitDecl(), "tl_atomic"));
+  const auto *Trait =
+      Runtime
+          ? dyn_cast_or_null<ClassTemplateDecl>(Find(Runtime, "native_type"))
+          : nullptr;
+  if (!Trait)
+    return {};
+  for (const ClassTemplateSpecializationDecl *Instance :
+       Trait->specializations()) {
+    const TemplateArgument &Wrapper = Instance->getTemplateArgs()[0];
+    if (Instance->isExplicitSpecialization() &&
+        Wrapper.getKind() == TemplateArgument::Type &&
+        declaresSameEntity(Wrapper.getAsType()->getAsCXXRecordDecl(), Class))
+      if (const auto *Native =
+              dyn_cast_or_null<TypedefNameDecl>(Find(Instance, "type")))
+        return Native->getUnderlyingType();
+  }
+  return {};
+}
+
 Element Vocabulary::classify(const CXXRecordDecl *Class) const {
   Element Known = elementOfClass(Class->getQualifiedNameAsString());
   // uint1 is laid out as unsigned, but no overload takes it for one.
@@ -48,6 +77,8 @@ Element Vocabulary::classify(const CXXRecordDecl *Class) const {
     Known.Spelled = Spelling::Configured;
   if (Known.isKnown())
     return Known;
+  if (const Element Native = element(nativeType(Class)); Native.isKnown())
+    return {Native.Kind, Native.Lanes, Spelling::Wrapper};
   if (const std::optional<Scalar> Kind = configured(Extra.Types, Class))
     return {*Kind, 1, Spelling::Configured};
 
@@ -82,6 +113,8 @@ Element Vocabulary::element(QualType Type) const {
   if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl()) {
     if (const auto Found = Classes.find(Class); Found != Classes.end())
       return Found->second;
+    // A class that is said to hold itself is then just unknown.
+    Classes[Class] = {};
     const Element Result = Class->getIdentifier() ? classify(Class) : Element();
     return Classes[Class] = Result;
   }

@@ -5,6 +5,7 @@
 #include "clang-tidy/utils/OptionsUtils.h"
 #include "rules/Notes.h"
 #include "clang/AST/ASTDiagnostic.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace clang;
 using namespace clang::ast_matchers;
@@ -119,6 +120,17 @@ void AtomicCheck::attach(DiagnosticBuilder &Builder, const Fix &Remedy) {
         Builder << *Include;
 }
 
+/// clang-apply-replacements, which run-clang-tidy calls, applies a note's fix
+/// as readily as a warning's. So unsafe fixes are exported only on request.
+static bool exportsOnlySafeFixes() {
+  const auto IsGiven = [](StringRef Flag) {
+    const llvm::cl::Option *Option =
+        llvm::cl::getRegisteredOptions().lookup(Flag);
+    return Option && Option->getNumOccurrences() > 0;
+  };
+  return IsGiven("export-fixes") && !IsGiven("fix-notes");
+}
+
 void AtomicCheck::emit(const Fault &F, const std::optional<Fix> &Remedy) {
   bool IsShown = true;
   {
@@ -139,7 +151,8 @@ void AtomicCheck::emit(const Fault &F, const std::optional<Fix> &Remedy) {
         diag(SM.getFileLoc(F.Loc), "if that is what was meant, %0",
              DiagnosticIDs::Note);
     Builder << Remedy->Description;
-    attach(Builder, *Remedy);
+    if (!exportsOnlySafeFixes())
+      attach(Builder, *Remedy);
   }
 }
 
