@@ -42,9 +42,13 @@ def compile_cubin(release, path, status=0):
     ],
     ids=str,
 )
-def test_call_that_does_not_compile_is_fixed(release, kernel, check, word, tmp_path):
+def test_fault_is_diagnosed_and_fixed(release, kernel, check, word, tmp_path):
     path = generate(tmp_path / "kernel.cu", *kernel)
-    assert "Atomic" in compile_cubin(release, path, status=None).stderr
+    # A returning add compiles, to libcu++'s emulation.
+    if kernel[0] != "returning_add":
+        failure = compile_cubin(release, path, status=None)
+        assert failure.returncode != 0
+        assert "Atomic" in failure.stderr
 
     [finding] = lint(release, path, status=1)
     assert finding["check"] == f"tl-atomic-{check}"

@@ -75,8 +75,10 @@ def test_fix_compiles_with_nvcc_and_nvrtc(release, operation, dtype, order):
 
     _, hook, kernels = modules()
     program = kernels.scalar(operation, dtype, memory_order=order)
+    # A kernel that TileLang gets right by now is left alone.
+    is_faulty = (release, operation) != ("0.1.16", "max")
     with hook.enable("fix"):
-        assert is_fixed(build(program))
+        assert is_fixed(build(program)) == is_faulty
         # Only loading the compiled kernel needs a GPU.
         with (
             kernels.target(),
@@ -85,7 +87,7 @@ def test_fix_compiles_with_nvcc_and_nvrtc(release, operation, dtype, order):
         ):
             kernel = build(program, execution_backend="nvrtc")
     assert isinstance(kernel.adapter, NVRTCKernelAdapter)
-    assert is_fixed(kernel)
+    assert is_fixed(kernel) == is_faulty
 
 
 def test_cache_keeps_checked_and_unchecked_kernels_apart(release):

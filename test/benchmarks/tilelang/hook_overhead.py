@@ -3,8 +3,8 @@
     tools/dev run python test/benchmarks/tilelang/hook_overhead.py
 
 The time inside the hook is set against the rest of the same compilation, so
-the noise of nvcc does not swamp it. TileLang's cache is off; the header cache
-of tl-atomic is warm.
+the noise of nvcc does not swamp it. For these kernels with atomics TileLang's
+cache is off, and the header cache of tl-atomic is warm.
 """
 
 import logging
@@ -12,6 +12,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from unittest import mock
@@ -48,24 +49,49 @@ def measure(mode, program):
     return statistics.median(inside[1:]), statistics.median(outside[1:])
 
 
-def report(release):
+def measure_without_atomics():
+    """Seconds that the hook adds to code generation plus a cache look-up."""
+    import tilelang
+
+    import tl_atomic
     from support import kernels
 
-    logging.getLogger("tilelang").setLevel(logging.WARNING)
-    for kernel, mode, program in (
-        ("no atomics", "error", kernels.copy()),
+    program = kernels.copy()
+
+    def seconds():
+        start = time.perf_counter()
+        kernels.generate(program)
+        tilelang.compile(program, target=kernels.target())
+        return time.perf_counter() - start
+
+    plain, hooked = [], []
+    for _ in range(100):
+        plain.append(seconds())
+        with tl_atomic.tilelang.enable():
+            hooked.append(seconds())
+    return min(hooked) - min(plain)
+
+
+def report(release):
+    import tilelang
+
+    from support import kernels
+
+    logging.disable(logging.WARNING)
+    print(f"{release}, no atomics: {measure_without_atomics() * 1e3:.2f} ms added")
+    tilelang.disable_cache()
+    for name, mode, program in (
         (
-            "float32 vector add, correct",
+            "correct float32 vector add",
             "error",
             kernels.fragment_add("float32", "float32"),
         ),
-        ("int16 add, fixed", "fix", kernels.scalar("add", "int16")),
+        ("int16 add", "fix", kernels.scalar("add", "int16")),
     ):
         hook, own = measure(mode, program)
         print(
-            f"| {release} | {kernel} | {mode} | {own:.2f} s | {hook * 1e3:.2f} ms "
-            f"| {hook / own:.1%} |",
-            flush=True,
+            f"{release}, {name}, {mode}: "
+            f"{hook:.2f} s added to {own:.2f} s, {hook / own:.1%}"
         )
 
 
@@ -76,7 +102,7 @@ if __name__ == "__main__":
     sys.path.insert(0, str(Path(__file__).parents[2]))
     from support.tilelang_worker import environment
 
-    print("| TileLang | Kernel | Mode | TileLang's time | Hook | Added |", flush=True)
     for release in RELEASES:
-        env = {**os.environ, **environment(release), "TILELANG_DISABLE_CACHE": "1"}
-        subprocess.run([sys.executable, __file__, release], env=env, check=True)
+        with tempfile.TemporaryDirectory() as cache:
+            env = {**os.environ, **environment(release), "TILELANG_CACHE_DIR": cache}
+            subprocess.run([sys.executable, __file__, release], env=env, check=True)

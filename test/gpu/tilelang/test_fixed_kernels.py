@@ -4,12 +4,11 @@ import pytest
 
 pytestmark = [pytest.mark.tilelang, pytest.mark.usefixtures("gpu_arch")]
 
-HOOK_CASES = [
+NARROW_ADDS = [
     ("scalar", "add", "int16"),
     ("scalar", "add", "uint16"),
     ("returning_add", "int16"),
     ("returning_add", "uint16"),
-    ("scalar", "max", "int64"),
 ]
 CASES = [
     ("0.1.7.post3", "tvm_ffi", ("scalar", "add", "int64")),
@@ -17,9 +16,16 @@ CASES = [
     ("0.1.8", "tvm_ffi", ("pair_add", "float16", "float32")),
     *(
         (release, backend, case)
-        for release in ("0.1.13", "0.1.16")
+        for release, cases in {
+            "0.1.13": [
+                *NARROW_ADDS,
+                ("scalar", "max", "int64"),
+                ("pair_add", "float32", "float16"),
+            ],
+            "0.1.16": NARROW_ADDS,
+        }.items()
         for backend in ("tvm_ffi", "nvrtc")
-        for case in HOOK_CASES
+        for case in cases
     ),
 ]
 
@@ -28,7 +34,7 @@ def random_values(shape, dtype):
     import numpy
 
     random = numpy.random.default_rng(0)
-    if dtype == "float32":
+    if dtype.startswith("float"):
         # Only rounding to nearest makes whole numbers, with exact sums, of these.
         return (random.integers(1, 9, shape) * (1 - 2**-14)).astype(dtype)
     limits = numpy.iinfo(dtype)
