@@ -1,4 +1,4 @@
-"""The runtime under NVRTC, and what including it adds to a file."""
+"""The runtime under NVRTC, what including it adds, and its manual's examples."""
 
 import ctypes
 import re
@@ -6,7 +6,7 @@ import re
 import pytest
 
 from support import toolchain
-from support.process import run
+from support.process import nvcc, run
 
 HEADERS = toolchain.RUNTIME_INCLUDE / "tl_atomic"
 PUBLIC = "".join(f"#include <tl_atomic/{h.name}>\n" for h in HEADERS.glob("*.cuh"))
@@ -75,3 +75,12 @@ def test_adds_only_its_namespace_and_its_macros():
     }
     added = macros(PUBLIC) - macros(toolkit)
     assert {name[: len("TL_ATOMIC_")] for name in added} == {"TL_ATOMIC_"}
+
+
+@pytest.mark.parametrize("page", ["runtime.md", "runtime-bulk.md"])
+def test_examples_in_the_manual_compile(page, tmp_path):
+    text = (toolchain.ROOT / "docs" / page).read_text()
+    examples = re.findall(r"^```cuda\n(.*?)^```", text, re.M | re.S)
+    assert examples
+    (tmp_path / "examples.cu").write_text("".join(examples))
+    nvcc("-arch=sm_90", "--Werror=all-warnings", "-c", "examples.cu", cwd=tmp_path)

@@ -141,7 +141,7 @@ def plot(times, path):
         )
         axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=7)
     axes.set_yticks(range(len(goals)), [label(goal) for goal in goals])
-    axes.set(xscale="log", xlim=(0.5, None), xlabel="Speed-up over the peer")
+    axes.set(xscale="log", xlim=(0.5, 1e4), xlabel="Speed-up over the peer")
     axes.axvline(1, color="black", linewidth=0.8)
     axes.invert_yaxis()
     axes.legend()

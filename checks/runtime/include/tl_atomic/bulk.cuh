@@ -70,6 +70,28 @@ __host__ __device__ constexpr bool check_bulk() {
   }
 }
 
+template <bulk_op Op, class Type>
+TL_ATOMIC_DEVICE void start_bulk(Type *to, const Type *from, unsigned bytes) {
+  if constexpr (is_same_v<Type, __half>) {
+    // CUDA 12.9's cuda::ptx lacks these three forms.
+#define TL_ATOMIC_BULK_HALF(OP, TEXT)                                          \
+  if constexpr (Op == bulk_op::OP)                                             \
+  asm volatile("cp.reduce.async.bulk.global.shared::cta.bulk_group" TEXT       \
+               " [%0], [%1], %2;"                                              \
+               :                                                               \
+               : "l"(__cvta_generic_to_global(to)),                            \
+                 "l"(__cvta_generic_to_shared(from)), "r"(bytes)               \
+               : "memory")
+    TL_ATOMIC_BULK_HALF(add, ".add.noftz.f16");
+    TL_ATOMIC_BULK_HALF(min, ".min.f16");
+    TL_ATOMIC_BULK_HALF(max, ".max.f16");
+  } else {
+    ::cuda::ptx::cp_reduce_async_bulk(
+        ::cuda::ptx::space_global, ::cuda::ptx::space_shared,
+        typename bulk_names<Op>::ptx(), to, from, bytes);
+  }
+}
+
 } // namespace detail
 
 /// Shows this thread's writes to shared memory to the copy engine. Each writer
@@ -110,7 +132,6 @@ TL_ATOMIC_DEVICE void bulk_reduce(Type *destination, const Source *source,
                   "tl_atomic: a bulk reduce cannot convert; "
                   "source and destination need one type");
   } else if constexpr (detail::check_bulk<Op, Type>()) {
-    using names = detail::bulk_names<Op>;
     unsigned done = 0;
 #if TL_ATOMIC_ARCH >= 900
     constexpr unsigned unit = 16 / sizeof(Type);
@@ -120,18 +141,17 @@ TL_ATOMIC_DEVICE void bulk_reduce(Type *destination, const Source *source,
         detail::misalignment<16>(source) == 0) {
       using type = detail::engine_t<Op, Type>;
       done = count - count % unit;
-      ::cuda::ptx::cp_reduce_async_bulk(
-          ::cuda::ptx::space_global, ::cuda::ptx::space_shared,
-          typename names::ptx(), reinterpret_cast<type *>(destination),
-          reinterpret_cast<const type *>(source), done * sizeof(Type));
+      detail::start_bulk<Op>(reinterpret_cast<type *>(destination),
+                             reinterpret_cast<const type *>(source),
+                             done * sizeof(Type));
     }
     ::cuda::ptx::cp_async_bulk_commit_group();
 #endif
 #pragma unroll 1
     for (unsigned i = done; i < count; ++i)
-      detail::update<typename names::own, false>(destination + i, source[i],
-                                                 ::cuda::memory_order_relaxed,
-                                                 ::cuda::thread_scope_device);
+      detail::update<typename detail::bulk_names<Op>::own, false>(
+          destination + i, source[i], ::cuda::memory_order_relaxed,
+          ::cuda::thread_scope_device);
   }
 }
 

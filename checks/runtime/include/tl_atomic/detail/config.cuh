@@ -3,8 +3,8 @@
 #ifndef TL_ATOMIC_DETAIL_CONFIG_CUH
 #define TL_ATOMIC_DETAIL_CONFIG_CUH
 
-// Only the two enumerations are needed. All of <cuda/atomic> would triple the
-// time that a small file takes to compile.
+// Only the two enumerations are needed, and all of <cuda/atomic> takes longer
+// to parse than this whole library.
 #if __has_include(<cuda/std/__atomic/order.h>) &&                              \
     __has_include(<cuda/std/__atomic/scopes.h>)
 #include <cuda/std/__atomic/order.h>
