@@ -17,17 +17,18 @@ INPUTS = sorted(
 
 
 def arguments(path):
-    """The targets, macros and headers that the input's first RUN line names."""
-    line = re.search(r"RUN: (.*)", path.read_text())[1]
+    """The targets and flags of the input's first RUN line, and its libraries."""
+    text = path.read_text()
+    line = re.search(r"RUN: (.*)", text)[1]
     targets = re.findall(r"--arch=\S+", line) or ["--arch=sm_80"]
     flags = []
+    if release := re.search(r"%\{tilelang-(.*?)\}", text):
+        flags += toolchain.tilelang_flags(release[1])
     for word in shlex.split(line.partition(" -- ")[2].partition("|")[0]):
-        if release := re.fullmatch(r"%\{tilelang-(.*)\}", word):
-            flags += toolchain.tilelang_flags(release[1])
-        elif word == "%{torch}":
-            flags += toolchain.torch_flags()
-        else:
+        if not word.startswith("%{"):
             flags.append(word.replace("%S", str(path.parent)))
+    if "%{torch}" in text:
+        flags += toolchain.torch_flags()
     return [*targets, path, "--", *(flags or ["-std=c++17"])]
 
 
