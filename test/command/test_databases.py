@@ -90,6 +90,7 @@ def test_host_pass_is_analysed():
     )
     (found,) = report("--arch=80", "a.cu")["findings"]
     assert (found["check"], found["targets"]) == ("tl-atomic-polyfill", ["host"])
+    tl_atomic("--arch=80", "a.cu", "--", "-cubin")
 
 
 @pytest.mark.parametrize(

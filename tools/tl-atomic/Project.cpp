@@ -58,9 +58,11 @@ Error Project::openDatabase() {
   return Error::success();
 }
 
-Unit *Project::intern(Unit New) {
+Unit *Project::intern(const Unit &New) {
   auto Key = std::tuple(New.RealFile, New.Flags, New.Targets);
-  return &Units.try_emplace(std::move(Key), std::move(New)).first->second;
+  Unit &Kept = Units.try_emplace(std::move(Key), New).first->second;
+  Kept.IsDeviceOnly &= New.IsDeviceOnly;
+  return &Kept;
 }
 
 /// Null for an entry that is not CUDA, or is stale.
@@ -85,7 +87,7 @@ Expected<Unit *> Project::unitOf(const DatabaseEntry &Entry) {
   Expected<Unit> New = Factory.create(Entry.File, **Command, Entry.Folder);
   if (!New)
     return InEntry(New.takeError());
-  return EntryUnits[&Entry] = intern(std::move(*New));
+  return EntryUnits[&Entry] = intern(*New);
 }
 
 std::vector<const Unit *> Project::buildUnits() {
@@ -126,7 +128,11 @@ Expected<bool> Project::addFromBuild(llvm::function_ref<bool(StringRef)> Wanted,
   return Added;
 }
 
-Error Project::addAlone(StringRef File, StringRef Folder, bool IsNamed) {
+Error Project::addAlone(StringRef File, StringRef Folder) {
+  // With -p, a folder stands for what the build compiles of it.
+  if (!Folder.empty() && !Given.Database.empty())
+    return Error::success();
+
   // A file that the build does not know is most like its nearest neighbour.
   Flags Command;
   size_t Nearness = 0;
@@ -144,17 +150,14 @@ Error Project::addAlone(StringRef File, StringRef Folder, bool IsNamed) {
       Nearness = Shared;
     }
   }
-  Flags Guessed;
-  if (!Folder.empty())
-    for (const std::string &Each : {Folder.str(), joinPath(Folder, "include")})
-      Guessed.Clang.push_back("-I" + Each);
-  if (!Given.HasCompilerFlags)
-    llvm::append_range(Command.Clang, Guessed.Clang);
+  if (!Folder.empty() && !Given.HasCompilerFlags)
+    llvm::append_values(Command.Clang, "-I" + Folder.str(),
+                        "-I" + joinPath(Folder, "include"));
   Expected<Unit> New = Factory.create(File, Command, /*Folder=*/{});
   if (!New)
     return New.takeError();
-  Unit *Kept = intern(std::move(*New));
-  Kept->IsNamed |= IsNamed;
+  Unit *Kept = intern(*New);
+  Kept->IsNamed |= Folder.empty();
   Selected.insert(Kept);
   return Error::success();
 }
@@ -171,27 +174,26 @@ Error Project::addPath(StringRef Typed) {
   if (!IsBuilt)
     return IsBuilt.takeError();
 
-  Strings Files{Path};
-  if (!IsNamed) {
-    Files.clear();
-    if (Error Problem = scan(Path, Path, Files))
-      return Problem;
-  }
-  std::set<std::string> Covered;
-  if (*IsBuilt)
-    for (const Unit *Each : Selected)
-      Covered.insert(Each->RealFile);
-  const std::string Folder = IsNamed ? "" : Path;
-  for (const std::string &File : Files) {
-    if (Covered.count(realPath(File)))
-      continue;
-    if (isHeader(File))
-      Headers.emplace_back(File, Folder);
-    // With -p, a folder stands for what the build compiles of it.
-    else if (IsNamed || Given.Database.empty())
-      if (Error Problem = addAlone(File, Folder, IsNamed))
+  if (IsNamed)
+    return *IsBuilt ? Error::success() : addUnbuilt(Path, /*Folder=*/{});
+
+  Strings Files;
+  if (Error Problem = scan(Path, Path, Files))
+    return Problem;
+  std::set<StringRef> Covered;
+  for (const Unit *Each : Selected)
+    Covered.insert(Each->RealFile);
+  for (const std::string &File : Files)
+    if (!Covered.count(realPath(File)))
+      if (Error Problem = addUnbuilt(File, Path))
         return Problem;
-  }
+  return Error::success();
+}
+
+Error Project::addUnbuilt(StringRef File, StringRef Folder) {
+  if (!isHeader(File))
+    return addAlone(File, Folder);
+  Headers.emplace_back(File, Folder);
   return Error::success();
 }
 
@@ -209,8 +211,8 @@ Error Project::addHeaders() {
   for (const auto &[Header, Folder] : Headers) {
     const std::vector<const Unit *> &Users = Includers[realPath(Header)];
     Selected.insert(Users.begin(), Users.end());
-    if (Users.empty() && (Folder.empty() || Given.Database.empty()))
-      if (Error Problem = addAlone(Header, Folder, Folder.empty()))
+    if (Users.empty())
+      if (Error Problem = addAlone(Header, Folder))
         return Problem;
   }
   return Error::success();

@@ -32,10 +32,12 @@ private:
   Expected<Unit *> unitOf(const DatabaseEntry &Entry);
   Expected<bool> addFromBuild(llvm::function_ref<bool(StringRef)> Wanted,
                               bool IsNamed);
-  Error addAlone(StringRef File, StringRef Folder, bool IsNamed);
+  /// \p Folder is where \p File was found; it is empty for a named file.
+  Error addUnbuilt(StringRef File, StringRef Folder);
+  Error addAlone(StringRef File, StringRef Folder);
   Error addPath(StringRef Typed);
   Error addHeaders();
-  Unit *intern(Unit New);
+  Unit *intern(const Unit &New);
 
   const Options &Given;
   UnitFactory Factory;

@@ -1,6 +1,6 @@
 """Times the command beside stock clang-tidy and nvcc.
 
-    tools/dev run python test/benchmarks/command/speed.py [--project BUILD_DIR]
+    PYTHONPATH=test tools/dev run python test/benchmarks/command/speed.py --help
 
 The peers take turns, so a busy machine slows all alike. Each figure is a median.
 """

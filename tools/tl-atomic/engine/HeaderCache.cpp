@@ -83,9 +83,9 @@ static std::optional<CachedPrefix> load(const std::string &Path,
   return Entry;
 }
 
-/// The caller holds the entry's lock, so the draft's name is its own.
+/// The draft of a killed run is pruned like any entry.
 static std::error_code store(const std::string &Path, StringRef Bytes) {
-  const std::string Draft = Path + ".draft";
+  const std::string Draft = Path + "." + std::to_string(::getpid());
   std::error_code Failed;
   llvm::raw_fd_ostream Out(Draft, Failed);
   if (Failed)
@@ -94,9 +94,10 @@ static std::error_code store(const std::string &Path, StringRef Bytes) {
   Out.close();
   Failed = Out.error();
   Out.clear_error();
-  if (Failed)
+  // The rename fails if another run has pruned the draft, which is its right.
+  if (Failed || fs::rename(Draft, Path))
     std::ignore = fs::remove(Draft);
-  return Failed ? Failed : fs::rename(Draft, Path);
+  return Failed;
 }
 
 CachedPrefix obtainPrefix(const CacheSettings &Cache, const Unit &Source,

@@ -6,6 +6,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/xxhash.h"
@@ -131,6 +132,19 @@ class Generator : public PCHGenerator {
 public:
   using PCHGenerator::PCHGenerator;
   bool shouldSkipFunctionBody(Decl *D) override { return isIrrelevantBody(*D); }
+  void InitializeSema(Sema &S) override {
+    Semantics = &S;
+    PCHGenerator::InitializeSema(S);
+  }
+  void HandleTranslationUnit(ASTContext &Context) override {
+    // These are checked by now. Every unit would load them all to do it again,
+    // which takes longer than the rest of its analysis.
+    Semantics->DeclsToCheckForDeferredDiags.clear();
+    PCHGenerator::HandleTranslationUnit(Context);
+  }
+
+private:
+  Sema *Semantics = nullptr;
 };
 
 class PrecompileAction : public ASTFrontendAction {

@@ -144,7 +144,8 @@ Survey Surveyor::Walk::run() {
   // Nothing is known of a file that cannot be read, so it must be tried.
   Result.MentionsAtomics |=
       Owner.Texts.current(Source.RealFile).bytes().empty();
-  Result.NeedsHostPass |= Result.HasComputedInclude;
+  Result.NeedsHostPass = !Source.IsDeviceOnly &&
+                         (Result.NeedsHostPass || Result.HasComputedInclude);
   Result.NeedsPreprocessor |= Result.HasComputedInclude;
   return std::move(Result);
 }

@@ -187,6 +187,10 @@ void Reader::readSwitch(StringRef Word) {
       "operator-names", "access-control", "gpu-defer-diag"};
   if (!Word.starts_with("-"))
     return;
+  Result.IsDeviceOnly |=
+      llvm::is_contained({"cubin", "ptx", "fatbin", "optix-ir", "ltoir",
+                          "cuda-device-only", "offload-device-only"},
+                         Word.ltrim('-'));
   for (const auto &[Name, Clang] : NvccSwitches)
     if (Word.ltrim('-') == Name)
       Result.Clang.push_back(Clang.str());

@@ -18,6 +18,7 @@ struct Flags {
   std::string HostCompiler;
   std::string CudaPath;
   bool BuiltByClang = false;
+  bool IsDeviceOnly = false;
 };
 
 constexpr unsigned MaxResponseFileDepth = 16;

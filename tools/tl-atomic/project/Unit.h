@@ -23,6 +23,8 @@ struct Unit {
   /// shows.
   bool TargetsAreOneBuild = false;
   bool BuiltByClang = false;
+  /// Whether the build has no host pass, as with -cubin.
+  bool IsDeviceOnly = false;
   /// Whether the user named the file itself, and not its folder or project.
   bool IsNamed = false;
 };

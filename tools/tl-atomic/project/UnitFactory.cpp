@@ -83,6 +83,7 @@ Expected<Unit> UnitFactory::create(StringRef File, Flags Command,
   if (!Cuda)
     return Cuda.takeError();
   Source.Flags = clangFlags(Command, *Cuda);
+  Source.IsDeviceOnly = Command.IsDeviceOnly;
 
   Source.TargetsAreOneBuild = Given.Architectures.empty();
   if (Error Problem =
