@@ -44,6 +44,7 @@ __global__ void __launch_bounds__(128, 1) kernel(int *i, float *f, float2 *f2, P
   __stcs(f, __ldca(f) + __ldlu(f) + __ldcs(f));
   __stcg(i, narrowed + sizeOf<Tile>() + __reduce_add_sync(~0u, c));
   __stwb(f2, __ldcv(f2));
+  *f = tex2D<float>(n, 0, 0) + tex1Dfetch<float4>(n, 0).x;
   __nanosleep(1);
   __builtin_assume(n > 0);
 

@@ -123,6 +123,7 @@ def test_only_cuda_entries_are_analysed():
         entry("host.cpp"),
         entry("plain.cpp", "@gone.rsp", "g++"),
         entry("a.cu", "-E -x c++", "gcc"),
+        {**entry("a.cu"), "command": "cp a.cu copy.cu"},
     )
     assert places("-p", "build") == ["cuda.cpp:2"]
 

@@ -39,10 +39,15 @@ bool isUserFile(FileID ID, const SourceManager &SM) {
 }
 
 bool isIrrelevantBody(const Decl &Function) {
-  return !Function.isTemplated() && !Function.hasAttr<CUDADeviceAttr>() &&
-         !Function.hasAttr<CUDAGlobalAttr>() &&
-         !isUserCode(Function.getLocation(),
-                     Function.getASTContext().getSourceManager());
+  const SourceManager &SM = Function.getASTContext().getSourceManager();
+  const SourceLocation Loc = SM.getExpansionLoc(Function.getLocation());
+  if (Function.isTemplated())
+    return false;
+  // Texture reads are a third of all that Clang includes by itself.
+  if (SM.getFilename(Loc).ends_with("/__clang_cuda_texture_intrinsics.h"))
+    return true;
+  return !Function.hasAttr<CUDADeviceAttr>() &&
+         !Function.hasAttr<CUDAGlobalAttr>() && !isUserCode(Loc, SM);
 }
 
 namespace {

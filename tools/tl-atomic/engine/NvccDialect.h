@@ -20,8 +20,8 @@ withPrefix(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk,
 
 bool isUserFile(clang::FileID ID, const clang::SourceManager &SM);
 
-/// Whether \p Function is a library's plain host function. No kernel calls it,
-/// and it instantiates none of the user's templates.
+/// Whether \p Function can neither reach a device atomic nor instantiate one of
+/// the user's templates, as a library's plain host function cannot.
 bool isIrrelevantBody(const clang::Decl &Function);
 
 /// Runs an action with an observer and, unless Clang builds the unit, with

@@ -330,11 +330,15 @@ Expected<std::optional<Flags>> readCommand(ArrayRef<std::string> Command,
            (isNvcc(Word) || path::filename(Word).contains("clang"));
   });
   const bool IsCuFile = path::extension(File) == ".cu";
-  if (Compiler == Command.end() && !IsCuFile)
-    return std::nullopt;
   // An unknown program that compiles a .cu file is a script around nvcc.
-  if (Compiler == Command.end())
+  if (Compiler == Command.end()) {
+    if (!IsCuFile || llvm::none_of(Command, [](StringRef Word) {
+          return llvm::is_contained(
+              {"-c", "--compile", "-dc", "-ptx", "-cubin", "-fatbin"}, Word);
+        }))
+      return std::nullopt;
     Compiler = Command.begin();
+  }
 
   Flags Result;
   Result.BuiltByClang = path::filename(*Compiler).contains("clang");
