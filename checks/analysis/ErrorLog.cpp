@@ -137,8 +137,9 @@ private:
     Error.Loc = Info.getLocation();
     Error.ID = Info.getID();
     Error.Name = namedBy(Info);
-    if (Info.getNumRanges() > 0)
-      Error.Range = Info.getRange(0).getAsRange();
+    for (const CharSourceRange Range : Info.getRanges())
+      if (Range.isValid())
+        Error.Ranges.push_back(Range.getAsRange());
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
     Error.Message = Message.str();

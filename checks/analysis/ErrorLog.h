@@ -22,7 +22,8 @@ struct CompileError {
   std::string Message;
   /// The declaration that the message names, if it names one.
   clang::DeclarationName Name;
-  clang::SourceRange Range;
+  /// What the message underlines.
+  llvm::SmallVector<clang::SourceRange, 2> Ranges;
 
   /// The function or lambda being checked, if any.
   const clang::FunctionDecl *Function = nullptr;

@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -28,7 +29,7 @@ private:
                     std::optional<Diagnosis> Cause);
   void addRecord(const CallSite &Site, const CallSite &Faulty, Diagnosis Cause,
                  const CompileError &Error, const Step *Path);
-  bool addConsequence(const CompileError &Error);
+  void addConsequence(const CompileError &Error);
 
   const CallGraph &Graph;
   const PassTarget &Pass;
@@ -80,10 +81,10 @@ CallSite *FailureFinder::failedCall(const CompileError &Error) {
     Site = &Sites.make(Error.Function, *callParts(Node),
                        Error.Function->getBody());
   } else if (Error.ID == diag::err_ovl_no_viable_function_in_call &&
-             !Error.FirstArgument.isNull()) {
+             !Error.FirstArgument.isNull() && !Error.Ranges.empty()) {
     Site = &Sites.makeEmpty(Error.Function);
-    Site->Loc = Error.Range.getEnd();
-    Site->CalleeRange = Error.Range;
+    Site->CalleeRange = Error.Ranges.front();
+    Site->Loc = Site->CalleeRange.getEnd();
     Site->Name = Error.Name.getAsString();
     llvm::append_range(
         Site->Candidates,
@@ -166,8 +167,18 @@ void FailureFinder::blameCallers(const CompileError &Error,
   }
 }
 
-/// A function whose return type could not be deduced cannot be called.
-bool FailureFinder::addConsequence(const CompileError &Error) {
+void FailureFinder::addConsequence(const CompileError &Error) {
+  // Clang guesses a failed call's type, and then objects to the use of it.
+  const SourceManager &SM = Words.context().getSourceManager();
+  if (!Records.empty() && llvm::any_of(Error.Ranges, [&](SourceRange Range) {
+        return SM.isPointWithin(Records.back().Site->Loc, Range.getBegin(),
+                                Range.getEnd());
+      })) {
+    Records.back().Failed->Errors.push_back(&Error);
+    return;
+  }
+
+  // A function whose return type could not be deduced cannot be called.
   const auto *Broken = llvm::find_if(Undeduced, [&](const auto &Entry) {
     // A lambda that loses its return statement is left returning void.
     if (isLambdaCallOperator(Entry.first))
@@ -177,12 +188,11 @@ bool FailureFinder::addConsequence(const CompileError &Error) {
            Entry.first->getDeclName() == Error.Name;
   });
   if (Broken == Undeduced.end())
-    return false;
+    return;
   const size_t Record = Broken->second;
   Records[Record].Failed->Errors.push_back(&Error);
   if (Error.Function)
     Undeduced.emplace_back(Error.Function, Record);
-  return true;
 }
 
 void FailureFinder::add(const CompileError &Error) {

@@ -39,15 +39,13 @@ std::optional<Fault> AddressSpaceCheck::judge(const AtomicCall &Call) {
       (Named == StateSpace::Generic &&
        llvm::is_contained({Operation::Load, Operation::Store}, A.Op));
   if ((Spaces & Local) && !ReachesLocal)
-    return Fault{formatv(
-        "the destination of {0} {1} in local memory, which is private to the "
-        "thread and "
-        "has no atomics; point at the shared or global object, not at a copy",
-        Callee, Is)};
+    return Fault{formatv("the destination of {0} {1} in local memory, which is "
+                         "private to the thread and has no atomics; point at "
+                         "the shared or global object, not at a copy",
+                         Callee, Is)};
   if ((Spaces & Constant) && A.Op != Operation::Load)
-    return Fault{formatv("the destination of {0} {1} in constant memory, "
-                         "which a kernel cannot write; "
-                         "declare it __device__",
+    return Fault{formatv("the destination of {0} {1} in constant memory, which "
+                         "a kernel cannot write; declare it __device__",
                          Callee, Is)};
   if ((Spaces & Shared) &&
       (Named == StateSpace::Global ||

@@ -28,9 +28,8 @@ std::optional<Fault> CasLoopCheck::judge(const AtomicCall &Call) {
   const Access &A = *Call.Core;
   if (Call.EndlessTest) {
     const SourceLocation Test = Call.EndlessTest->getExprLoc();
-    return Fault{"this compare-and-swap loop never ends once the cell holds "
-                 "a NaN, which is unequal to "
-                 "itself; compare the bits",
+    return Fault{"this compare-and-swap loop never ends while the cell holds a "
+                 "NaN, which is unequal to itself; compare the bits",
                  Test,
                  {{Test, "the retry test compares floating values here"}}};
   }
@@ -51,9 +50,8 @@ std::optional<Fault> CasLoopCheck::judge(const AtomicCall &Call) {
   const bool Carries = Lane.Exceeds == Excess::Carry;
   const SourceLocation Merge = Lane.Inserted->getExprLoc();
   Fault F{formatv("this compare-and-swap loop {0} into the neighbouring "
-                  "element; cut the lane to its width "
-                  "before it is merged, or use the runtime's function for "
-                  "the narrow type",
+                  "element; cut the lane to its width before it is merged, or "
+                  "use the runtime's function for the narrow type",
                   Carries ? "lets a lane's carry run"
                           : "extends a negative lane's sign"),
           Merge,

@@ -50,10 +50,9 @@ std::optional<Fault> MemoryOrderCheck::judge(const AtomicCall &Call) {
                 name(A.Op), name(A.Ordering.value_or(Order::Relaxed)),
                 A.Op == Operation::Load ? "acquire" : "release")};
   if (A.FailureOrdering && !isLegal(Operation::Load, *A.FailureOrdering))
-    return Fault{formatv(
-        "a compare-exchange that fails is a load, and cannot have {0} order; "
-        "use acquire, relaxed or seq_cst",
-        name(*A.FailureOrdering))};
+    return Fault{formatv("a compare-exchange that fails is a load, and cannot "
+                         "have {0} order; use acquire, relaxed or seq_cst",
+                         name(*A.FailureOrdering))};
   if (!Call.Unmet)
     return std::nullopt;
 

@@ -41,13 +41,13 @@ std::optional<Fault> MinmaxSignCheck::judgeFloat(const AtomicCall &Call) {
         !isWithin(Sign, Zeros | (IsSigned ? Positive : Negative)))
       return std::nullopt;
     const SourceLocation Test = A.Operand.Guard->getExprLoc();
-    return Fault{formatv("the sign test sends {0} to the {1} {2}, where its "
-                         "bits are the lowest "
-                         "integer; test the sign bit instead",
-                         IsSigned ? "-0.0" : "+0.0",
-                         IsSigned ? "signed" : "unsigned", name(A.Op)),
-                 Test,
-                 {{Test, "the test compares with zero here"}}};
+    return Fault{
+        formatv("the sign test sends {0} to the {1} {2}, where its bits are "
+                "the lowest integer; test the sign bit instead",
+                IsSigned ? "-0.0" : "+0.0", IsSigned ? "signed" : "unsigned",
+                name(A.Op)),
+        Test,
+        {{Test, "the test compares with zero here"}}};
   }
   if (isWithin(Sign, Zeros | Positive))
     return std::nullopt;

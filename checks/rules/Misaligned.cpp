@@ -36,21 +36,18 @@ std::optional<Fault> MisalignedCheck::judge(const AtomicCall &Call) {
       A.Type.Lanes > 1 ? suggestRuntime(Call, Call.Held, "takes any alignment")
                        : "";
   if (A.Destination.isMisaligned(alignmentOf(A)))
-    return Fault{formatv("the destination of {0} must be aligned to {1} "
-                         "bytes, and from an aligned base "
-                         "this offset never is{2}",
+    return Fault{formatv("the destination of {0} must be aligned to {1} bytes, "
+                         "and from an aligned base this offset never is{2}",
                          Callee, alignmentOf(A), Advice)};
   if (!A.isBulk() && A.Operand.IsReadMisaligned)
     return Fault{formatv("the value of {0} is loaded as one vector, from an "
-                         "offset that is never "
-                         "aligned for it{1}",
+                         "offset that is never aligned for it{1}",
                          Callee, Advice)};
   const unsigned TileAlignment =
       A.is(Opcode::BulkTensor) ? TensorTileAlignment : BulkGranule;
   if (A.isBulk() && A.Tile.isMisaligned(BulkGranule))
-    return Fault{formatv("the source of {0} must be aligned to {1} bytes, "
-                         "and from an aligned base "
-                         "this offset never is",
+    return Fault{formatv("the source of {0} must be aligned to {1} bytes, and "
+                         "from an aligned base this offset never is",
                          Callee, TileAlignment)};
   if (A.Size.Bits.One.urem(BulkGranule) != 0)
     return Fault{

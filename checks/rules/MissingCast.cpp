@@ -53,10 +53,10 @@ std::optional<Fault> MissingCastCheck::judge(const AtomicCall &Call) {
   const StringRef Converts = "converts it, rounding to nearest";
   if (Call.failsBy(Failure::Operand) || Call.failsBy(Failure::Ambiguity))
     return Fault{formatv(Call.failsBy(Failure::Operand)
-                             ? "{0} does not convert a value of type {1} for "
-                               "a destination of type {2}{3}"
-                             : "{0} is ambiguous with a value of type {1} "
-                               "and a destination of type {2}{3}",
+                             ? "{0} does not convert a value of type {1} for a "
+                               "destination of type {2}{3}"
+                             : "{0} is ambiguous with a value of type {1} and "
+                               "a destination of type {2}{3}",
                          A.Name, quote(Call.Failed->Call->Operand),
                          quote(Call.Object),
                          suggestRuntime(Call, Call.Held, Converts))};
@@ -69,10 +69,9 @@ std::optional<Fault> MissingCastCheck::judge(const AtomicCall &Call) {
         Element{(A.Type.isFloating() ? A.Type : Call.Held).Kind}.name(),
         suggestRuntime(Call, Call.Held, Converts))};
   if (isTruncated(Call))
-    return Fault{formatv(
-        "{0} silently truncates a floating value for its {1} destination; "
-        "round or cast it to say what is meant",
-        calleeName(Call), A.Type.name())};
+    return Fault{formatv("{0} silently truncates a floating value for its {1} "
+                         "destination; round or cast it to say what is meant",
+                         calleeName(Call), A.Type.name())};
   return std::nullopt;
 }
 
@@ -80,7 +79,8 @@ std::optional<Fix> MissingCastCheck::mend(const AtomicCall &Call) {
   if (!Call.Failed && isMisread(Call))
     return retargeter().retargetAsTyped(Call);
   // The runtime cannot round a value that reaches it already truncated.
-  if (!Call.Failed && !words().element(Call.Site->Operand).isFloating())
+  if (!Call.Failed && !words().element(Call.Site->Operand).isFloating() &&
+      !(Call.Site->Shape && Call.Site->Shape->Lanes > 1))
     return std::nullopt;
   std::optional<Fix> Remedy = retargeter().retarget(*Call.Site);
   if (Remedy && !Call.Failed)

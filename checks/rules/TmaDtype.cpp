@@ -63,8 +63,8 @@ static std::string acceptedTypes(Operation Op) {
 std::optional<Fault> TmaDtypeCheck::judge(const AtomicCall &Call) {
   const Access &A = *Call.Core;
   if (A.is(Opcode::Bulk) && !A.Available && isArithmetic(A.Op))
-    return Fault{formatv("{0} does not assemble: there is no bulk {1} for "
-                         "{2} in this state space",
+    return Fault{formatv("{0} does not assemble: there is no bulk {1} for {2} "
+                         "in this state space",
                          A.Name, name(A.Op), A.Type.name())};
   if (!A.is(Opcode::BulkTensor))
     return std::nullopt;
@@ -81,11 +81,10 @@ std::optional<Fault> TmaDtypeCheck::judge(const AtomicCall &Call) {
                                : "the tile's element type";
   Fault F;
   if (Support == TensorSupport::Undocumented)
-    F.Message =
-        formatv("a TMA tensor {0} on {1} ({2}) is outside the documented set, "
-                "although it ran on "
-                "an H100; set tl-atomic-tma-dtype.AllowFloat64 to allow it",
-                name(A.Op), Type.name(), Origin);
+    F.Message = formatv(
+        "a TMA tensor {0} on {1} ({2}) is outside the documented set, although "
+        "it ran on an H100; set tl-atomic-tma-dtype.AllowFloat64 to allow it",
+        name(A.Op), Type.name(), Origin);
   else
     F.Message = formatv("a TMA tensor {0} does not support {1} ({2}) and fails "
                         "at launch; it accepts {3}",

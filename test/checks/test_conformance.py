@@ -149,7 +149,8 @@ def test_tilelang(tmp_path, release, arch):
         }
     )
     options = {
-        "prelude": "#include <tl_templates/cuda/common.h>\n",
+        "prelude": "#include <tl_templates/cuda/common.h>\n"
+        "#include <tl_templates/cuda/atomic.h>\n",
         "flags": toolchain.tilelang_flags(release),
     }
     source = Source(tmp_path, cases, **options)

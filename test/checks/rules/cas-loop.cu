@@ -7,7 +7,7 @@ __device__ void multiply(double *p, double k) {
   double seen = *p;
   while (true) {
     const double got = __longlong_as_double(atomicCAS((ull *)p, __double_as_longlong(seen), __double_as_longlong(seen * k)));
-    if (got == seen) return; // expect: cas-loop: never ends once the cell holds a NaN
+    if (got == seen) return; // expect: cas-loop: never ends while the cell holds a NaN
     // FIXED: if (__double_as_longlong(got) == __double_as_longlong(seen)) return;
     seen = got;
   }

@@ -59,7 +59,7 @@ __global__ void nan_spin(float *p, float v) {
   float old = *p, assumed;
   do {
     assumed = old;
-    old = __int_as_float(atomicCAS((int *)p, __float_as_int(assumed), __float_as_int(fmaxf(assumed, v))));
+    old = __int_as_float(atomicCAS((int *)p, __float_as_int(assumed), __float_as_int(assumed * v)));
   } while (old != assumed);
 }
 
@@ -168,7 +168,8 @@ int main(int, char **argv) {
   CASE(odd_offset, {1, 2}, 3, {1, 5});
   CASE(vector_on_shared, {1, 0}, 2, {3, 0});
   CASE(local_copy, {{1, 0}, {}}, 2, {{3, 0}, {}});
-  CASE(nan_spin, {NAN, 0}, 2, {2, 0});
+  const float nan = __builtin_nanf("0x3fffff"); // The one that GPUs produce.
+  CASE(nan_spin, {nan, 0}, 2, {nan, 0});
   CASE(sign_spill, {0, 9}, -1, {-1, 9});
   CASE(carry_spill, {255, 8}, 1, {0, 8});
   CASE(bulk_offset, {1, 2}, 3, {4, 5});
