@@ -66,7 +66,7 @@ std::vector<Finding> Linter::findingsOf(ArrayRef<Analysis> Results) {
   std::vector<Finding> All;
   for (const Analysis &Each : Results)
     llvm::append_range(All, Each.Findings);
-  All = mergeFindings(std::move(All));
+  All = mergeFindings(All);
   if (Accepted)
     Run.Baselined = Accepted->filter(All, Texts);
   return All;
@@ -111,7 +111,7 @@ void Linter::summarize(ArrayRef<Analysis> Results) {
     WasPassedOver.try_emplace(Source->RealFile, true).first->second &=
         !Result.WasParsed && Result.Errors.empty();
   }
-  Run.Errors = mergeFindings(std::move(Run.Errors));
+  Run.Errors = mergeFindings(Run.Errors);
   Run.Files = WasPassedOver.size();
   Run.FilesWithoutAtomics =
       llvm::count(llvm::make_second_range(WasPassedOver), true);
@@ -207,8 +207,8 @@ ExitStatus Linter::run() {
     printSummary(llvm::errs(), Run, Given.Diff);
   if (!Run.Errors.empty())
     return Incomplete;
-  return Run.Findings.empty() && !(Given.Diff && Run.Fixed > 0) ? Clean
-                                                                : HasFindings;
+  const bool HasPatch = Given.Diff && Run.Fixed > 0;
+  return HasPatch || !Run.Findings.empty() ? HasFindings : Clean;
 }
 
 ExitStatus lint(const Options &Given) { return Linter(Given).run(); }

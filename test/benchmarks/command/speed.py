@@ -71,7 +71,7 @@ def in_turns(repeats, *runs):
 def row(work, ours, peer_name, peer):
     print(
         f"| {work} | {ours.wall:.2f} s | {peer_name} | {peer.wall:.2f} s "
-        f"| {peer.wall / ours.wall:.1f}x | {peer.cpu / ours.cpu:.1f}x "
+        f"| {peer.wall / ours.wall:.2f} | {peer.cpu / ours.cpu:.2f} "
         f"| {ours.megabytes:.0f} MB |",
         flush=True,
     )
@@ -142,9 +142,9 @@ def scaling(repeats):
             Path(f"files{size}/{n}.cu").write_text(kernels(1, 10))
     command(f"--arch={ARCH}", "files1")
     for work, small, large in (
-        ("1,000 calls in 100 kernels", "kernels1.cu", "kernels10.cu"),
-        ("1,000 calls in one kernel", "calls1.cu", "calls10.cu"),
-        ("20 files", "files1", "files10"),
+        ("10,000 calls in 1,000 kernels", "kernels1.cu", "kernels10.cu"),
+        ("10,000 calls in one kernel", "calls1.cu", "calls10.cu"),
+        ("200 files", "files1", "files10"),
     ):
         few, many = in_turns(
             repeats,
@@ -153,8 +153,7 @@ def scaling(repeats):
                 for path in (small, large)
             ),
         )
-        row(work, few, "ten times as many", many)
-        print(f"(ten times as many took {many.megabytes:.0f} MB)", file=sys.stderr)
+        row(work, many, "a tenth of that", few)
 
 
 def project(build, step):

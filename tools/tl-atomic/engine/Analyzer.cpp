@@ -16,7 +16,7 @@ struct Analyzer::Job {
   /// Whether to parse only if preprocessing finds more than the survey did.
   bool Tentative;
   /// How many steps of the prefix to take from the cache, if any.
-  std::optional<size_t> CachedSteps = {};
+  std::optional<size_t> CachedSteps = std::nullopt;
 };
 
 /// Calls \p Visit with the length and a name of each start of a job's prefix.

@@ -53,7 +53,7 @@ static Finding merge(ArrayRef<const Finding *> Same) {
   return Merged;
 }
 
-std::vector<Finding> mergeFindings(std::vector<Finding> All) {
+std::vector<Finding> mergeFindings(ArrayRef<Finding> All) {
   std::map<std::tuple<StringRef, unsigned, StringRef, StringRef, StringRef>,
            std::vector<const Finding *>>
       Groups;

@@ -59,7 +59,7 @@ struct Finding {
 
 /// Sorts findings by place, and makes one of those that several units or passes
 /// share. A message that names its target then names them all.
-std::vector<Finding> mergeFindings(std::vector<Finding> All);
+std::vector<Finding> mergeFindings(ArrayRef<Finding> All);
 
 } // namespace tl_atomic::command
 

@@ -28,10 +28,12 @@ private:
 };
 
 struct Report {
+  Report(Sources &Texts, const Naming &Names) : Texts(Texts), Names(Names) {}
+
   Sources &Texts;
   const Naming &Names;
-  std::vector<Finding> Findings = {};
-  std::vector<Finding> Errors = {};
+  std::vector<Finding> Findings;
+  std::vector<Finding> Errors;
   size_t Files = 0;
   size_t FilesWithoutAtomics = 0;
   size_t Fixed = 0;
