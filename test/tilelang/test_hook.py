@@ -1,14 +1,18 @@
 """The hook, in real TileLang with real compilers and no GPU."""
 
 import linecache
+import os
 import re
 import subprocess
 import sys
 import traceback
 import warnings
+from pathlib import Path
 from unittest import mock
 
 import pytest
+
+from support import process, sample
 
 pytestmark = [
     pytest.mark.tilelang,
@@ -219,6 +223,20 @@ def test_checks_can_be_turned_off(release):
     ):
         warnings.simplefilter("error", hook.AtomicWarning)
         assert "AtomicAdd" in kernels.generate(ordered_add())
+
+
+def test_command_scans_the_cache_with_no_flags_and_changes_nothing(release):
+    build(ordered_add())
+    cache = Path(os.environ["TILELANG_CACHE_DIR"])
+
+    def contents():
+        return {path: path.read_bytes() for path in cache.rglob("*") if path.is_file()}
+
+    before = contents()
+    report = process.tl_atomic("--arch=sm_90a", cache, status=1).stdout
+    assert re.search(r"device_kernel\.cu:.*\[tl-atomic-memory-order\]", report), report
+    process.tl_atomic("--arch=sm_90a", *sample.FIX, cache, status=None)
+    assert contents() == before
 
 
 def test_unknown_mode_is_refused(release):

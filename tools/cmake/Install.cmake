@@ -41,7 +41,7 @@ if(LLVM_INSTALL_PREFIX STREQUAL "/usr/lib/llvm-22")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "libclang-cpp22 (>= 1:${LLVM_PACKAGE_VERSION}~)"
     "libllvm22 (>= 1:${LLVM_PACKAGE_VERSION}~)"
-    libclang-common-22-dev libc6 libstdc++6 "g++ | libstdc++-dev")
+    libclang-common-22-dev libc6 libgcc-s1 libstdc++6 "g++ | libstdc++-dev")
   list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS clang-tidy-22)
 endif()

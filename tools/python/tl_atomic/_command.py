@@ -14,6 +14,8 @@ from pathlib import Path
 class AnalysisError(RuntimeError):
     """The analysis could not be done, so nothing is known about the code."""
 
+    __module__ = "tl_atomic"
+
 
 @dataclass(frozen=True)
 class Finding:

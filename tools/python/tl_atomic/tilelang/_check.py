@@ -16,9 +16,13 @@ _MAX_FAULTS_SHOWN = 5
 class AtomicError(RuntimeError):
     """A kernel has a faulty atomic, and was not compiled."""
 
+    __module__ = "tl_atomic.tilelang"
+
 
 class AtomicWarning(UserWarning):
     """A kernel has a faulty atomic, or could not be analysed."""
+
+    __module__ = "tl_atomic.tilelang"
 
 
 @dataclass(frozen=True)
