@@ -32,3 +32,7 @@ def pytest_pyfunc_call(pyfuncitem):
     if failure := tilelang_worker.run(pyfuncitem.funcargs["release"], test, arguments):
         pytest.fail(failure, pytrace=False)
     return True
+
+
+def pytest_sessionfinish():
+    tilelang_worker.shut_down()

@@ -59,3 +59,8 @@ def run(release, test, arguments):
     with mock.patch.dict(os.environ, environment(release), TILELANG_CACHE_DIR=cache):
         result = _workers[release].submit(_call, test, arguments)
     return result.result()
+
+
+def shut_down():
+    while _workers:
+        _workers.popitem()[1].shutdown()

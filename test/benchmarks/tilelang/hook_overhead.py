@@ -50,7 +50,7 @@ def measure(mode, program):
 
 
 def measure_without_atomics():
-    """Seconds that the hook adds to code generation plus a cache look-up."""
+    """Median CPU seconds that the hook adds to code generation plus a cache look-up."""
     import tilelang
 
     import tl_atomic
@@ -59,17 +59,17 @@ def measure_without_atomics():
     program = kernels.copy()
 
     def seconds():
-        start = time.perf_counter()
+        start = time.process_time()
         kernels.generate(program)
         tilelang.compile(program, target=kernels.target())
-        return time.perf_counter() - start
+        return time.process_time() - start
 
-    plain, hooked = [], []
-    for _ in range(100):
-        plain.append(seconds())
+    added = []
+    for _ in range(50):
+        plain = seconds()
         with tl_atomic.tilelang.enable():
-            hooked.append(seconds())
-    return min(hooked) - min(plain)
+            added.append(seconds() - plain)
+    return statistics.median(added)
 
 
 def report(release):
