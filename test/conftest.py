@@ -4,7 +4,7 @@ import inspect
 
 import pytest
 
-from support import gpu, tilelang_worker
+from support import gpu, tilelang_worker, toolchain
 
 
 @pytest.fixture(scope="session")
@@ -17,6 +17,7 @@ def gpu_arch():
 def private_cache(tmp_path_factory):
     """Keeps the programs under test out of the user's cache folder."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TL_ATOMIC_DOWNLOADS", str(toolchain.DOWNLOADS))
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
 
