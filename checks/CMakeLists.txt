@@ -29,6 +29,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/flow/Intrinsics.cpp
   analysis/flow/Lanes.cpp
   analysis/flow/Memory.cpp
+  analysis/flow/Orders.cpp
   analysis/flow/Pointers.cpp
   analysis/flow/State.cpp
   analysis/flow/Statements.cpp

@@ -44,6 +44,9 @@ static QualType objectType(const Access &A, const Vocabulary &Words) {
     return P.Object;
   if (Declared.isFloating())
     return A.Operand.Meaning.Kind == Declared.Kind ? P.Declared : P.Object;
+  // Bytes that neighbouring threads index one by one are no pool.
+  if (Declared.bits() == 8 && P.IsUnitStride && !P.IsRealigned)
+    return P.Declared;
   if (A.Operand.Source.Kind != Declared.Kind)
     return P.Object;
   if (Declared.bits() == A.Type.bits())

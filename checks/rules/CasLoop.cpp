@@ -1,5 +1,6 @@
 //===- CasLoop.cpp - tl-atomic-cas-loop -----------------------------------===//
 
+#include "analysis/flow/Pointers.h"
 #include "fixes/Repairs.h"
 #include "rules/AtomicCheck.h"
 #include "rules/Rules.h"
@@ -41,8 +42,9 @@ std::optional<Fault> CasLoopCheck::judge(const AtomicCall &Call) {
   // array of narrow elements does not.
   const Element Declared = words().element(A.Destination.Declared);
   const bool HoldsNarrowElements =
-      A.Destination.IsRealigned &&
-      (!Declared.isKnown() || Declared.bits() < A.Type.bits());
+      Declared.isKnown() && !isByte(A.Destination.Declared)
+          ? Declared.bits() < A.Type.bits()
+          : A.Destination.IsRealigned;
   if (!HoldsNarrowElements &&
       !(Lane.Exceeds == Excess::SignExtension && Lane.Spills <= 16))
     return std::nullopt;

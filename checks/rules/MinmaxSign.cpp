@@ -29,7 +29,7 @@ static bool comparesFloatBits(const Access &A) {
 
 std::optional<Fault> MinmaxSignCheck::judgeFloat(const AtomicCall &Call) {
   const Access &A = *Call.Core;
-  const Signs Sign = A.Operand.Sign;
+  const Signs Sign = A.Operand.Sign & ~Lowest;
   const bool IsSigned = A.Type.isSignedInteger();
   // Integers order non-negative floats. Unsigned ones order negative floats in
   // reverse, which the opposite operation undoes.

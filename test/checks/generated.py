@@ -43,6 +43,7 @@ class Source:
             output,
             f"-arch={arch}",
             "-w",
+            "-Xptxas=-O0",
             "-Xcudafe",
             "--error_limit=100000",
             *self.flags,

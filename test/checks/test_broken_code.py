@@ -73,7 +73,8 @@ def test_other_slips_are_errors_and_not_findings(tmp_path, call, error):
         "if (" + " && ".join(["n"] * 1500) + ") n = 1;",
         "for (int i = 0; i < n; ++i) " * 40 + "n += i;",
         "if (n == 0) n = 1; " + "else if (n == 1) n = 2; " * 300,
-        "again: switch (n) { case 0: do { n--; case 1: n--; } while (n > 4); default: if (n) goto again; }",
+        "again: switch (n) { case 0: do { n--; case 1: n--; } while (n > 4); "
+        "default: if (n) goto again; }",
     ],
     ids=["sum", "conjunction", "loops", "chain", "jumps"],
 )

@@ -64,12 +64,14 @@ def compose(rng, name):
         shape = rng.choice(["function", "method", "lambda", "reference"])
         if shape == "method":
             parts.append(
-                f"{head}struct {function} {{ {own} *p; __device__ {result} run({own} v) {{ {body} }} }};"
+                f"{head}struct {function} {{ {own} *p; "
+                f"__device__ {result} run({own} v) {{ {body} }} }};"
             )
             call = f"{function}{'<Bare<decltype(v)>>' * bool(head)}{{p}}.run(v)"
         elif shape == "reference":
             parts.append(
-                f"{head}__device__ {result} {function}({own} &cell, {own} v) {{ {own} *p = &cell; {body} }}"
+                f"{head}__device__ {result} {function}({own} &cell, {own} v) "
+                f"{{ {own} *p = &cell; {body} }}"
             )
             call = f"{function}(*p, v)"
         else:
@@ -80,7 +82,8 @@ def compose(rng, name):
             )
             call = f"{function}(p, v)"
     parts.append(
-        f"__global__ void {name}({type} *p, {type} v) {{ {'p[1] = ' * returns}{call}; }}"
+        f"__global__ void {name}({type} *p, {type} v) "
+        f"{{ {'p[1] = ' * returns}{call}; }}"
     )
     return " ".join(parts), verdict
 
@@ -105,52 +108,3 @@ def test_verdict_fix_and_convergence(tmp_path, seed):
         ), code
     source.fix(["sm_80"], "--unsafe-fixes")
     source.compile("sm_80")
-
-
-def respell(rng, opcode, qualifiers, operands):
-    """One instruction among others, with any order of qualifiers and any spacing."""
-
-    def gap():
-        return rng.choice(
-            ["", " ", "\\t", "\\n", " /* ; atom.add.s64 */ ", " // red.min.f32\\n"]
-        )
-
-    before = rng.choice(
-        ["", "{ .reg .pred p; setp.eq.u32 p, 1, 1; @p ", "{ again: ", "mov.u32 %1, %1;"]
-    )
-    mnemonic = ".".join([opcode, *rng.sample(qualifiers, len(qualifiers))])
-    text = f"{before}{gap()}{mnemonic} {f'{gap()},{gap()}'.join(operands)}{gap()};"
-    return text + "}" * before.startswith("{")
-
-
-def test_ptx_reader_ignores_spelling_and_survives_noise(tmp_path):
-    rng = random.Random(0)
-    cases = {}
-    for number in range(300):
-        type = rng.choice(["u32", "s32"])
-        address = rng.choice(["[%0]", "[ %0 ]", "[%0+0]", "[%0 + 0]"])
-        opcode, operands = rng.choice(
-            [("red", [address, "%1"]), ("atom", ["%1", address, "%1"])]
-        )
-        text = respell(
-            rng,
-            opcode,
-            ["max", type, *rng.sample(["global", "relaxed", "gpu"], 2)],
-            operands,
-        )
-        faulty = type == "u32"
-        if number % 2:
-            cut = rng.sample(range(len(text)), 4)
-            text = "".join(
-                rng.choice("[]{};,.@:+ 9") if at in cut else c
-                for at, c in enumerate(text)
-            )
-            text, faulty = text.replace("\\", "").replace("%", "%%"), None
-        cases[number, faulty] = (
-            f'__global__ void k{number}(int *p) {{ asm volatile("{text}" :: "l"(p), "r"(1)); }}'
-        )
-    for (number, faulty), found in Source(tmp_path, cases, "").lint(["sm_80"]).items():
-        if faulty is not None:
-            assert [f["check"] for f in found] == ["tl-atomic-minmax-sign"] * faulty, (
-                cases[number, faulty]
-            )

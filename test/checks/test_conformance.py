@@ -74,7 +74,8 @@ def test_builtins(tmp_path):
                 op,
                 scope,
                 type,
-            ): f"{'p[3] = ' * (scope != '_block')}atomic{op}{scope}(p, p[1]{', p[2]' * (op == 'CAS')})"
+            ): f"{'p[3] = ' * (scope != '_block')}atomic{op}{scope}"
+            f"(p, p[1]{', p[2]' * (op == 'CAS')})"
             for op, scope, type in itertools.product(
                 OPERATIONS, ["", "_block", "_system"], INTEGERS + FLOATS + OTHERS
             )
@@ -194,7 +195,8 @@ def instructions():
             yield f"red.global.{op}{noftz}{vector}.{type} [%l], {value}"
             yield f"atom.global.{op}{noftz}{vector}.{type} {value}, [%l], {value}"
         if "x2" not in type:
-            yield f"cp.reduce.async.bulk.global.shared::cta.bulk_group.{op}{noftz * (op == 'add')}.{type} [%l], [%r], 16"
+            bulk = "cp.reduce.async.bulk.global.shared::cta.bulk_group"
+            yield f"{bulk}.{op}{noftz * (op == 'add')}.{type} [%l], [%r], 16"
     for order, scope in itertools.product(
         ["relaxed", "acquire", "release", "acq_rel"], ["cta", "cluster", "gpu", "sys"]
     ):
@@ -209,12 +211,16 @@ def instructions():
 def test_ptx(tmp_path):
     forms = list(instructions())
     cases = {
-        form: f'__global__ void k{number}() {{ asm volatile("{form.replace("%", "%%")};" :::); }}'
+        form: f"__global__ void k{number}() "
+        f'{{ asm volatile("{form.replace("%", "%%")};" :::); }}'
         for number, form in enumerate(forms)
     }
     findings = Source(tmp_path, cases).lint(ARCHES)
     for arch in ARCHES:
-        head = f".version 8.8\n.target {arch}\n.entry k() {{ .reg .b16 %h; .reg .b32 %r; .reg .b64 %l;\n"
+        head = (
+            f".version 8.8\n.target {arch}\n"
+            ".entry k() { .reg .b16 %h; .reg .b32 %r; .reg .b64 %l;\n"
+        )
         module = tmp_path / "forms.ptx"
         module.write_text(head + "".join(f"{form};\n" for form in forms) + "}\n")
         errors = run(

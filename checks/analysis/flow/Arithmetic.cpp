@@ -32,6 +32,8 @@ Value floating(const llvm::APFloat &Number) {
     V.Sign = Number.isNegative() ? NegativeZero : PositiveZero;
   else
     V.Sign = Number.isNegative() ? Negative : Positive;
+  if (Number.isNegative() && !Number.isZero() && ilogb(Number) >= 64)
+    V.Sign = Lowest;
   V.IsWhole = Number.isInteger();
   return V;
 }
@@ -128,7 +130,8 @@ Value negate(const Typed &Operand) {
   Value V = Value::unknown(symbol(Operand.V.Id, UO_Minus));
   if (Operand.Type.isFloating()) {
     // The four kinds of sign are numbered symmetrically.
-    V.Sign = llvm::reverseBits(Operand.V.Sign) >> 4;
+    if (!(Operand.V.Sign & Lowest))
+      V.Sign = llvm::reverseBits(Operand.V.Sign) >> 4;
     V.IsWhole = Operand.V.IsWhole;
     return V;
   }
@@ -227,6 +230,7 @@ Value calculate(BinaryOperatorKind Op, const Typed &L, const Typed &R,
   V.IsObserved =
       (Op == BO_And || Op == BO_Shr) && (L.V.IsObserved || R.V.IsObserved);
   V.IsPacked = Op == BO_Shl || Op == BO_Or || L.V.IsPacked || R.V.IsPacked;
+  V.IsUnitStride = Op == BO_Add && L.V.IsUnitStride != R.V.IsUnitStride;
   V.Lane = trackLane(Op, L, R, V, Where);
   return V;
 }

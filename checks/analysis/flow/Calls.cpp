@@ -22,62 +22,6 @@ static bool isReadOnly(const Expr *Argument) {
   return Type->isPointerType() && Type->getPointeeType().isConstQualified();
 }
 
-/// The argument by which a caller asks \p Callee for a memory order.
-static std::optional<unsigned> orderPosition(const FunctionDecl *Callee,
-                                             ArrayRef<Typed> Contents,
-                                             const Vocabulary &Words) {
-  const std::optional<Api> Shape = Words.api(Callee);
-  if (Shape && Shape->takesOrder() && Shape->operands() + 1 < Contents.size())
-    return Shape->operands() + 1;
-  // libcu++ drops an order only where the scope makes it void.
-  if (!Words.isUserCode(Callee) &&
-      StringRef(Callee->getQualifiedNameAsString()).starts_with("cuda::"))
-    return std::nullopt;
-  for (const auto &[Index, Argument] : llvm::enumerate(Contents))
-    if (Argument.V.IsOrder && Argument.Type.isInteger())
-      return Index;
-  return std::nullopt;
-}
-
-static Order delivered(const Effect &E) {
-  return withFences(E.Core->Op, E.Core->Ordering.value_or(Order::SeqCst),
-                    E.FenceBefore, E.FenceAfter);
-}
-
-std::optional<UnmetOrder> Interpreter::unmetOrder(const Summary &Callee,
-                                                  Arguments Args) {
-  if (!IsUserCode || Callee.Effects.empty())
-    return std::nullopt;
-  const std::optional<unsigned> Position =
-      orderPosition(Callee.Function, Args.Contents, Words);
-  if (!Position)
-    return std::nullopt;
-
-  if (const std::optional<int64_t> Number =
-          Args.Contents[*Position].V.constant()) {
-    // One access that has the order is enough: others may poll or count.
-    const std::optional<Order> Wanted = toOrder(*Number);
-    if (!Wanted || llvm::any_of(Callee.Effects, [&](const Effect &E) {
-          return satisfies(E.Core->Op, delivered(E), *Wanted);
-        }))
-      return std::nullopt;
-    return UnmetOrder{Wanted, delivered(Callee.Effects.back())};
-  }
-
-  // An order known only at run time is lost if even the strongest would be.
-  if (Args.Contents[*Position].Source->isGLValue())
-    return std::nullopt;
-  Args.Passed[*Position] = Value::integer(llvm::to_underlying(Order::SeqCst));
-  State Scratch = Now;
-  const std::optional<Outcome> Probe =
-      Callees.call(Callee.Function, Args.Passed, Scratch, symbol(&Callee));
-  if (!Probe || llvm::any_of(Probe->Callee->Effects, [](const Effect &E) {
-        return delivered(E) != Order::Relaxed;
-      }))
-    return std::nullopt;
-  return UnmetOrder{};
-}
-
 Value Interpreter::invoke(const Expr *Call, const FunctionDecl *Callee,
                           Arguments Args) {
   Symbol Id = symbol(Callee ? static_cast<const void *>(Callee) : Call);

@@ -183,6 +183,9 @@ Value Interpreter::evalUnary(const UnaryOperator *E) {
   case UO_Extension:
     return eval(Operand);
   case UO_Minus:
+    if (E->getType()->isRealFloatingType())
+      if (std::optional<Value> Constant = fold(E))
+        return *Constant;
     return negate(read(Operand));
   case UO_Not:
     return complement(read(Operand));
@@ -384,7 +387,12 @@ Value Interpreter::dispatch(const Expr *E) {
   if (const auto *Property = dyn_cast<PseudoObjectExpr>(E)) {
     // threadIdx.x and its like: the same at every mention.
     const auto *Getter = dyn_cast_or_null<CallExpr>(Property->getResultExpr());
-    return Value::unknown(Getter ? symbol(Getter->getCalleeDecl()) : symbol(E));
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(
+        Getter ? Getter->getCalleeDecl() : nullptr);
+    Value V = Value::unknown(Method ? symbol(Method) : symbol(E));
+    V.IsUnitStride = Method && simpleName(Method).ends_with("_x") &&
+                     simpleName(Method->getParent()).contains("threadIdx");
+    return V;
   }
   if (!E->isGLValue())
     if (std::optional<Value> Constant = fold(E))

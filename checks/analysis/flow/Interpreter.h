@@ -100,6 +100,8 @@ private:
   Value invoke(const clang::Expr *Call, const clang::FunctionDecl *Callee,
                Arguments Args);
   void launch(const clang::CallExpr *Call, const Arguments &Args);
+
+  // Orders.cpp
   std::optional<UnmetOrder> unmetOrder(const Summary &Callee, Arguments Args);
 
   // Accesses.cpp

@@ -39,10 +39,10 @@ static Kind kindOf(StringRef Name) {
              Kind::Identity)
       .StartsWith("shfl", Kind::OtherThread)
       .Cases({"fabs", "fabsf", "abs", "labs", "llabs", "habs"}, Kind::Magnitude)
-      .Cases({"sqrt",      "sqrtf",  "rsqrt", "rsqrtf", "hsqrt",
-              "exp",       "expf",   "hexp",  "exp2",   "exp2f",
-              "exp10",     "exp10f", "hypot", "hypotf", "norm3df",
-              "saturatef", "cosh",   "coshf", "acos",   "acosf"},
+      .Cases({"sqrt",  "sqrtf",  "rsqrt",   "rsqrtf",    "hsqrt", "exp",
+              "expf",  "hexp",   "exp2",    "exp2f",     "exp10", "exp10f",
+              "hypot", "hypotf", "norm3df", "saturatef", "cosh",  "coshf",
+              "acos",  "acosf",  "pow",     "powf"},
              Kind::NonNegative)
       .StartsWith("fsqrt_", Kind::NonNegative)
       .Cases({"floor", "floorf", "ceil", "ceilf", "round", "roundf", "rint",
@@ -73,6 +73,9 @@ static Value extreme(Kind Which, const Value &A, const Value &B, Symbol Id) {
   const Signs Winning = Which == Kind::Max ? SignClear : SignSet;
   if (isWithin(A.Sign, Winning) || isWithin(B.Sign, Winning))
     V.Sign &= Winning;
+  if (A.Lane.Exceeds == Excess::SignExtension &&
+      B.Lane.Exceeds == Excess::SignExtension)
+    V.Lane = A.Lane;
   return V;
 }
 
@@ -132,7 +135,7 @@ bool keepsNonNegative(StringRef Name, bool IsUserCode, ArrayRef<Typed> Args) {
   const auto Floats = llvm::make_filter_range(
       Args, [](const Typed &A) { return A.Type.isFloating(); });
   return !Floats.empty() && llvm::all_of(Floats, [](const Typed &A) {
-    return isWithin(A.V.Sign, SignClear);
+    return isWithin(A.V.Sign, SignClear | Lowest);
   });
 }
 

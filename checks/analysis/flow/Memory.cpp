@@ -122,7 +122,7 @@ void Interpreter::store(const Value &Place, Value Content, QualType Type) {
   // Whoever names an integer and puts a float in it means to.
   Content.IsTruncated &= !IsUserCode;
   if (Content.Address)
-    Content.Address->IsNamed = true;
+    Content.Address = named(*Content.Address);
   Now.write(P, Content, symbol(Place.Id, Content.Id));
 }
 

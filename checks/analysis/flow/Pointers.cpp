@@ -122,6 +122,7 @@ Pointer advance(Pointer P, QualType Pointee, const Value &Index, bool Subtracts,
                 const Vocabulary &Words) {
   if (Index.Bits.isZero())
     return P;
+  const bool IsAtBase = P.Offset.isZero();
   const bool InBytes =
       Pointee.isNull() || Pointee->isVoidType() || isByte(Pointee);
   const uint64_t Size = InBytes ? 1 : Words.sizeOf(Pointee);
@@ -132,6 +133,7 @@ Pointer advance(Pointer P, QualType Pointee, const Value &Index, bool Subtracts,
   P.Offset = Subtracts ? KnownBits::sub(P.Offset, Distance)
                        : KnownBits::add(P.Offset, Distance);
   P.IsElement = true;
+  P.IsUnitStride |= Index.IsUnitStride && P.View.isNull();
   if (Subtracts && Index.Bits.countMaxActiveBits() <= 4 &&
       !Index.Bits.isConstant()) {
     P.IsRealigned = true;
@@ -145,11 +147,24 @@ Pointer advance(Pointer P, QualType Pointee, const Value &Index, bool Subtracts,
       P.Object = {};
   } else if (!Words.element(innermost(Pointee))
                   .sameLayout(Words.element(P.Object))) {
-    // A cast pointer that is kept and then indexed gives a buffer a new type.
-    if (P.IsNamed && !P.IsCastBlindly)
+    // A cast pointer that is kept and then indexed gives a new type to shared
+    // memory, which gets reused, or to a part of a buffer.
+    if (P.IsNamed && !P.IsCastBlindly &&
+        (P.Spaces == Shared || !IsAtBase || Words.element(P.Object).Lanes > 1))
       P.Object = innermost(Pointee);
     P.IsIndexedAsView = true;
   }
+  return P;
+}
+
+Pointer named(Pointer P) {
+  // So does one to a fixed place far into a buffer, such as a counter at its
+  // end.
+  constexpr uint64_t Far = 256;
+  if (!P.View.isNull() && !P.IsCastBlindly && P.Offset.isConstant() &&
+      P.Offset.getConstant().uge(Far))
+    P.Object = P.View;
+  P.IsNamed = true;
   return P;
 }
 

@@ -29,6 +29,9 @@ Pointer castPointer(Pointer P, clang::QualType From, clang::QualType To,
 Pointer advance(Pointer P, clang::QualType Pointee, const Value &Index,
                 bool Subtracts, const Vocabulary &Words);
 
+/// \p P once it is stored in a variable.
+Pointer named(Pointer P);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_FLOW_POINTERS_H

@@ -76,7 +76,7 @@ void State::assume(const Value &Condition, bool Holds) {
 
 void State::refine(Value &V) const {
   const SignFact Fact = Facts.lookup(V.Id);
-  if (isWithin(V.Sign, Fact.Sign))
+  if (isWithin(V.Sign, Fact.Sign | Lowest))
     return;
   V.Sign &= Fact.Sign;
   V.Guard = Fact.Guard;

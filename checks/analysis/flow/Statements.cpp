@@ -239,10 +239,16 @@ State Interpreter::iterate(const Loop &L) {
 bool Interpreter::endsOnNaN(const Loop &L, const State &Head) {
   const SaveAndRestore KeepsEvents(Out);
   const SaveAndRestore KeepsHeads(LoopHeads);
-  const SaveAndRestore NoReturnYet(Returned, State::unreachable());
-  const SaveAndRestore NoJumpYet(HasJumped, false);
+  const SaveAndRestore KeepsReturns(Returned);
+  const SaveAndRestore KeepsJumps(HasJumped);
   const SaveAndRestore Hypothesis(AssumesNaN, true);
+  // The first round may set a flag that the second one tests.
   Now = Head;
+  iterate(L);
+  if (!Now.isReachable())
+    return true;
+  Returned = State::unreachable();
+  HasJumped = false;
   return iterate(L).isReachable() || Returned.isReachable() || HasJumped;
 }
 

@@ -85,13 +85,13 @@ void Value::profile(llvm::FoldingSetNodeID &ID) const {
   Add(Id, Bits, Sign, Guard, Test.Subject, Test.IfTrue, Test.IfFalse,
       Test.Where, Meaning, Source, Lane.Mask, Lane.Hole, Lane.WidthBeforeShift,
       Lane.Exceeds, Lane.Source, Lane.Sum, Lane.Spills, Lane.Inserted,
-      IsUndefined, IsWhole, IsTruncated, IsPacked, IsReadBlindly,
+      IsUndefined, IsWhole, IsTruncated, IsUnitStride, IsPacked, IsReadBlindly,
       IsReadMisaligned, IsOrder, IsObserved, TensorType, TensorTypeArgument,
       Address.has_value(), Members.size());
   if (Address) {
     const Pointer &P = *Address;
     Add(P.Cell, P.IsElement, P.Spaces, P.Offset, P.Declared, P.Object, P.View,
-        P.IsSingle, P.IsRealigned, P.IsCastBlindly, P.IsNamed,
+        P.IsSingle, P.IsRealigned, P.IsCastBlindly, P.IsNamed, P.IsUnitStride,
         P.IsIndexedAsView, P.Path.size());
     for (const FieldDecl *Field : P.Path)
       Add(Field);

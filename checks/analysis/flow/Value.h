@@ -29,6 +29,8 @@ enum Sign : uint8_t {
   NegativeZero = 2,
   PositiveZero = 4,
   Positive = 8,
+  /// -INFINITY and its like, which a search for the maximum starts from.
+  Lowest = 16,
   SignSet = Negative | NegativeZero,
   SignClear = PositiveZero | Positive,
   Zeros = NegativeZero | PositiveZero,
@@ -68,6 +70,8 @@ struct Pointer {
   bool IsCastBlindly = false;
   /// Stored in a variable since it was last cast.
   bool IsNamed = false;
+  /// Each next thread has the next element.
+  bool IsUnitStride = false;
   /// Indexed in units of another type than the object's.
   bool IsIndexedAsView = false;
 
@@ -133,6 +137,8 @@ struct Value {
   bool IsWhole = false;
   /// Lost its fraction in a conversion that nobody wrote.
   bool IsTruncated = false;
+  /// One more in each next thread.
+  bool IsUnitStride = false;
   /// Put together from shifted fields.
   bool IsPacked = false;
   /// Got its Meaning through a pointer that IsCastBlindly.

@@ -105,3 +105,20 @@ __device__ void take_reference(unsigned *state) {
     old = atomicCAS(state, assumed, (assumed & 0xffff0000) | ((assumed & 0xffff) + 1));
   } while (old != assumed);
 }
+
+__device__ void with_flag(float *p, float v) {
+  for (bool done = false; !done;) {
+    const float old = *p;
+    done = swap_float(p, old, old + v) == old; // expect: cas-loop
+  }
+}
+
+__device__ void indexed_max(int16_t *base, int i, int16_t v) {
+  unsigned *word = (unsigned *)base + i / 2, old = *word, assumed;
+  const unsigned s = i % 2 * 16;
+  do {
+    assumed = old;
+    const int top = max(int16_t(old >> s), v);
+    old = atomicCAS(word, assumed, (old & ~(0xffffu << s)) | top << s); // expect: cas-loop (unsafe)
+  } while (old != assumed);
+}

@@ -59,3 +59,13 @@ __global__ void requests(int *p, float *f, cuda::memory_order chosen) {
   locks(p, cuda::memory_order_acquire);
   interpolate(f, 3);
 }
+
+template <cuda::memory_order Order> __device__ void drops_parameter(int *p) { atomicAdd(p, 1); }
+template <cuda::memory_order Order> __device__ void keeps_parameter(int *p) { Ref(*p).fetch_add(1, Order); }
+__device__ void drops_number(int *p, int memory_order) { atomicAdd(p, 1); }
+
+__global__ void other_spellings(int *p) {
+  drops_parameter<cuda::memory_order_release>(p); // expect: memory-order (no fix)
+  keeps_parameter<cuda::memory_order_release>(p);
+  drops_number(p, 3); // expect: memory-order (no fix)
+}

@@ -106,3 +106,13 @@ __global__ void non_negative(float *p, int *key, const float *x, const __half *h
   }
   raise(p, partial[0]);
 }
+
+__global__ void from_lowest(float *p, const float *x, int n) {
+  float magnitude = -INFINITY, plain = -INFINITY;
+  for (int i = 0; i < n; ++i) {
+    magnitude = fmaxf(magnitude, fabsf(x[i]));
+    if (x[i] > plain) plain = x[i];
+  }
+  atomicMax((int *)p, __float_as_int(across_warp(magnitude)));
+  atomicMax((int *)p, __float_as_int(plain)); // expect: minmax-sign (unsafe)
+}

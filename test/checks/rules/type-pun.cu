@@ -59,3 +59,15 @@ __global__ void two_words(unsigned long long *sum, unsigned v) {
   const unsigned old = atomicAdd((unsigned *)sum, v);
   if (old + v < old) atomicAdd((unsigned *)sum + 1, 1);
 }
+
+__global__ void views(int *counts, uint8_t *hits, float *buffer, float v) {
+  float *view = reinterpret_cast<float *>(counts);
+  atomicAdd(view + threadIdx.x, v); // expect: type-pun (no fix)
+  atomicAdd((unsigned *)(hits + blockIdx.x * blockDim.x + threadIdx.x), 1); // expect: type-pun (unsafe)
+
+  unsigned *arrivals = (unsigned *)(buffer + 1024);
+  atomicAdd(arrivals, 1);
+  __shared__ float tile[64];
+  int *reused = (int *)tile;
+  atomicAdd(&reused[threadIdx.x], 1);
+}
