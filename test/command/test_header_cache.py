@@ -38,6 +38,14 @@ def test_entry_serves_other_files_with_the_same_headers():
     assert b"faulty" not in entry.read_bytes()
 
 
+def test_pythons_headers_are_cached_although_builds_name_them_with_i():
+    write({"a.cu": "#include <Python.h>\n" + FAULTY})
+    write({"python/Python.h": "#pragma once\nstruct InPythonHeader;\n"})
+    cached("a.cu", "--", "-Ipython", status=1)
+    (entry,) = entries()
+    assert b"InPythonHeader" in entry.read_bytes()
+
+
 def test_header_changes_invalidate():
     write({"a.cu": KERNEL, "second/count.h": "#pragma once\nusing Count = float;\n"})
     cached("a.cu", *FLAGS)

@@ -20,6 +20,12 @@ static constexpr StringRef Leniency[] = {
     "-fconstexpr-steps=100000000",
 };
 
+/// Builds name these with -I, yet they hold nothing to report on or to edit. As
+/// system folders they can be cached, with the libraries that include them.
+static bool isInstalledFolder(StringRef Folder) {
+  return Folder.starts_with("/usr/include/") || isFile(Folder + "/Python.h");
+}
+
 static Strings clangFlags(const Flags &Command, const Toolkit &Cuda) {
   // Clang's own search knows only NVIDIA's layout, and wants ptxas and
   // libdevice, which parsing does not need. The version decides how <<<>>> is
@@ -41,7 +47,12 @@ static Strings clangFlags(const Flags &Command, const Toolkit &Cuda) {
         return Flag.starts_with("--gcc-") || Flag.starts_with("--sysroot");
       }))
     llvm::append_range(All, hostLibraryFlags(findHostCompiler(Command)));
-  llvm::append_range(All, Command.Clang);
+  for (const std::string &Flag : Command.Clang) {
+    StringRef Folder = Flag;
+    All.push_back(Folder.consume_front("-I") && isInstalledFolder(Folder)
+                      ? "-isystem" + Folder.str()
+                      : Flag);
+  }
   // Listing /usr/include early would hide the C++ library's own <math.h>.
   for (const std::string &Folder : Cuda.Includes)
     if (Folder != "/usr/include")
