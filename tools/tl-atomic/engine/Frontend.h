@@ -56,7 +56,7 @@ uint64_t stampOf(const std::string &Path);
 
 struct BuiltPrefix {
   /// Empty if the prefix has errors, or would change the unit's meaning.
-  std::string Binary;
+  llvm::SmallVector<char, 0> Binary;
   /// Every path that was looked at, found or not, with its stamp.
   std::vector<FileHash> Stamps;
   /// The headers that were not found in a system folder.

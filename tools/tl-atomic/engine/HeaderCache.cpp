@@ -11,6 +11,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -33,14 +34,20 @@ static std::string entryPath(const CacheSettings &Cache, const Unit &Source,
                                     llvm::utohexstr(Key.low64));
 }
 
-static std::string pack(BuiltPrefix Built) {
-  const uint64_t Size = Built.Binary.size();
-  std::string Bytes = std::move(Built.Binary);
-  Bytes += encode(CachedPrefix{
-      {}, std::move(Built.Stamps), std::move(Built.OtherHeaders), {}});
-  Bytes += encode(Size);
-  Bytes += encode(llvm::xxh3_64bits(Bytes));
-  return Bytes;
+/// The binary can be hundreds of megabytes, so it is not copied.
+static CachedPrefix pack(BuiltPrefix Built) {
+  const std::string Manifest =
+      encode(CachedPrefix{{}, Built.Stamps, Built.OtherHeaders, {}});
+  llvm::SmallVector<char, 0> &Bytes = Built.Binary;
+  const uint64_t Size = Bytes.size();
+  llvm::append_range(Bytes, Manifest + encode(Size));
+  llvm::append_range(
+      Bytes, encode(llvm::xxh3_64bits(StringRef(Bytes.data(), Bytes.size()))));
+  auto Storage = std::make_unique<llvm::SmallVectorMemoryBuffer>(
+      std::move(Bytes), /*RequiresNullTerminator=*/false);
+  const StringRef Binary = Storage->getBuffer().take_front(Size);
+  return {Binary, std::move(Built.Stamps), std::move(Built.OtherHeaders),
+          std::move(Storage)};
 }
 
 static std::optional<CachedPrefix>
@@ -124,8 +131,8 @@ CachedPrefix obtainPrefix(const CacheSettings &Cache, const Unit &Source,
   if (std::optional<CachedPrefix> Entry = load(Path, Warnings))
     return std::move(*Entry);
 
-  const std::string Bytes = pack(precompile(Source, Which, Header));
-  if (const std::error_code Unstored = store(Path, Bytes))
+  CachedPrefix Entry = pack(precompile(Source, Which, Header));
+  if (const std::error_code Unstored = store(Path, Entry.Storage->getBuffer()))
     Warn(Unstored);
   std::ignore = fs::remove(Path + ".lock");
   llvm::CachePruningPolicy Policy;
@@ -133,7 +140,7 @@ CachedPrefix obtainPrefix(const CacheSettings &Cache, const Unit &Source,
   Policy.MaxSizeBytes = Cache.MaxBytes;
   Policy.MaxSizePercentageOfAvailableSpace = 0;
   llvm::pruneCache(Cache.Folder, Policy);
-  return std::move(*unpack(llvm::MemoryBuffer::getMemBufferCopy(Bytes)));
+  return Entry;
 }
 
 } // namespace tl_atomic::command

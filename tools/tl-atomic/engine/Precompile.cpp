@@ -182,6 +182,8 @@ BuiltPrefix precompile(const Unit &Source, Pass Which, StringRef Header) {
       llvm::makeIntrusiveRefCnt<StampingDisk>(Result.Stamps), {Header, {}}));
   Compiler.createDiagnostics(&ErrorCounter, /*ShouldOwnClient=*/false);
   const auto Output = std::make_shared<PCHBuffer>();
+  // Untouched pages cost nothing, and growing would copy all that is written.
+  Output->Data.reserve(size_t{256} << 20);
   bool IsFaithful = true;
   DialectAction Action(std::make_unique<PrecompileAction>(Output), Source,
                        [&](Preprocessor &PP) {
@@ -189,7 +191,7 @@ BuiltPrefix precompile(const Unit &Source, Pass Which, StringRef Header) {
                              PP.getSourceManager(), Result, IsFaithful);
                        });
   if (Compiler.ExecuteAction(Action) && Output->IsComplete && IsFaithful)
-    Result.Binary.assign(Output->Data.data(), Output->Data.size());
+    Result.Binary = std::move(Output->Data);
   return Result;
 }
 
