@@ -19,6 +19,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/Library.cpp
   analysis/Pass.cpp
   analysis/Polyfills.cpp
+  analysis/SharedBarriers.cpp
   analysis/UnitFacts.cpp
   analysis/Verdict.cpp
   analysis/Vocabulary.cpp

@@ -133,9 +133,11 @@ void CallGraph::propagate() {
         Work.push_back(Call.From);
   }
 
-  for (Node &N : Nodes)
-    if ((N.IsEmitted = isKernel(N.Function)))
+  for (Node &N : Nodes) {
+    N.IsEmitted = isKernel(N.Function);
+    if (N.IsEmitted)
       Work.push_back(&N);
+  }
   while (!Work.empty())
     for (Node *Callee : Work.pop_back_val()->Callees)
       if (!std::exchange(Callee->IsEmitted, true))

@@ -1,10 +1,9 @@
 //===- ErrorLog.cpp - Records compiler errors as they happen --------------===//
 
 #include "analysis/ErrorLog.h"
+#include "analysis/BeforeChecks.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/DiagnosticSema.h"
-#include "clang/Frontend/FrontendAction.h"
-#include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Sema/EnterExpressionEvaluationContext.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
@@ -15,7 +14,6 @@ using namespace clang;
 
 namespace tl_atomic {
 
-// clang-tidy shows its checks no Sema, so a frontend plugin fetches it.
 static thread_local Sema *ActiveSema = nullptr;
 
 static bool containsLambda(const Stmt *S) {
@@ -180,22 +178,9 @@ public:
   void ForgetSema() override { ActiveSema = nullptr; }
 };
 
-class WatchSema : public PluginASTAction {
-public:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
-                                                 StringRef) override {
-    return std::make_unique<SemaWatcher>();
-  }
-  bool ParseArgs(const CompilerInstance &,
-                 const std::vector<std::string> &) override {
-    return true;
-  }
-  ActionType getActionType() override { return AddBeforeMainAction; }
-};
-
 } // namespace
 
-static const FrontendPluginRegistry::Add<WatchSema>
+static const FrontendPluginRegistry::Add<BeforeChecks<SemaWatcher>>
     Registration("tl-atomic-sema", "Lets the checks see failed calls.");
 
 std::shared_ptr<const ErrorLog> logErrors(DiagnosticsEngine &Diags) {

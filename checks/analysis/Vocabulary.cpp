@@ -17,7 +17,7 @@ StringRef simpleName(const NamedDecl *D) {
   return D && D->getIdentifier() ? D->getName() : StringRef();
 }
 
-static StringRef outermostNamespace(const Decl *D) {
+StringRef outermostNamespace(const Decl *D) {
   StringRef Name;
   for (const DeclContext *DC = D->getDeclContext(); DC; DC = DC->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(DC))

@@ -6,6 +6,7 @@
 #include "model/Api.h"
 #include "model/Element.h"
 #include "clang/AST/Decl.h"
+#include "clang/AST/Expr.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -52,6 +53,9 @@ private:
 
 /// Empty for an operator or a constructor.
 llvm::StringRef simpleName(const clang::NamedDecl *D);
+
+/// Empty for a declaration that is in none.
+llvm::StringRef outermostNamespace(const clang::Decl *D);
 
 /// What a cuda::atomic_ref or cuda::atomic is instantiated with.
 struct AtomicClass {

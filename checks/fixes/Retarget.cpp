@@ -65,9 +65,10 @@ std::optional<Fix> Retargeter::retarget(const CallSite &Site, Casts What) {
   bool IsResultUsed = IsInMacro && Site.Shape->From == Family::Builtin;
   // Another file may instantiate a header's code for a type of the user's own.
   const SourceManager &SM = Facts.context().getSourceManager();
-  bool IsSafe = !((IsInMacro || Site.Function->isTemplateInstantiation()) &&
-                  !SM.isWrittenInMainFile(SM.getSpellingLoc(Site.Loc)) &&
-                  hasUserOverload(Site, Words));
+  const bool IsGeneric = IsInMacro || Site.Function->isTemplateInstantiation();
+  bool IsSafe = !IsGeneric ||
+                SM.isWrittenInMainFile(SM.getSpellingLoc(Site.Loc)) ||
+                !hasUserOverload(Site, Words);
   std::vector<CallSite> All{Site};
   for (const CallSite *Other : Facts.sharingSpelling(Site)) {
     IsResultUsed |= Other->IsResultUsed;

@@ -72,8 +72,8 @@ bool satisfies(Operation Op, Order Got, Order Wanted) {
 bool isLegal(Operation Op, Order O) {
   if (O == Order::SeqCst)
     return true;
-  return !(Op == Operation::Load && releases(O)) &&
-         !(Op == Operation::Store && acquires(O));
+  return (Op != Operation::Load || !releases(O)) &&
+         (Op != Operation::Store || !acquires(O));
 }
 
 } // namespace tl_atomic

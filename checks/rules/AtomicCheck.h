@@ -16,11 +16,15 @@ struct Note {
 };
 
 struct Fault {
+  explicit Fault(std::string Message = "", clang::SourceLocation Loc = {},
+                 std::initializer_list<Note> Notes = {})
+      : Message(std::move(Message)), Loc(Loc), Notes(Notes) {}
+
   /// What is wrong, why, and what to use.
   std::string Message;
   /// The line at fault, if it is another than the call's and can stand for it.
-  clang::SourceLocation Loc{};
-  llvm::SmallVector<Note, 1> Notes{};
+  clang::SourceLocation Loc;
+  llvm::SmallVector<Note, 1> Notes;
 };
 
 /// A rule judges one record at a time. This class finds the place to report

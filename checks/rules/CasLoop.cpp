@@ -46,7 +46,7 @@ std::optional<Fault> CasLoopCheck::judge(const AtomicCall &Call) {
           ? Declared.bits() < A.Type.bits()
           : A.Destination.IsRealigned;
   if (!HoldsNarrowElements &&
-      !(Lane.Exceeds == Excess::SignExtension && Lane.Spills <= 16))
+      (Lane.Exceeds != Excess::SignExtension || Lane.Spills > 16))
     return std::nullopt;
 
   const bool Carries = Lane.Exceeds == Excess::Carry;

@@ -80,7 +80,7 @@ std::optional<Fix> MissingCastCheck::mend(const AtomicCall &Call) {
     return retargeter().retargetAsTyped(Call);
   // The runtime cannot round a value that reaches it already truncated.
   if (!Call.Failed && !words().element(Call.Site->Operand).isFloating() &&
-      !(Call.Site->Shape && Call.Site->Shape->Lanes > 1))
+      (!Call.Site->Shape || Call.Site->Shape->Lanes == 1))
     return std::nullopt;
   std::optional<Fix> Remedy = retargeter().retarget(*Call.Site);
   if (Remedy && !Call.Failed)

@@ -55,11 +55,12 @@ void PolyfillCheck::checkDeclarations() {
                   "'#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < {0}0'",
                   Fill.Available)
                   .str();
-    report({formatv("this {0} for {1} clashes with the built-in, which {2}",
-                    Definition->getName(),
-                    quote(Definition->getParamDecl(1)->getType()), Advice),
-            Definition->getLocation()},
-           guardPolyfill(Fill, facts()));
+    report(
+        Fault{formatv("this {0} for {1} clashes with the built-in, which {2}",
+                      Definition->getName(),
+                      quote(Definition->getParamDecl(1)->getType()), Advice),
+              Definition->getLocation()},
+        guardPolyfill(Fill, facts()));
   }
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/flow/Pointers.h"
 #include "rules/AtomicCheck.h"
 #include "rules/Rules.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
 using llvm::formatv;
@@ -13,19 +14,31 @@ namespace {
 class TmaDtypeCheck : public AtomicCheck {
 public:
   TmaDtypeCheck(StringRef Name, tidy::ClangTidyContext *Context)
-      : AtomicCheck(Name, Context),
-        AllowFloat64(Options.get("AllowFloat64", false)) {}
+      : AtomicCheck(Name, Context) {
+    // GCC and Clang mangle Options.get<bool> and store<bool> differently, so
+    // those link only with the compiler that built LLVM.
+    const StringRef Text = Options.get("AllowFloat64", "false");
+    if (const std::optional<bool> Value = llvm::yaml::parseBool(Text))
+      AllowFloat64 = *Value;
+    else if (long long Number = 0; !Text.getAsInteger(10, Number))
+      AllowFloat64 = Number != 0;
+    else
+      configurationDiag("invalid configuration value '%0' for option "
+                        "'%1.AllowFloat64'; expected a bool")
+          << Text << Name;
+  }
 
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
     AtomicCheck::storeOptions(Map);
-    Options.store(Map, "AllowFloat64", AllowFloat64);
+    Options.store(Map, "AllowFloat64",
+                  StringRef(AllowFloat64 ? "true" : "false"));
   }
 
 private:
   std::optional<Fault> judge(const AtomicCall &Call) override;
   Scalar tileType(const AtomicCall &Call) const;
 
-  const bool AllowFloat64;
+  bool AllowFloat64 = false;
 };
 
 } // namespace

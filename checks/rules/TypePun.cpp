@@ -32,7 +32,7 @@ static bool hasOtherArithmetic(const Access &A, Element Held) {
   // Unsigned integers are the usual storage for 16-bit floats.
   const bool IsCarrier =
       Held.isInteger() && !Held.isSignedInteger() && Held.bits() >= 16;
-  return !(IsCarrier && A.Type.laneBits() == 16);
+  return !IsCarrier || A.Type.laneBits() != 16;
 }
 
 /// Whether the operand is a value for one element, and not for a whole word.

@@ -46,6 +46,13 @@ def test_installed_plugin_loads(prefix):
     assert set(sample.CHECKS) <= set(checks)
 
 
+def test_plugin_links_whichever_compiler_built_llvm():
+    # GCC and Clang mangle the expression in an enable_if differently.
+    symbols = run("nm", "--dynamic", "--undefined-only", toolchain.PLUGIN).stdout
+    assert "clang" in symbols
+    assert not re.findall(r"\S*enable_ifIX\S*", symbols)
+
+
 def test_cmake_package_gives_the_lint_step_and_the_runtime(prefix, tmp_path):
     sample.cmake_project(
         tmp_path,

@@ -50,8 +50,7 @@ std::optional<UnmetOrder> Interpreter::unmetOrder(const Summary &Callee,
   if (!IsUserCode || Callee.Effects.empty())
     return std::nullopt;
   // libcu++ drops an order only where the scope makes it void.
-  if (StringRef(Callee.Function->getQualifiedNameAsString())
-          .starts_with("cuda::"))
+  if (outermostNamespace(Callee.Function) == "cuda")
     return std::nullopt;
   const std::optional<unsigned> Position =
       orderPosition(Callee.Function, Args.Contents, Words);

@@ -25,7 +25,7 @@ static bool namesRawStorage(const NamedDecl *D) {
 }
 
 static QualType innermost(QualType Type) {
-  while (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
+  while (const auto *Array = Type->getAsArrayTypeUnsafe())
     Type = Array->getElementType();
   return Type.getUnqualifiedType();
 }

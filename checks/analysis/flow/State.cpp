@@ -105,9 +105,11 @@ void State::merge(const State &Other, Symbol Where) {
     Cells.erase(Cell);
 
   Lost.clear();
-  for (auto &[Subject, Fact] : Facts)
-    if ((Fact.Sign |= Other.Facts.lookup(Subject).Sign) == AnySign)
+  for (auto &[Subject, Fact] : Facts) {
+    Fact.Sign |= Other.Facts.lookup(Subject).Sign;
+    if (Fact.Sign == AnySign)
       Lost.push_back(Subject);
+  }
   for (const Symbol Subject : Lost)
     Facts.erase(Subject);
 }

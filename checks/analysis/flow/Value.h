@@ -24,19 +24,15 @@ template <class... Parts> Symbol symbol(const Parts &...From) {
 
 /// The kinds of number that a value can be. NaN is not tracked, and an unsigned
 /// integer is Negative if its top bit is set.
-enum Sign : uint8_t {
-  Negative = 1,
-  NegativeZero = 2,
-  PositiveZero = 4,
-  Positive = 8,
-  /// -INFINITY and its like, which a search for the maximum starts from.
-  Lowest = 16,
-  SignSet = Negative | NegativeZero,
-  SignClear = PositiveZero | Positive,
-  Zeros = NegativeZero | PositiveZero,
-  AnySign = SignSet | SignClear,
-};
 using Signs = uint8_t;
+inline constexpr Signs Negative = 1, NegativeZero = 2, PositiveZero = 4,
+                       Positive = 8;
+inline constexpr Signs SignSet = Negative | NegativeZero;
+inline constexpr Signs SignClear = PositiveZero | Positive;
+inline constexpr Signs Zeros = NegativeZero | PositiveZero;
+inline constexpr Signs AnySign = SignSet | SignClear;
+/// -INFINITY and its like, which a search for the maximum starts from.
+inline constexpr Signs Lowest = 16;
 
 inline bool isWithin(Signs Set, Signs Allowed) { return !(Set & ~Allowed); }
 
