@@ -70,3 +70,6 @@ void launch() {
   apply<<<1, omp_get_max_threads()>>>(work);
   fprintf(stderr, "%ld", time(nullptr));
 }
+
+double onHost(int i, unsigned u, size_t n, float f) { return min(i, 1) + max(u, i) + min(n, n) + max(f, 1.0); }
+__host__ __device__ int onBoth(int i, long n) { return min(i, 1) + max(n, n); }

@@ -90,6 +90,22 @@ TL_ATOMIC_WIDE(atomicExch_system, T)
 __device__ int __reduce_add_sync(unsigned, int);
 #endif
 
+// Host code has min and max too.
+#define TL_ATOMIC_EXTREMES(result, left, right)                                \
+  __host__ result min(left, right);                                            \
+  __host__ result max(left, right);
+#define TL_ATOMIC_FAMILY(narrow, wide)                                         \
+  TL_ATOMIC_EXTREMES(narrow, narrow, narrow)                                   \
+  TL_ATOMIC_EXTREMES(wide, narrow, wide)                                       \
+  TL_ATOMIC_EXTREMES(wide, wide, narrow)                                       \
+  TL_ATOMIC_EXTREMES(wide, wide, wide)
+TL_ATOMIC_FAMILY(int, unsigned)
+TL_ATOMIC_FAMILY(long, unsigned long)
+TL_ATOMIC_FAMILY(long long, unsigned long long)
+TL_ATOMIC_FAMILY(float, double)
+#undef TL_ATOMIC_FAMILY
+#undef TL_ATOMIC_EXTREMES
+
 // A value's type is not deduced, so that it converts as it would in a call.
 template <class T> struct __tl_atomic_value_of {
   typedef __remove_cv(T) type;
