@@ -188,7 +188,7 @@ def test_passing_over_hides_nothing(text, flags, status):
 
 def test_every_check_is_listed_and_explained():
     names = [line.split()[0] for line in tl_atomic("--list-checks").stdout.splitlines()]
-    pages = sorted((toolchain.ROOT / "docs/checks").glob("*.md"))
+    pages = sorted((toolchain.ROOT / "docs/checks").glob("[a-z]*.md"))
     assert sorted(names) == sorted(f"tl-atomic-{page.stem}" for page in pages)
     for page in pages:
         for name in (page.stem, f"tl-atomic-{page.stem}"):
