@@ -14,6 +14,11 @@
 #include <cooperative_groups.h>
 #include <cuda_fp16.h>
 #include <omp.h>
+// Some installations of nvcc include these unasked, so Clang must have them too.
+#ifndef __clang__
+#include <cstdio>
+#include <ctime>
+#endif
 
 #if !defined(__NVCC__) || __CUDACC_VER_MAJOR__ < 12 || !defined(__CUDA_ARCH_LIST__)
 #error nvcc's macros are missing
