@@ -50,7 +50,7 @@ static QualType objectType(const Access &A, const Vocabulary &Words) {
   if (A.Operand.Source.Kind != Declared.Kind)
     return P.Object;
   if (Declared.bits() == A.Type.bits())
-    return P.Declared;
+    return A.Type.isInteger() ? P.Declared : P.Object;
   const bool IsCarved = A.Type.bits() > 0 && P.isAligned(A.Type.bits() / 8) &&
                         (!P.Offset.isZero() || P.Spaces == Shared);
   return Declared.bits() < 32 && !IsCarved ? P.Declared : P.Object;

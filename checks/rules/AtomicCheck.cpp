@@ -114,6 +114,7 @@ void AtomicCheck::attach(DiagnosticBuilder &Builder, const Fix &Remedy) {
   if (!IsFirst(Start))
     return;
   Builder << ArrayRef(Remedy.Edits);
+  // The include is noted one byte on, since an edit may start where it goes.
   if (Remedy.NeedsRuntime)
     if (const std::optional<FixItHint> Include = State->include(Start))
       if (IsFirst(Include->RemoveRange.getBegin().getLocWithOffset(1)))

@@ -57,7 +57,7 @@ static bool isTooWide(const Access &A, Element Held) {
     return false;
   if (isForOneElement(A.Operand, Held))
     return true;
-  return isArithmetic(A.Op) && !A.Operand.IsPacked &&
+  return isArithmetic(A.Op) && !A.Operand.IsPacked && !A.Operand.constant() &&
          !P.isAligned(A.Type.bits() / 8);
 }
 

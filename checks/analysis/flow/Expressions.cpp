@@ -165,6 +165,9 @@ Value Interpreter::apply(BinaryOperatorKind Op, const Typed &L, const Typed &R,
   }
 
   Value V = calculate(Op, L, R, Where);
+  if (BinaryOperator::isAdditiveOp(Op) && R.V.constant() &&
+      Inspected.contains(L.V.Id))
+    Inspected.insert(V.Id);
   // A sum that the code compares, or whose lane it does, may well be bounded.
   if (V.Lane.Exceeds == Excess::Carry && V.Lane.Sum &&
       (Compared.contains(V.Lane.Sum) ||

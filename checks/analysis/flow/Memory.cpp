@@ -86,6 +86,9 @@ Value Interpreter::load(const Value &Place, QualType Type) {
     if (P.IsElement) {
       V.Id = Id;
       V.Test = {};
+      // The index may be what picks the address space.
+      if (V.Address && llvm::popcount(V.Address->Spaces) > 1)
+        V.Address->Spaces = 0;
     }
     // Another thread may have stored what no path here shows.
     if (P.Spaces == Shared)

@@ -62,3 +62,9 @@ __global__ void shared(float4 *out, int *n, bool staged) {
   float4 *target = staged ? tile : out;
   if (!staged) atomicAdd(target, out[2]);
 }
+
+__global__ void table(int *out) {
+  int scratch[1];
+  int *targets[2] = {scratch, out};
+  atomicAdd(targets[1], 1);
+}

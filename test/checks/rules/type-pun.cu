@@ -71,3 +71,12 @@ __global__ void views(int *counts, uint8_t *hits, float *buffer, float v) {
   int *reused = (int *)tile;
   atomicAdd(&reused[threadIdx.x], 1);
 }
+
+__global__ void by_parity(uint16_t *counts, const int *weights, int i) {
+  if (i % 2 == 0)
+    atomicAdd((unsigned *)&counts[i], 1);
+  else
+    atomicAdd((unsigned *)&counts[i - 1], 65536);
+  extern __shared__ int words[];
+  atomicAdd((float *)&words[4], float(weights[i]));
+}
