@@ -51,6 +51,10 @@ public:
   std::optional<Fix> run(bool IsResultUsed);
 
 private:
+  bool movesPointer() const {
+    return What == Casts::Keep && isTransfer(Shape.Op) &&
+           Site.Destination->isPointerType();
+  }
   std::string addressOf(const Expr *E);
   void passReferent();
   void uncastDestination();
@@ -123,6 +127,12 @@ void Rewriter::passValue(const Expr *Written) {
   const Expr *E =
       What == Casts::Remove ? peelValue(Written, Cell, Site, Words) : Written;
   const QualType Type = E->getType();
+  if (movesPointer()) {
+    if (!Type->isNullPtrType() &&
+        !Words.context().hasSameUnqualifiedType(Type, Site.Destination))
+      Edit.giveUp();
+    return;
+  }
   const bool IsIndirect = Type->isPointerType() || Type->isArrayType();
   const Element Given = Words.payload(Type);
   if (!Given.isKnown() || isa<InitListExpr>(E) ||
@@ -218,7 +228,7 @@ std::optional<Fix> Rewriter::run(bool IsResultUsed) {
     Edit.replace(Site.Args.front()->getSourceRange(),
                  addressOf(Site.Args.front()));
   }
-  if (!runtimeSupports(Shape.Op, Cell) ||
+  if ((!runtimeSupports(Shape.Op, Cell) && !movesPointer()) ||
       (Lanes > 1 && (Shape.Op != Operation::Add || Cell.Lanes > 1)))
     return std::nullopt;
 

@@ -51,3 +51,10 @@ __global__ void supported(int *a, unsigned long long *b, long long *c, __half2 *
   atomicAdd(d, d[1]);
   atomicCAS(e, 0, 1);
 }
+
+struct Node { Node *next; };
+__global__ void pointers(Node **head, Node *node) {
+  node->next = atomicExch(head, node); // expect: unsupported-dtype
+  // FIXED: node->next = tl_atomic::exchange(head, node);
+  atomicCAS(head, nullptr, node); // expect: unsupported-dtype
+}
