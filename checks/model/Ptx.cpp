@@ -75,7 +75,6 @@ static bool readQualifiers(StringRef Qualifiers, PtxInstruction &I) {
       HasOperation = true;
     } else if (const Element Type = typeNamed(Word); Type.isKnown()) {
       I.Type = Type;
-      I.IsUntyped = Word.front() == 'b' && !Type.isFloating();
     } else if (const std::optional<Order> Semantics = orderNamed(Word)) {
       I.Semantics = Semantics;
     } else if (is_contained({"v2", "v4", "v8"}, Word)) {

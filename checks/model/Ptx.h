@@ -22,8 +22,6 @@ struct PtxInstruction {
   StateSpace Space = StateSpace::Generic;
   std::optional<Order> Semantics;
   bool IsVector = false;
-  /// A type such as b32.
-  bool IsUntyped = false;
   bool HasScope = false;
   bool HasCacheHint = false;
   bool HasNoFtz = false;

@@ -11,7 +11,8 @@ namespace tl_atomic {
 constexpr size_t MaxCallers = 16;
 constexpr size_t MaxSteps = 8;
 
-std::string displayName(const FunctionDecl *Function) {
+/// The name of \p Function with its template arguments.
+static std::string displayName(const FunctionDecl *Function) {
   if (isLambdaCallOperator(Function))
     return "a lambda";
   std::string Name = "'";

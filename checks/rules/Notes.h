@@ -11,9 +11,6 @@ namespace tl_atomic {
 /// up to the instantiation and the callers.
 void addNotes(Fault &F, const Blame &B, const Vocabulary &Words);
 
-/// The name of \p Function with its template arguments.
-std::string displayName(const clang::FunctionDecl *Function);
-
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_RULES_NOTES_H

@@ -270,7 +270,6 @@ Value Interpreter::evalConstruct(const CXXConstructExpr *Construct) {
   const Value Place = temporary(Construct, Empty);
   Args.Passed.insert(Args.Passed.begin(), Place);
   Args.Contents.insert(Args.Contents.begin(), Typed{Empty, {}});
-  Args.HasObject = true;
   invoke(Construct, Constructor, std::move(Args));
   return load(Place, Type);
 }
