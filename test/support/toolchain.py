@@ -20,8 +20,9 @@ DOWNLOADS = Path(
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     / "tl-atomic-dev"
 )
-TILELANG_RELEASES = re.findall(
-    r"^\d\S*", (ROOT / "test/tilelang-releases.txt").read_text(), re.MULTILINE
+TILELANG_RELEASES, CUDA_RELEASES = (
+    re.findall(r"^\d\S*", (ROOT / "test" / name).read_text(), re.MULTILINE)
+    for name in ("tilelang-releases.txt", "cuda-releases.txt")
 )
 
 
@@ -65,6 +66,14 @@ def cuda_root():
         if (root / "include/cuda_runtime.h").exists():
             return root
     raise missing(f"cuda_runtime.h of {nvcc()}")
+
+
+def cuda_wheels(release):
+    """What the command takes as --cuda-path for that release's PyPI packages."""
+    root = DOWNLOADS / "cuda-wheels" / release / "nvidia"
+    if not root.exists():
+        raise missing(f"CUDA {release}")
+    return next(root.glob("cu1?"), root)
 
 
 def tilelang_site(release):

@@ -21,7 +21,7 @@ set_up_python_tools() {
   install_requirements requirements.txt
 }
 
-# PyTorch and each TileLang release: about 7 GB.
+# PyTorch, each TileLang release and each CUDA release's headers: about 8 GB.
 set_up_python_libraries() {
   local line site
   install_requirements requirements-libraries.txt
@@ -30,4 +30,9 @@ set_up_python_libraries() {
     pip_install_once "$site/stamp" "${line[*]} $(python --version)" \
       "tilelang==${line[0]}" "${line[@]:1}" --no-deps --upgrade --target "$site"
   done < <(grep '^[0-9]' "$root/test/tilelang-releases.txt")
+  while read -ra line; do
+    site=$downloads/cuda-wheels/${line[0]}
+    pip_install_once "$site/stamp" "${line[*]}" \
+      "${line[@]:1}" --no-deps --upgrade --target "$site"
+  done < <(grep '^[0-9]' "$root/test/cuda-releases.txt")
 }
