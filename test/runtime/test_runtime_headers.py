@@ -66,7 +66,7 @@ def test_adds_only_its_namespace_and_its_macros():
         f"#include <{name}>\n"
         for name in (
             *("cuda.h", "cuda_bf16.h", "cuda_fp8.h", "cuda_fp16.h", "cuda/atomic"),
-            *("cuda/ptx", "cuda/std/cstdint", "cuda/std/type_traits", "limits"),
+            *("cuda/std/cstdint", "cuda/std/type_traits", "limits"),
         )
     )
     names = global_names(PUBLIC) - global_names(toolkit)

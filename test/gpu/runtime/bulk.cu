@@ -137,6 +137,57 @@ template <class T> static void test_type(report &tests) {
   }
 }
 
+template <int Rank> struct point {
+  int at[Rank];
+};
+
+template <int Rank>
+static __global__ void
+add_row([[maybe_unused]] const GRID_CONSTANT
+            tl_atomic::tensor_map<bulk_op::add, int, Rank>
+                map,
+        [[maybe_unused]] point<Rank> origin) {
+#if __CUDA_ARCH__ >= 900
+  alignas(128) __shared__ int tile[4];
+  for (int i = 0; i < 4; ++i)
+    tile[i] = i + 1;
+  tl_atomic::bulk_fence();
+  tl_atomic::bulk_reduce(map, tile, origin.at);
+  tl_atomic::bulk_wait();
+#endif
+}
+
+/// A row of four cells lands at an origin whose coordinates all differ.
+template <int Rank> static void test_rank(report &tests) {
+  if (compiled_for(add_row<Rank>) < 90)
+    return;
+  size_t extents[Rank];
+  size_t strides[Rank];
+  unsigned box[Rank];
+  point<Rank> origin;
+  size_t size = 1;
+  size_t first = 0;
+  for (int i = 0; i < Rank; ++i) {
+    extents[i] = 12;
+    strides[i] = size;
+    box[i] = i == 0 ? 4 : 1;
+    origin.at[i] = 4 + i;
+    first += origin.at[i] * size;
+    size *= extents[i];
+  }
+  std::vector<int> expected(size);
+  for (int i = 0; i < 4; ++i)
+    expected[first + i] = i + 1;
+
+  const std::string name = "rank " + std::to_string(Rank);
+  const device_array<int> cells(size);
+  tl_atomic::tensor_map<bulk_op::add, int, Rank> map;
+  tests.expect(map.encode(cells.data(), extents, strides, box) == CUDA_SUCCESS,
+               "encode", name);
+  add_row<<<1, 1>>>(map, origin);
+  tests.expect(cells.read() == expected, "bulk", name);
+}
+
 int main() {
   report tests;
   test_type<int32_t>(tests);
@@ -147,5 +198,10 @@ int main() {
   test_type<__nv_bfloat16>(tests);
   test_type<float>(tests);
   test_type<double>(tests);
+  test_rank<1>(tests);
+  test_rank<2>(tests);
+  test_rank<3>(tests);
+  test_rank<4>(tests);
+  test_rank<5>(tests);
   return tests.finish();
 }

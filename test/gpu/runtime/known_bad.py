@@ -53,6 +53,13 @@ FAULTS = {
     "carry is not repaired": Fault(
         "accumulate.cuh", "& lane_starts;", "& 0 * lane_starts;", "accumulate", "result"
     ),
+    "add is not atomic": Fault(
+        "accumulate.cuh",
+        "add::run<true>(cell.word, step, order, scope)",
+        "(*static_cast<uint32_t *>(cell.word) += step) - step",
+        "accumulate",
+        "result",
+    ),
     "acquire is dropped": Fault(
         "detail/order.cuh",
         "return !is_relaxed(order) &&",
@@ -68,6 +75,10 @@ FAULTS = {
         "conversion",
     ),
     "bulk max is unsigned": Fault(
-        "bulk.cuh", "!is_extremum<typename bulk_names<Op>::own>", "true", "bulk", "bulk"
+        "bulk.cuh",
+        "!is_extremum<typename element_op<Op>::type>",
+        "true",
+        "bulk",
+        "bulk",
     ),
 }

@@ -3,7 +3,7 @@
 #include <cuda/std/complex>
 #include <tl_atomic/accumulate.cuh>
 #include <tl_atomic/atomic.cuh>
-#include <tl_atomic/bulk.cuh>
+#include <tl_atomic/bulk_tensor.cuh>
 
 namespace ta = tl_atomic;
 
@@ -47,6 +47,14 @@ template <class Cell> __global__ void bulk(Cell *p, unsigned count) {
   ta::bulk_reduce<ta::bulk_op::add>(p, reinterpret_cast<Cell *>(tile), count);
   ta::bulk_wait();
 }
+
+// Host code too can make an accumulator and a tensor map.
+#ifndef __CUDACC_RTC__
+inline bool prepare(float *p, ta::tensor_map<ta::bulk_op::add, float, 1> &map) {
+  [[maybe_unused]] const ta::accumulator<float> sums(p, 64);
+  return map.encode(p, {64}, {1}, {16}) == CUDA_SUCCESS;
+}
+#endif
 
 #define SCALAR(CELL) template __global__ void scalar(CELL *, CELL)
 #define LANES(CELL) template __global__ void lanes(CELL *, const float *)

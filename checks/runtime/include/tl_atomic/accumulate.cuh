@@ -4,6 +4,10 @@
 #ifndef TL_ATOMIC_ACCUMULATE_CUH
 #define TL_ATOMIC_ACCUMULATE_CUH
 
+#include "detail/language.cuh"
+
+#ifdef TL_ATOMIC_ENABLED
+
 #include "atomic.cuh"
 
 namespace tl_atomic {
@@ -40,7 +44,7 @@ TL_ATOMIC_DEVICE void add_and_repair(Type *p, Type value) {
 
 } // namespace detail
 
-/// Sums into `size` elements that nobody looks at until the sums are complete.
+/// Sums into `count` elements that nobody looks at until the sums are complete.
 ///
 /// The contract: from the first add until the last is ordered before the next
 /// access (by the end of the kernel, say), no thread reads or writes any of the
@@ -50,10 +54,10 @@ TL_ATOMIC_DEVICE void add_and_repair(Type *p, Type value) {
 /// elements never change.
 template <class Type> class accumulator {
 public:
-  __host__ __device__ accumulator(Type *data, size_t size)
-      : data(data), size(size) {}
+  __host__ __device__ accumulator(Type *first, size_t count)
+      : data(first), size(count) {}
 
-  /// Relaxed, at device scope. `index` must be less than the size.
+  /// Relaxed, at device scope. `index` must be less than the count.
   template <class Value>
   TL_ATOMIC_DEVICE void add(size_t index, Value value) const {
     if constexpr (detail::check_update<detail::op::add, Type, Value>()) {
@@ -89,4 +93,5 @@ private:
 
 } // namespace tl_atomic
 
+#endif // TL_ATOMIC_ENABLED
 #endif // TL_ATOMIC_ACCUMULATE_CUH

@@ -2,10 +2,14 @@
 //
 // The destination alone picks the type, and the value is converted to it
 // numerically. No function here changes a neighbouring element, even briefly.
-// docs/runtime.md states the semantics.
+// To a host compiler this file is empty. docs/runtime.md states the semantics.
 
 #ifndef TL_ATOMIC_ATOMIC_CUH
 #define TL_ATOMIC_ATOMIC_CUH
+
+#include "detail/language.cuh"
+
+#ifdef TL_ATOMIC_ENABLED
 
 #include "detail/cas_loop.cuh"
 #include "detail/config.cuh"
@@ -93,7 +97,8 @@ compare_exchange(Type *p, detail::remove_cv_t<Type> &expected, Value desired,
   return false;
 }
 
-// FETCH returns the old value. STORE returns nothing, and need not wait for it.
+// FETCH returns the old value. STORE returns nothing, and need not read it, so
+// a fence after it acquires nothing. FETCH reads even if its result is unused.
 #define TL_ATOMIC_DEFINE_UPDATE(FETCH, STORE, OP)                              \
   template <class Type, class Value = detail::remove_cv_t<Type>>               \
   TL_ATOMIC_DEVICE detail::remove_cv_t<Type> FETCH(                            \
@@ -133,4 +138,5 @@ TL_ATOMIC_DEVICE void store_add(Type *p, const Value &value,
 
 } // namespace tl_atomic
 
+#endif // TL_ATOMIC_ENABLED
 #endif // TL_ATOMIC_ATOMIC_CUH

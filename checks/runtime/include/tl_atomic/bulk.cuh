@@ -1,12 +1,17 @@
 // Reduces a run of elements from shared into global memory with the copy engine
 // (TMA) of sm_90 and later.
+//
+// cuda::ptx is not used: CUDA 12.4 and older lack these instructions there, and
+// 12.9 lacks their half forms.
 
 #ifndef TL_ATOMIC_BULK_CUH
 #define TL_ATOMIC_BULK_CUH
 
-#include "atomic.cuh"
+#include "detail/language.cuh"
 
-#include <cuda/ptx>
+#ifdef TL_ATOMIC_ENABLED
+
+#include "atomic.cuh"
 
 namespace tl_atomic {
 
@@ -14,36 +19,32 @@ enum class bulk_op : unsigned char { add, min, max, bit_and, bit_or, bit_xor };
 
 namespace detail {
 
-/// The operation's names in this library and in cuda::ptx.
-template <class Own, class Ptx> struct bulk_names_are {
-  using own = Own;
-  using ptx = Ptx;
+/// The same operation, as atomic.cuh knows it.
+template <bulk_op Op> struct element_op;
+template <> struct element_op<bulk_op::add> {
+  using type = op::add;
 };
-template <bulk_op> struct bulk_names;
-template <>
-struct bulk_names<bulk_op::add>
-    : bulk_names_are<op::add, ::cuda::ptx::op_add_t> {};
-template <>
-struct bulk_names<bulk_op::min>
-    : bulk_names_are<op::minimum, ::cuda::ptx::op_min_t> {};
-template <>
-struct bulk_names<bulk_op::max>
-    : bulk_names_are<op::maximum, ::cuda::ptx::op_max_t> {};
-template <>
-struct bulk_names<bulk_op::bit_and>
-    : bulk_names_are<op::bit_and, ::cuda::ptx::op_and_op_t> {};
-template <>
-struct bulk_names<bulk_op::bit_or>
-    : bulk_names_are<op::bit_or, ::cuda::ptx::op_or_op_t> {};
-template <>
-struct bulk_names<bulk_op::bit_xor>
-    : bulk_names_are<op::bit_xor, ::cuda::ptx::op_xor_op_t> {};
+template <> struct element_op<bulk_op::min> {
+  using type = op::minimum;
+};
+template <> struct element_op<bulk_op::max> {
+  using type = op::maximum;
+};
+template <> struct element_op<bulk_op::bit_and> {
+  using type = op::bit_and;
+};
+template <> struct element_op<bulk_op::bit_or> {
+  using type = op::bit_or;
+};
+template <> struct element_op<bulk_op::bit_xor> {
+  using type = op::bit_xor;
+};
 
 /// The type that the engine is told. It has no signed 64-bit add, and needs
 /// none: a sign matters only to min and max.
 template <bulk_op Op, class Type>
 using engine_t = conditional_t<is_integer<lane_t<Type>> &&
-                                   !is_extremum<typename bulk_names<Op>::own>,
+                                   !is_extremum<typename element_op<Op>::type>,
                                bits_t<Type>, lane_t<Type>>;
 
 template <bulk_op Op, class Type>
@@ -70,27 +71,53 @@ __host__ __device__ constexpr bool check_bulk() {
   }
 }
 
-template <bulk_op Op, class Type>
-TL_ATOMIC_DEVICE void start_bulk(Type *to, const Type *from, unsigned bytes) {
-  if constexpr (is_same_v<Type, __half>) {
-    // CUDA 12.9's cuda::ptx lacks these three forms.
-#define TL_ATOMIC_BULK_HALF(OP, TEXT)                                          \
-  if constexpr (Op == bulk_op::OP)                                             \
-  asm volatile("cp.reduce.async.bulk.global.shared::cta.bulk_group" TEXT       \
-               " [%0], [%1], %2;"                                              \
-               :                                                               \
-               : "l"(__cvta_generic_to_global(to)),                            \
-                 "l"(__cvta_generic_to_shared(from)), "r"(bytes)               \
-               : "memory")
-    TL_ATOMIC_BULK_HALF(add, ".add.noftz.f16");
-    TL_ATOMIC_BULK_HALF(min, ".min.f16");
-    TL_ATOMIC_BULK_HALF(max, ".max.f16");
-  } else {
-    ::cuda::ptx::cp_reduce_async_bulk(
-        ::cuda::ptx::space_global, ::cuda::ptx::space_shared,
-        typename bulk_names<Op>::ptx(), to, from, bytes);
-  }
+/// The engine's instruction for Op on an engine_t.
+template <bulk_op Op, class Type> struct bulk_instruction;
+
+#define TL_ATOMIC_DEFINE_BULK(OP, TYPE, TEXT)                                  \
+  template <> struct bulk_instruction<bulk_op::OP, TYPE> {                     \
+    static TL_ATOMIC_DEVICE void start(void *to, const void *from,             \
+                                       unsigned bytes) {                       \
+      asm volatile("cp.reduce.async.bulk.global.shared::cta.bulk_group" TEXT   \
+                   " [%0], [%1], %2;"                                          \
+                   :                                                           \
+                   : "l"(__cvta_generic_to_global(to)),                        \
+                     "l"(__cvta_generic_to_shared(from)), "r"(bytes)           \
+                   : "memory");                                                \
+    }                                                                          \
+  };
+
+#if TL_ATOMIC_ARCH >= 900
+TL_ATOMIC_DEFINE_BULK(add, uint32_t, ".add.u32")
+TL_ATOMIC_DEFINE_BULK(add, uint64_t, ".add.u64")
+TL_ATOMIC_DEFINE_BULK(add, __half, ".add.noftz.f16")
+TL_ATOMIC_DEFINE_BULK(add, __nv_bfloat16, ".add.noftz.bf16")
+TL_ATOMIC_DEFINE_BULK(add, float, ".add.f32")
+TL_ATOMIC_DEFINE_BULK(add, double, ".add.f64")
+TL_ATOMIC_DEFINE_BULK(min, uint32_t, ".min.u32")
+TL_ATOMIC_DEFINE_BULK(min, uint64_t, ".min.u64")
+TL_ATOMIC_DEFINE_BULK(min, ::cuda::std::int32_t, ".min.s32")
+TL_ATOMIC_DEFINE_BULK(min, ::cuda::std::int64_t, ".min.s64")
+TL_ATOMIC_DEFINE_BULK(min, __half, ".min.f16")
+TL_ATOMIC_DEFINE_BULK(min, __nv_bfloat16, ".min.bf16")
+TL_ATOMIC_DEFINE_BULK(max, uint32_t, ".max.u32")
+TL_ATOMIC_DEFINE_BULK(max, uint64_t, ".max.u64")
+TL_ATOMIC_DEFINE_BULK(max, ::cuda::std::int32_t, ".max.s32")
+TL_ATOMIC_DEFINE_BULK(max, ::cuda::std::int64_t, ".max.s64")
+TL_ATOMIC_DEFINE_BULK(max, __half, ".max.f16")
+TL_ATOMIC_DEFINE_BULK(max, __nv_bfloat16, ".max.bf16")
+TL_ATOMIC_DEFINE_BULK(bit_and, uint32_t, ".and.b32")
+TL_ATOMIC_DEFINE_BULK(bit_and, uint64_t, ".and.b64")
+TL_ATOMIC_DEFINE_BULK(bit_or, uint32_t, ".or.b32")
+TL_ATOMIC_DEFINE_BULK(bit_or, uint64_t, ".or.b64")
+TL_ATOMIC_DEFINE_BULK(bit_xor, uint32_t, ".xor.b32")
+TL_ATOMIC_DEFINE_BULK(bit_xor, uint64_t, ".xor.b64")
+
+/// Closes the group of reductions that bulk_wait counts as one.
+TL_ATOMIC_DEVICE void commit_bulk() {
+  asm volatile("cp.async.bulk.commit_group;" : : : "memory");
 }
+#endif
 
 } // namespace detail
 
@@ -98,21 +125,21 @@ TL_ATOMIC_DEVICE void start_bulk(Type *to, const Type *from, unsigned bytes) {
 /// calls it before the barrier that precedes bulk_reduce.
 TL_ATOMIC_DEVICE void bulk_fence() {
 #if TL_ATOMIC_ARCH >= 900
-  ::cuda::ptx::fence_proxy_async(::cuda::ptx::space_shared);
+  asm volatile("fence.proxy.async.shared::cta;" : : : "memory");
 #endif
 }
 
 /// Waits until all but this thread's last Pending reductions are complete.
 template <int Pending = 0> TL_ATOMIC_DEVICE void bulk_wait() {
 #if TL_ATOMIC_ARCH >= 900
-  ::cuda::ptx::cp_async_bulk_wait_group(::cuda::ptx::n32_t<Pending>());
+  asm volatile("cp.async.bulk.wait_group %0;" : : "n"(Pending) : "memory");
 #endif
 }
 
 /// Waits only until they have read their source, which may then be reused.
 template <int Pending = 0> TL_ATOMIC_DEVICE void bulk_wait_read() {
 #if TL_ATOMIC_ARCH >= 900
-  ::cuda::ptx::cp_async_bulk_wait_group_read(::cuda::ptx::n32_t<Pending>());
+  asm volatile("cp.async.bulk.wait_group.read %0;" : : "n"(Pending) : "memory");
 #endif
 }
 
@@ -139,17 +166,15 @@ TL_ATOMIC_DEVICE void bulk_reduce(Type *destination, const Source *source,
         detail::in_shared(source) &&
         detail::misalignment<16>(destination) == 0 &&
         detail::misalignment<16>(source) == 0) {
-      using type = detail::engine_t<Op, Type>;
       done = count - count % unit;
-      detail::start_bulk<Op>(reinterpret_cast<type *>(destination),
-                             reinterpret_cast<const type *>(source),
-                             done * sizeof(Type));
+      detail::bulk_instruction<Op, detail::engine_t<Op, Type>>::start(
+          destination, source, done * sizeof(Type));
     }
-    ::cuda::ptx::cp_async_bulk_commit_group();
+    detail::commit_bulk();
 #endif
 #pragma unroll 1
     for (unsigned i = done; i < count; ++i)
-      detail::update<typename detail::bulk_names<Op>::own, false>(
+      detail::update<typename detail::element_op<Op>::type, false>(
           destination + i, source[i], ::cuda::memory_order_relaxed,
           ::cuda::thread_scope_device);
   }
@@ -157,4 +182,5 @@ TL_ATOMIC_DEVICE void bulk_reduce(Type *destination, const Source *source,
 
 } // namespace tl_atomic
 
+#endif // TL_ATOMIC_ENABLED
 #endif // TL_ATOMIC_BULK_CUH

@@ -5,6 +5,10 @@
 #ifndef TL_ATOMIC_BULK_TENSOR_CUH
 #define TL_ATOMIC_BULK_TENSOR_CUH
 
+#include "detail/language.cuh"
+
+#ifdef TL_ATOMIC_ENABLED
+
 #include "bulk.cuh"
 
 #ifndef __CUDACC_RTC__
@@ -37,7 +41,55 @@ inline constexpr CUtensorMapDataType tensor_type =
     : is_same_v<Type, uint64_t>             ? CU_TENSOR_MAP_DATA_TYPE_UINT64
     : is_same_v<Type, ::cuda::std::int32_t> ? CU_TENSOR_MAP_DATA_TYPE_INT32
                                             : CU_TENSOR_MAP_DATA_TYPE_INT64;
+
+/// cuTensorMapEncodeTiled, or null. Asking the runtime for it spares the user
+/// from linking to the driver.
+__host__ inline auto find_encoder() {
+  const char *name = "cuTensorMapEncodeTiled";
+  void *function = nullptr;
+#if CUDART_VERSION >= 12050
+  const cudaError_t status = cudaGetDriverEntryPointByVersion(
+      name, &function, 12000, cudaEnableDefault);
+#else
+  const cudaError_t status =
+      cudaGetDriverEntryPoint(name, &function, cudaEnableDefault);
 #endif
+  return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(
+      status == cudaSuccess ? function : nullptr);
+}
+#endif
+
+// These read the caller's Op, Rank, `map`, `tile` and `at`.
+#define TL_ATOMIC_TENSOR_RANK(RANK, TEXT, COORDINATES, ...)                    \
+  if constexpr (Rank == (RANK))                                                \
+    asm volatile("cp.reduce.async.bulk.tensor." #RANK                          \
+                 "d.global.shared::cta" TEXT                                   \
+                 ".tile.bulk_group [%0, {" COORDINATES "}], [%1];"             \
+                 :                                                             \
+                 : "l"(map), "l"(__cvta_generic_to_shared(tile)), __VA_ARGS__  \
+                 : "memory");
+#define TL_ATOMIC_TENSOR_OP(OP, TEXT)                                          \
+  if constexpr (Op == bulk_op::OP) {                                           \
+    TL_ATOMIC_TENSOR_RANK(1, TEXT, "%2", "r"(at[0]))                           \
+    TL_ATOMIC_TENSOR_RANK(2, TEXT, "%2, %3", "r"(at[0]), "r"(at[1]))           \
+    TL_ATOMIC_TENSOR_RANK(3, TEXT, "%2, %3, %4", "r"(at[0]), "r"(at[1]),       \
+                          "r"(at[2]))                                          \
+    TL_ATOMIC_TENSOR_RANK(4, TEXT, "%2, %3, %4, %5", "r"(at[0]), "r"(at[1]),   \
+                          "r"(at[2]), "r"(at[3]))                              \
+    TL_ATOMIC_TENSOR_RANK(5, TEXT, "%2, %3, %4, %5, %6", "r"(at[0]),           \
+                          "r"(at[1]), "r"(at[2]), "r"(at[3]), "r"(at[4]))      \
+  }
+
+template <bulk_op Op, int Rank>
+TL_ATOMIC_DEVICE void start_tensor(const void *map, const void *tile,
+                                   const int (&at)[Rank]) {
+  TL_ATOMIC_TENSOR_OP(add, ".add")
+  TL_ATOMIC_TENSOR_OP(min, ".min")
+  TL_ATOMIC_TENSOR_OP(max, ".max")
+  TL_ATOMIC_TENSOR_OP(bit_and, ".and")
+  TL_ATOMIC_TENSOR_OP(bit_or, ".or")
+  TL_ATOMIC_TENSOR_OP(bit_xor, ".xor")
+}
 
 } // namespace detail
 
@@ -58,12 +110,8 @@ public:
          CUtensorMapSwizzle swizzle = CU_TENSOR_MAP_SWIZZLE_NONE) {
     if (strides[0] != 1)
       return CUDA_ERROR_INVALID_VALUE;
-    // Asking the runtime for it spares the user from linking to the driver.
-    void *function = nullptr;
-    if (cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function,
-                                         12000,
-                                         cudaEnableDefault) != cudaSuccess ||
-        function == nullptr)
+    const auto encode_tiled = detail::find_encoder();
+    if (encode_tiled == nullptr)
       return CUDA_ERROR_NOT_SUPPORTED;
 
     cuuint64_t sizes[Rank];
@@ -74,7 +122,7 @@ public:
       byte_strides[i] = strides[i] * sizeof(Type);
       steps[i] = 1;
     }
-    return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function)(
+    return encode_tiled(
         reinterpret_cast<CUtensorMap *>(descriptor),
         detail::tensor_type<detail::engine_t<Op, Type>>, Rank, data, sizes,
         byte_strides + 1, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
@@ -94,16 +142,15 @@ private:
 /// bytes, into the tensor at `origin`. What lies outside the tensor is left
 /// out.
 template <bulk_op Op, class Type, int Rank>
-TL_ATOMIC_DEVICE void
-bulk_reduce(const tensor_map<Op, Type, Rank> &map,
-            const typename tensor_map<Op, Type, Rank>::element_type *tile,
-            const int (&origin)[Rank]) {
+TL_ATOMIC_DEVICE void bulk_reduce(
+    [[maybe_unused]] const tensor_map<Op, Type, Rank> &map,
+    [[maybe_unused]] const typename tensor_map<Op, Type, Rank>::element_type
+        *tile,
+    [[maybe_unused]] const int (&origin)[Rank]) {
   if constexpr (tensor_map<Op, Type, Rank>::valid) {
 #if TL_ATOMIC_ARCH >= 900
-    ::cuda::ptx::cp_reduce_async_bulk_tensor(
-        ::cuda::ptx::space_global, ::cuda::ptx::space_shared,
-        typename detail::bulk_names<Op>::ptx(), &map, origin, tile);
-    ::cuda::ptx::cp_async_bulk_commit_group();
+    detail::start_tensor<Op>(&map, tile, origin);
+    detail::commit_bulk();
 #else
     static_assert(detail::never<Type>,
                   "tl_atomic: a tensor reduce needs sm_90 or "
@@ -114,4 +161,5 @@ bulk_reduce(const tensor_map<Op, Type, Rank> &map,
 
 } // namespace tl_atomic
 
+#endif // TL_ATOMIC_ENABLED
 #endif // TL_ATOMIC_BULK_TENSOR_CUH

@@ -3,6 +3,10 @@
 #ifndef TL_ATOMIC_LANES_CUH
 #define TL_ATOMIC_LANES_CUH
 
+#include "detail/language.cuh"
+
+#ifdef TL_ATOMIC_ENABLED
+
 #include "detail/config.cuh"
 #include "detail/convert.cuh"
 #include "detail/shape.cuh"
@@ -73,4 +77,5 @@ TL_ATOMIC_DEVICE auto unpack(const Bits &bits) {
 
 } // namespace tl_atomic
 
+#endif // TL_ATOMIC_ENABLED
 #endif // TL_ATOMIC_LANES_CUH

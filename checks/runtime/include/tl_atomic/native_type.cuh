@@ -3,6 +3,10 @@
 #ifndef TL_ATOMIC_NATIVE_TYPE_CUH
 #define TL_ATOMIC_NATIVE_TYPE_CUH
 
+#include "detail/language.cuh"
+
+#ifdef TL_ATOMIC_ENABLED
+
 #include "detail/config.cuh"
 
 #ifndef __CUDACC_RTC__
@@ -97,4 +101,12 @@ template <> struct native_type<__nv_fp8x4_e5m2> {
 
 } // namespace tl_atomic
 
+#elif defined(__cplusplus)
+
+// A host compiler needs only to accept the specialisations.
+namespace tl_atomic {
+template <class Type, class Enable = void> struct native_type;
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ENABLED
 #endif // TL_ATOMIC_NATIVE_TYPE_CUH

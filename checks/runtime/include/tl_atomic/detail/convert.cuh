@@ -62,10 +62,21 @@ template <class From> TL_ATOMIC_DEVICE __nv_bfloat16 round_to_bf16(From x) {
     return __double2bfloat16(x);
   else if constexpr (is_same_v<From, float> || sizeof(From) < 4)
     return __float2bfloat16_rn(static_cast<float>(x));
+#if TL_ATOMIC_ARCH >= 800
   else if constexpr (::cuda::std::is_signed_v<From>)
     return __ll2bfloat16_rn(x);
   else
     return __ull2bfloat16_rn(x);
+#else // CUDA 12.1 lacks those two here.
+  else {
+    // Truncating, with the last bit set if that lost anything, makes no tie.
+    const float cut =
+        ::cuda::std::is_signed_v<From> ? __ll2float_rz(x) : __ull2float_rz(x);
+    const uint32_t inexact = static_cast<From>(cut) != x;
+    return __float2bfloat16_rn(
+        detail::from_bits<float>(detail::to_bits(cut) | inexact));
+  }
+#endif
 }
 
 /// From one lane type to another, rounding at most once. An integer may reach

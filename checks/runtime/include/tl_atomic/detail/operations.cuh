@@ -87,6 +87,18 @@ template <class Type> TL_ATOMIC_DEVICE Type negate(Type x) {
     return detail::from_bits<Type>(bits_t<Type>(0) - detail::to_bits(x));
 }
 
+/// Whether Type has __hadd and __hadd2. Before sm_80, CUDA 12.1's bf16 has not.
+template <class Type>
+inline constexpr bool has_half_add =
+    is_same_v<Type, __half> || (is_half<Type> && TL_ATOMIC_ARCH >= 800);
+
+/// A sum that -ftz does not flush.
+TL_ATOMIC_DEVICE float add_unflushed(float a, float b) {
+  float sum;
+  asm("add.rn.f32 %0, %1, %2;" : "=f"(sum) : "f"(a), "f"(b));
+  return sum;
+}
+
 /// The cell's next value. Subtraction arrives as addition.
 template <class Op, class Type>
 TL_ATOMIC_DEVICE Type apply(Type cell, Type value) {
@@ -107,10 +119,13 @@ TL_ATOMIC_DEVICE Type apply(Type cell, Type value) {
   else if constexpr (is_same_v<Op, op::decrement>)
     return detail::from_bits<Type>(count == 0 || count > operand ? operand
                                                                  : count - 1);
-  else if constexpr (is_half<Type>)
+  else if constexpr (has_half_add<Type>)
     return __hadd(cell, value);
-  else if constexpr (is_floating<Type>) // Float is wide enough to round fp8
-                                        // once.
+  // Float is wide enough that its rounding never changes that of bf16 or fp8.
+  else if constexpr (is_same_v<Type, __nv_bfloat16>)
+    return __float2bfloat16_rn(
+        add_unflushed(detail::widen(cell), detail::widen(value)));
+  else if constexpr (is_floating<Type>)
     return detail::convert_lane<Type>(detail::widen(cell) +
                                       detail::widen(value));
   else
@@ -120,7 +135,7 @@ TL_ATOMIC_DEVICE Type apply(Type cell, Type value) {
 template <class Op, class Type, int Lanes>
 TL_ATOMIC_DEVICE pack<Type, Lanes> apply(pack<Type, Lanes> cell,
                                          pack<Type, Lanes> value) {
-  if constexpr (is_same_v<Op, op::add> && is_half<Type> && Lanes == 2) {
+  if constexpr (is_same_v<Op, op::add> && has_half_add<Type> && Lanes == 2) {
     using pair =
         conditional_t<is_same_v<Type, __half>, __half2, __nv_bfloat162>;
     return detail::bit_cast<pack<Type, Lanes>>(
