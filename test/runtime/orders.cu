@@ -61,16 +61,39 @@ KERNEL loads_and_stores(double *p) {
   store(p, load(p, cuda::memory_order_release), cuda::memory_order_acquire);
 }
 
-// The first attempts carry the order. The shared swap is relaxed, between fences.
+// The first attempts carry the order. The shared swap has the caller's scope.
 // CHECK-LABEL: .entry retry_loop(
 // CHECK-NOT: .gpu
 // CHECK-DAG: atom.acq_rel.sys.global.cas.b32
-// CHECK-DAG: fence.acq_rel.sys
+// CHECK-DAG: atom.release.sys.global.or.b32
 // CHECK-DAG: atom.relaxed.sys.global.cas.b32
 // CHECK-DAG: fence.acq_rel.sys
 // CHECK-NOT: .gpu
 KERNEL retry_loop(__nv_bfloat16 *p, float v) {
   store_add(p, v, cuda::memory_order_acq_rel, cuda::thread_scope_system);
+}
+
+// The thread that swaps for its warp releases and acquires for it too, even when
+// relaxed: the callers may have fences of their own.
+// CHECK-LABEL: .entry shared_fetch(
+// CHECK: match.any.sync
+// CHECK-NOT: atom.release
+// CHECK: bar.warp.sync
+// CHECK-NOT: .cas
+// CHECK: atom.release.gpu.global.or.b32
+// CHECK: atom.relaxed.gpu.global.cas.b32
+// CHECK-NOT: bar.warp.sync
+// CHECK: fence.acq_rel.gpu
+// CHECK: bar.warp.sync
+KERNEL shared_fetch(__half *p, float v) { fetch_add(p, v); }
+
+// These stand in for a narrow store and load where sizes must not be mixed.
+// CHECK-LABEL: .entry whole_words(
+// CHECK-NOT: {{(ld|st|atom|red)\.[a-z_.]*global[a-z_.]*(8|16)}}
+KERNEL whole_words(char *c, short *s, __half *h) {
+  exchange(c, compare_and_swap(c + 4, 0, 0));
+  exchange(s, compare_and_swap(s + 4, 0, 0));
+  exchange(h, compare_and_swap(h + 4, 0, 0));
 }
 
 // An ordered max writes even if it changes nothing, so it does not read first.

@@ -113,6 +113,10 @@ template <class T> void time_narrow(stopwatch &watch, const std::string &type) {
       OURS(u.use(ta::exchange(u.at(), u.value())))
       ATOMIC_REF(u.use(ref(u.at()).exchange(u.value(), relaxed)))
       .run(watch);
+  random_case<rule::mark, T>(type + " store")
+      OURS(ta::store(u.at(), u.value()))
+      ATOMIC_REF(ref(u.at()).store(u.value(), relaxed))
+      .run(watch);
 }
 
 template <class T, class Pair> void time_half(stopwatch &watch, const std::string &type) {

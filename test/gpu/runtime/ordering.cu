@@ -79,9 +79,10 @@ pass(way how, cuda::memory_order send, cuda::memory_order receive, T *flags,
 }
 
 /// Every thread sends through one contended counter, and reads as many messages
-/// as the counter says were sent.
-static __global__ void gather(uint16_t *counter, unsigned *messages,
-                              unsigned *arrived, unsigned *stale) {
+/// as the counter says were sent. A relaxed update stands between fences.
+static __global__ void gather(cuda::memory_order order, uint16_t *counter,
+                              unsigned *messages, unsigned *arrived,
+                              unsigned *stale) {
   const auto count_messages = [&] {
     unsigned sum = 0;
     for (unsigned i = 0; i < blocks * threads; ++i)
@@ -90,7 +91,11 @@ static __global__ void gather(uint16_t *counter, unsigned *messages,
   };
   wait_for_all(arrived, count_messages());
   messages[blockIdx.x * threads + threadIdx.x] = 1;
-  const unsigned before = ta::fetch_add(counter, 1, cuda::memory_order_acq_rel);
+  if (order == cuda::memory_order_relaxed)
+    __threadfence();
+  const unsigned before = ta::fetch_add(counter, 1, order);
+  if (order == cuda::memory_order_relaxed)
+    __threadfence();
   if (count_messages() <= before)
     atomicAdd(stale, 1);
 }
@@ -108,6 +113,35 @@ static __global__ void share_word(unsigned char *word, unsigned *lost) {
     *own = i;
     *lost += *own != i % 256;
   }
+}
+
+/// One thread stores to a narrow cell and loads it back. Through its word, the
+/// others meanwhile add 0 to that cell and 1 to the next. The memory model
+/// leaves this open, so it is the hardware that is tested.
+template <class T> static __global__ void mix_sizes(T *cells, unsigned *lost) {
+  if (blockIdx.x != 0) {
+    for (int i = 0; i < 3; ++i) {
+      ta::store_add(cells, 0);
+      ta::store_add(cells + 1, 1);
+    }
+    return;
+  }
+  for (unsigned i = 0; threadIdx.x == 0 && i < 2000; ++i) {
+    const auto value = static_cast<T>(i * 0x0101);
+    ta::store(cells, value);
+    *lost += ta::load(cells) != value;
+  }
+}
+
+template <class T>
+static void test_mixed_sizes(report &tests, const char *name) {
+  constexpr unsigned adders = 63;
+  const device_array<T> cells(4);
+  const device_array<unsigned> lost(1);
+  mix_sizes<<<1 + adders, threads>>>(cells.data(), lost.data());
+  tests.expect(lost.read()[0] == 0, "store", name);
+  tests.expect(cells.read()[1] == static_cast<T>(3 * adders * threads),
+               "result", name);
 }
 
 template <class T> static void test_type(report &tests, const char *name) {
@@ -145,10 +179,16 @@ int main() {
   test_type<float>(tests, "float");
   test_type<double>(tests, "double");
 
-  const device_array<uint16_t> counter(2);
-  const device_array<unsigned> messages(blocks * threads), arrived(1), stale(1);
-  gather<<<blocks, threads>>>(counter.data(), messages.data(), arrived.data(),
-                              stale.data());
-  tests.expect(stale.read()[0] == 0, "message", "contended uint16");
+  for (const auto order :
+       {cuda::memory_order_acq_rel, cuda::memory_order_relaxed}) {
+    const device_array<uint16_t> counter(2);
+    const device_array<unsigned> messages(blocks * threads), arrived(1),
+        stale(1);
+    gather<<<blocks, threads>>>(order, counter.data(), messages.data(),
+                                arrived.data(), stale.data());
+    tests.expect(stale.read()[0] == 0, "message", "contended uint16");
+  }
+  test_mixed_sizes<uint8_t>(tests, "uint8");
+  test_mixed_sizes<uint16_t>(tests, "uint16");
   return tests.finish();
 }

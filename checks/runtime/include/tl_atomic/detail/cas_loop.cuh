@@ -66,15 +66,20 @@ public:
   }
 };
 
-/// A relaxed update of a word that others are fighting for. Returns the word as
-/// it was just before this thread's update.
+/// An update of a word that others are fighting for. Returns the word as it was
+/// just before this thread's update.
 ///
 /// The threads of a warp that want the same word share one swap. Their values
 /// are applied one after another, not summed, so rounding and results are those
 /// of separate operations.
-template <class Op, class Type>
+///
+/// Shuffles order no memory, and a fence pairs only with an access by its own
+/// thread. So the leader releases and acquires for its team, and warp barriers
+/// extend that to the others. A relaxed update needs this too: its caller may
+/// have put fences around it.
+template <class Op, bool Fetch, class Type>
 TL_ATOMIC_DEVICE auto contended_update(field<Type> cell, Type value,
-                                       thread_scope scope) {
+                                       memory_order order, thread_scope scope) {
   using word_t = typename field<Type>::word_t;
   int lane;
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
@@ -84,6 +89,17 @@ TL_ATOMIC_DEVICE auto contended_update(field<Type> cell, Type value,
       waiting, reinterpret_cast<uintptr_t>(cell.word) | (scope & 3U));
   const int leader = __ffs(static_cast<int>(team)) - 1;
   const word_t bits = detail::to_bits(value);
+
+  // A fence empties the SM's L1 cache, which can halve a kernel's speed. So the
+  // leader acquires only where that can matter, and releases by an update that
+  // changes nothing, which orders its later writes to the word as well.
+  const bool has_company = __popc(team) > 1;
+  const bool must_acquire = (__ballot_sync(waiting, acquires(order)) & team) ||
+                            (Fetch && has_company);
+  __syncwarp(waiting);
+  if (lane == leader && (has_company || releases(order)))
+    instruction<op::bit_or, word_t>::template run<true>(
+        cell.word, word_t(0), ::cuda::memory_order_release, scope);
 
   for (backoff delay;;) {
     delay.wait();
@@ -104,6 +120,9 @@ TL_ATOMIC_DEVICE auto contended_update(field<Type> cell, Type value,
     const bool swapped =
         lane == leader &&
         cell.cas(seen, next, ::cuda::memory_order_relaxed, scope) == seen;
+    if (swapped && must_acquire)
+      fence(scope);
+    __syncwarp(waiting);
     const bool done = __shfl_sync(waiting, swapped, leader);
     waiting = __ballot_sync(waiting, !done);
     if (done)
@@ -114,7 +133,7 @@ TL_ATOMIC_DEVICE auto contended_update(field<Type> cell, Type value,
 #endif
 
 /// Does Op on the Type at p, and writes the rest of its word back as it was.
-template <class Op, class Type>
+template <class Op, bool Fetch, class Type>
 TL_ATOMIC_DEVICE Type cas_update(void *p, Type value, memory_order order,
                                  thread_scope scope) {
   const auto cell = field<Type>::at(p);
@@ -133,11 +152,7 @@ TL_ATOMIC_DEVICE Type cas_update(void *p, Type value, memory_order order,
     seen = found;
   }
 #if TL_ATOMIC_ARCH >= 700
-  if (releases(order))
-    fence(scope);
-  seen = detail::contended_update<Op>(cell, value, scope);
-  if (acquires(order))
-    fence(scope);
+  seen = detail::contended_update<Op, Fetch>(cell, value, order, scope);
 #endif
   return cell.get(seen);
 }

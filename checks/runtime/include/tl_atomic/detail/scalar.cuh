@@ -31,7 +31,7 @@ TL_ATOMIC_DEVICE bool is_scattered([[maybe_unused]] const void *p) {
 /// Min or max of float or double through the integer instructions. Floats
 /// without a sign sort as signed integers do, and those with one as unsigned
 /// integers in reverse.
-template <class Op, class Type>
+template <class Op, bool Fetch, class Type>
 TL_ATOMIC_DEVICE Type float_extremum(Type *p, Type value, memory_order order,
                                      thread_scope scope) {
   constexpr bool is_max = is_same_v<Op, op::maximum>;
@@ -56,7 +56,7 @@ TL_ATOMIC_DEVICE Type float_extremum(Type *p, Type value, memory_order order,
     if (!detail::is_nan(old) || detail::has_sign(old) == is_max)
       return old;
   }
-  return detail::cas_update<Op>(p, value, order, scope);
+  return detail::cas_update<Op, Fetch>(p, value, order, scope);
 }
 
 /// An 8- or 16-bit integer, through its word.
@@ -74,7 +74,7 @@ TL_ATOMIC_DEVICE Type update_narrow(Type *p, Type value, memory_order order,
           cell.word, cell.set(identity, value), order, scope));
     }
   }
-  return detail::cas_update<Op>(p, value, order, scope);
+  return detail::cas_update<Op, Fetch>(p, value, order, scope);
 }
 
 /// The instruction where it can be used, else a compare-and-swap loop.
@@ -85,7 +85,7 @@ TL_ATOMIC_DEVICE Type update_cell(void *p, Type value, memory_order order,
     if (instruction<Op, Type>::reaches(p))
       return instruction<Op, Type>::template run<Fetch>(p, value, order, scope);
   }
-  return detail::cas_update<Op>(p, value, order, scope);
+  return detail::cas_update<Op, Fetch>(p, value, order, scope);
 }
 
 /// What Op comes to on 0 and 1.
@@ -109,7 +109,7 @@ TL_ATOMIC_DEVICE Type update_scalar(Type *p, Type value, memory_order order,
     return detail::update_cell<Op, Fetch>(p, detail::to_bits(value), order,
                                           scope);
   else if constexpr (is_one_of<Type, float, double> && is_extremum<Op>)
-    return detail::float_extremum<Op>(p, value, order, scope);
+    return detail::float_extremum<Op, Fetch>(p, value, order, scope);
   else
     return detail::update_cell<Op, Fetch>(p, value, order, scope);
 }
