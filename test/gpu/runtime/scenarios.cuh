@@ -10,16 +10,21 @@
 
 class scenarios : public report {
 public:
-  /// An optional argument is the number of calls that contend.
+  /// An optional argument is the number of calls that contend. A second one,
+  /// "racecheck", leaves out what that tool cannot judge.
   // NOLINTNEXTLINE(bugprone-random-generator-seed): runs must be repeatable.
   scenarios(int argc, char **argv)
-      : calls(argc > 1 ? std::stoul(argv[1]) : 1U << 15) {}
+      : calls(argc > 1 ? std::stoul(argv[1]) : 1U << 15),
+        for_racecheck(argc > 2 && std::string(argv[2]) == "racecheck") {}
 
   /// How many calls fit side by side between two guards.
   unsigned calls_in_a_run = 2;
 
   void run(const subject &what, operation op, bool fetch) {
     for (const space where : {space::global, space::shared}) {
+      // racecheck watches only shared memory.
+      if (for_racecheck && where == space::global)
+        continue;
       edges(what, {op, fetch, where});
       contention(what, {op, fetch, where}, /*mix_orders=*/false);
       contention(what, {op, fetch, where}, /*mix_orders=*/true);
@@ -126,6 +131,9 @@ private:
   /// Thousands of calls on a few cells. The runs of cells start at every
   /// alignment that the subject allows, with guards between them.
   void contention(const subject &what, const job &work, bool mix_orders) {
+    // In machine code an atomic store to shared memory is an ordinary one.
+    if (for_racecheck && work.op == operation::exchange && !work.fetch)
+      return;
     const format &type = what.type;
     const unsigned run_length = calls_in_a_run * what.lanes;
     const unsigned stride = run_length + what.alignment;
@@ -204,5 +212,6 @@ private:
   }
 
   unsigned calls;
+  bool for_racecheck;
   std::mt19937_64 random;
 };

@@ -94,13 +94,22 @@ def test_program_passes(binaries, gpu_arch, variant, program):
     run(binaries[variant, program].result(), *calls, timeout=300)
 
 
-@pytest.mark.parametrize("program", PROGRAMS)
-@pytest.mark.parametrize("tool", ["memcheck", "synccheck"])
-def test_sanitizer_is_clean(binaries, tool, program):
-    binary = binaries["native", program].result()
+def sanitize(tool, binary, **options):
     sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=3"]
-    result = run(*sanitizer, binary, FEW_CALLS, timeout=300)
-    assert "ERROR SUMMARY: 0 errors" in result.stdout
+    return run(*sanitizer, binary, FEW_CALLS, tool, timeout=300, **options).stdout
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+@pytest.mark.parametrize("tool", ["memcheck", "synccheck", "racecheck"])
+def test_sanitizer_is_clean(binaries, tool, program):
+    output = sanitize(tool, binaries["native", program].result())
+    assert re.search(r"(ERROR|RACECHECK) SUMMARY: 0 (errors|hazards)", output)
+
+
+@pytest.mark.parametrize("fault", ["add is not atomic"])
+def test_racecheck_sees_a_race(binaries, fault):
+    binary = binaries[fault, FAULTS[fault].program].result()
+    assert "Race reported" in sanitize("racecheck", binary, status=None)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
