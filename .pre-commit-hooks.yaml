@@ -3,7 +3,7 @@
   description: Checks CUDA atomics. Builds the command once, against LLVM 22.
   entry: tl-atomic
   language: python
-  files: \.cuh?$
+  files: \.(cuh?|h|hpp)$
   require_serial: true
 
 - id: tl-atomic-system
@@ -11,5 +11,5 @@
   description: Checks CUDA atomics with the tl-atomic on PATH.
   entry: tl-atomic
   language: system
-  files: \.cuh?$
+  files: \.(cuh?|h|hpp)$
   require_serial: true

@@ -10,18 +10,28 @@ add_library(tlAtomicModel OBJECT
 target_link_libraries(tlAtomicModel PUBLIC tlAtomicLLVM)
 
 add_library(tlAtomicChecks OBJECT
+  frontend/AsmOperands.cpp
+  frontend/CallParts.cpp
+  frontend/CompilerMacros.cpp
+  frontend/Conditions.cpp
+  frontend/Declarations.cpp
+  frontend/ErrorLog.cpp
+  frontend/Library.cpp
+  frontend/Pass.cpp
+  frontend/Repairs.cpp
+  frontend/UnevaluatedCalls.cpp
+  frontend/UnitContext.cpp
+  frontend/UserDecls.cpp
   analysis/CallGraph.cpp
   analysis/CallSite.cpp
   analysis/Contexts.cpp
-  analysis/ErrorLog.cpp
+  analysis/Coverage.cpp
+  analysis/Damage.cpp
+  analysis/Entries.cpp
   analysis/FailureCause.cpp
   analysis/Failures.cpp
-  analysis/Library.cpp
-  analysis/Pass.cpp
   analysis/Polyfills.cpp
-  analysis/SharedBarriers.cpp
   analysis/UnitFacts.cpp
-  analysis/Verdict.cpp
   analysis/Vocabulary.cpp
   analysis/flow/Accesses.cpp
   analysis/flow/Arithmetic.cpp

@@ -4,8 +4,8 @@
 #define TL_ATOMIC_ANALYSIS_ATOMICCALL_H
 
 #include "analysis/CallSite.h"
-#include "analysis/ErrorLog.h"
 #include "analysis/flow/Access.h"
+#include "frontend/ErrorLog.h"
 
 namespace tl_atomic {
 

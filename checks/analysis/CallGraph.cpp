@@ -5,10 +5,8 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/ASTMatchers/ASTMatchFinder.h"
 
 using namespace clang;
-using namespace clang::ast_matchers;
 
 namespace tl_atomic {
 
@@ -36,24 +34,12 @@ CallGraph::Node &CallGraph::add(const FunctionDecl *Function) {
 }
 
 void CallGraph::addUserFunctions() {
-  const auto Definition =
-      functionDecl(isDefinition(), unless(isImplicit())).bind("function");
-  const auto Definitions =
-      decl(eachOf(Definition, forEachDescendant(Definition)));
-  ASTContext &Context = Words.context();
-  // A precompiled header holds library code alone. Matching may deserialise,
-  // which would disturb an iteration over the declarations.
-  const SmallVector<Decl *> TopLevel(
-      Context.getTranslationUnitDecl()->noload_decls());
-  for (const Decl *Top : TopLevel) {
-    if (!Words.isUserCode(Top->getLocation()))
-      continue;
-    for (const BoundNodes &Match : match(Definitions, *Top, Context)) {
-      const auto *Function = Match.getNodeAs<FunctionDecl>("function");
-      if (!Function->isDependentContext() && Words.isUserCode(Function))
-        add(Function);
-    }
-  }
+  for (const Decl *D : Words.userDecls())
+    if (const auto *Function = dyn_cast<FunctionDecl>(D);
+        Function && Function->isThisDeclarationADefinition() &&
+        !Function->isImplicit() && !Function->isDependentContext() &&
+        Words.isUserCode(Function))
+      add(Function);
 }
 
 void CallGraph::scanCall(Node &Caller, const Expr *Call,
@@ -80,6 +66,7 @@ void CallGraph::scan(Node &Caller) {
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     for (const CXXCtorInitializer *Initializer : Constructor->inits())
       Work.push_back(Initializer->getInit());
+  const Expr *Called = nullptr;
   while (!Work.empty()) {
     const Stmt *S = Work.pop_back_val();
     if (!S || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(S))
@@ -97,6 +84,7 @@ void CallGraph::scan(Node &Caller) {
       continue;
     }
     if (const auto *Call = dyn_cast<CallExpr>(S)) {
+      Called = Call->getCallee()->IgnoreParenImpCasts();
       if (encodesTensorMap(Call))
         Caller.IsRelevant = HasTensorMaps = true;
       if (const FunctionDecl *Callee = Call->getDirectCallee())
@@ -109,7 +97,14 @@ void CallGraph::scan(Node &Caller) {
       scanCall(Caller, Base, Base->getConstructor());
     } else if (const auto *Failed = dyn_cast<RecoveryExpr>(S)) {
       Caller.NamedCalls.push_back(Failed);
+    } else if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+      // Libraries launch their kernels through pointers.
+      const auto *Kernel = dyn_cast<FunctionDecl>(Name->getDecl());
+      if (Kernel && Name != Called && isKernel(Kernel) &&
+          !Words.isUserCode(Kernel))
+        scanCall(Caller, Name, Kernel);
     } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
+      Caller.HasAsm = true;
       Caller.IsRelevant |= !readPtx(Asm->getAsmString()).empty();
     }
     const size_t First = Work.size();

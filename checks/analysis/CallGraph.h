@@ -26,6 +26,7 @@ public:
     bool IsRelevant = false;
     /// Is a kernel or is called by one, so the assembler sees it.
     bool IsEmitted = false;
+    bool HasAsm = false;
     /// In AST nodes.
     unsigned Size = 0;
     llvm::SmallVector<Edge, 1> Callers;

@@ -4,7 +4,7 @@
 #define TL_ATOMIC_ANALYSIS_CALLSITE_H
 
 #include "analysis/Vocabulary.h"
-#include "clang/AST/Expr.h"
+#include "frontend/CallParts.h"
 #include "clang/AST/ParentMap.h"
 #include <deque>
 
@@ -39,20 +39,6 @@ struct CallSite {
 
   const clang::Expr *orderArgument() const;
 };
-
-/// The parts of a call, which need not come from one Clang node.
-struct CallParts {
-  const clang::Expr *Node = nullptr;
-  const clang::Expr *Callee = nullptr;
-  const clang::Expr *Object = nullptr;
-  llvm::SmallVector<const clang::Expr *, 4> Args;
-};
-
-/// Takes a CallExpr apart, or the RecoveryExpr that stands for a failed one.
-std::optional<CallParts> callParts(const clang::Stmt *S);
-
-/// Where the callee's own name is spelled.
-clang::SourceLocation nameLoc(const clang::Expr *Callee);
 
 /// \p E without the nodes that Clang wraps around what the user wrote.
 const clang::Expr *asWritten(const clang::Expr *E);

@@ -1,6 +1,7 @@
 //===- Contexts.cpp - The records of the calls that compile ---------------===//
 
 #include "analysis/Contexts.h"
+#include "analysis/Entries.h"
 #include <set>
 
 using namespace clang;
@@ -20,6 +21,10 @@ Contexts::Contexts(const CallGraph &Graph, CallSites &Sites, Summaries &Store)
   for (const CallGraph::Node *Start : Starts)
     if (!Launched.contains(Start->Function))
       addLive(Store.alone(Start->Function));
+  for (const CallGraph::Node &Node : Graph.nodes())
+    if (!Node.IsUserCode && Node.IsRelevant && isKernel(Node.Function) &&
+        Node.Function->getBody())
+      addLibraryKernel(Node);
 }
 
 void Contexts::addLive(const Summary &Root) {
@@ -73,23 +78,51 @@ static void markSplits(std::vector<AtomicCall> &Calls) {
     Call.IsHalfOfSplit = Present.count(HalfOf(*Call.Core, true));
 }
 
+AtomicCall Contexts::record(const FunctionDecl *Function, const Stmt *Node,
+                            const Effect &Reached) {
+  AtomicCall Call;
+  static_cast<Effect &>(Call) = Reached;
+  Call.Site = &Sites.get(Function, Node);
+  Call.AnchorSite = Reached.Anchor
+                        ? &Sites.get(Reached.AnchorFunction, Reached.Anchor)
+                        : Call.Site;
+  Call.Object = objectType(*Reached.Core, Store.words());
+  Call.Held = Store.words().element(Call.Object);
+  Call.IsEmitted = Graph.find(Function)->IsEmitted;
+  return Call;
+}
+
+void Contexts::addLibraryKernel(const CallGraph::Node &Kernel) {
+  std::vector<AtomicCall> Calls;
+  // What goes through the user's code is reported there.
+  for (const auto &[Node, E] : Store.alone(Kernel.Function).Events)
+    for (const Effect &Reached : E.Effects)
+      if (!Reached.Anchor)
+        Calls.push_back(record(Kernel.Function, Node, Reached));
+  markSplits(Calls);
+  llvm::move(Calls, std::back_inserter(InLibraryKernels));
+}
+
+void Contexts::blameLaunches(const AtomicCall &Call,
+                             std::vector<Blame> &Blamed) {
+  forEachEntry(Graph.find(Call.Site->Function), Call.Path, Store,
+               [&](const CallGraph::Edge &Launch, const Step *Path) {
+                 AtomicCall &Moved = AtLaunches.emplace_back(Call);
+                 Moved.Path = Path;
+                 Moved.Site = Moved.AnchorSite =
+                     &Sites.get(Launch.From->Function, Launch.Call);
+                 Blamed.push_back({&Moved, {}});
+               });
+}
+
 const std::vector<AtomicCall> &Contexts::records(const Summary &Context) {
   const auto [Entry, IsNew] = Records.try_emplace(&Context);
   std::vector<AtomicCall> &Calls = Entry->second;
-  const Vocabulary &Words = Store.words();
-  if (!IsNew || !Words.isUserCode(Context.Function))
+  if (!IsNew || !Store.words().isUserCode(Context.Function))
     return Calls;
-  for (const auto &[Node, E] : Context.Events) {
-    for (const Effect &Reached : E.Effects) {
-      AtomicCall &Call = Calls.emplace_back();
-      static_cast<Effect &>(Call) = Reached;
-      Call.Site = &Sites.get(Context.Function, Node);
-      Call.AnchorSite = &Sites.get(Reached.AnchorFunction, Reached.Anchor);
-      Call.Object = objectType(*Reached.Core, Words);
-      Call.Held = Words.element(Call.Object);
-      Call.IsEmitted = Graph.find(Context.Function)->IsEmitted;
-    }
-  }
+  for (const auto &[Node, E] : Context.Events)
+    for (const Effect &Reached : E.Effects)
+      Calls.push_back(record(Context.Function, Node, Reached));
   markSplits(Calls);
   return Calls;
 }
@@ -132,6 +165,9 @@ Contexts::blame(llvm::function_ref<bool(const AtomicCall &)> IsFaulty) {
   for (Blame &B : Blamed)
     if (!isKernel(B.Call->Site->Function))
       llvm::append_range(B.Callers, Callers[B.Call->cause()]);
+  for (const AtomicCall &Call : InLibraryKernels)
+    if (IsFaulty(Call))
+      blameLaunches(Call, Blamed);
   return Blamed;
 }
 

@@ -30,6 +30,10 @@ public:
 
 private:
   void addLive(const Summary &Root);
+  void addLibraryKernel(const CallGraph::Node &Kernel);
+  void blameLaunches(const AtomicCall &Call, std::vector<Blame> &Blamed);
+  AtomicCall record(const clang::FunctionDecl *Function,
+                    const clang::Stmt *Node, const Effect &Reached);
   const std::vector<AtomicCall> &records(const Summary &Context);
 
   const CallGraph &Graph;
@@ -38,6 +42,9 @@ private:
   llvm::SetVector<const Summary *> Live;
   llvm::DenseSet<const Summary *> Roots;
   std::map<const Summary *, std::vector<AtomicCall>> Records;
+  /// A fault in a library's kernel is reported where the user launches it.
+  std::vector<AtomicCall> InLibraryKernels;
+  std::deque<AtomicCall> AtLaunches;
 };
 
 } // namespace tl_atomic

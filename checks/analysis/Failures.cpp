@@ -1,6 +1,7 @@
 //===- Failures.cpp - Finds the atomic calls that do not compile ----------===//
 
 #include "analysis/Failures.h"
+#include "analysis/Entries.h"
 #include "analysis/FailureCause.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -134,37 +135,23 @@ void FailureFinder::addRecord(const CallSite &Site, const CallSite &Faulty,
 void FailureFinder::blameCallers(const CompileError &Error,
                                  const CallSite *Inner,
                                  std::optional<Diagnosis> Cause) {
-  std::deque<std::pair<const CallGraph::Node *, const Step *>> Work;
-  llvm::DenseSet<const CallGraph::Node *> Seen;
-  const auto Start = [&](const FunctionDecl *Function) {
-    const CallGraph::Node *Node = Function ? Graph.find(Function) : nullptr;
-    if (Node && !Node->IsUserCode && Seen.insert(Node).second)
-      Work.emplace_back(Node, nullptr);
-  };
-  Start(Error.Function);
+  SmallVector<const CallGraph::Node *> Broken;
+  if (Error.Function)
+    Broken.push_back(Graph.find(Error.Function));
   for (const FunctionDecl *Function : llvm::reverse(Error.Instantiating))
-    Start(Function);
-
-  for (; !Work.empty(); Work.pop_front()) {
-    const auto [Callee, Below] = Work.front();
-    for (const CallGraph::Edge &Call : Callee->Callers) {
-      const Step *Path =
-          Store.keep(Step{Call.Call->getExprLoc(), Callee->Function, Below});
-      if (!Call.From->IsUserCode) {
-        if (Seen.insert(Call.From).second)
-          Work.emplace_back(Call.From, Path);
-        continue;
-      }
-      const CallSite &Site = Sites.get(Call.From->Function, Call.Call);
-      if (!Site.Shape) {
-        if (Cause)
-          addRecord(Site, *Inner, *Cause, Error, Path);
-      } else if (const std::optional<Diagnosis> Outer =
-                     diagnoseCallee(Site, Cause, Pass, Words)) {
-        addRecord(Site, Site, *Outer, Error, Path);
-      }
-    }
-  }
+    Broken.push_back(Graph.find(Function));
+  forEachEntry(Broken, nullptr, Store,
+               [&](const CallGraph::Edge &Call, const Step *Path) {
+                 const CallSite &Site =
+                     Sites.get(Call.From->Function, Call.Call);
+                 if (!Site.Shape) {
+                   if (Cause)
+                     addRecord(Site, *Inner, *Cause, Error, Path);
+                 } else if (const std::optional<Diagnosis> Outer =
+                                diagnoseCallee(Site, Cause, Pass, Words)) {
+                   addRecord(Site, Site, *Outer, Error, Path);
+                 }
+               });
 }
 
 void FailureFinder::addConsequence(const CompileError &Error) {

@@ -32,10 +32,10 @@ static std::optional<Polyfill> asPolyfill(const FunctionDecl *Function,
 std::vector<Polyfill> findPolyfills(const ErrorLog &Errors,
                                     const Vocabulary &Words) {
   std::vector<Polyfill> Found;
-  for (const Decl *D : llvm::to_vector(
-           Words.context().getTranslationUnitDecl()->noload_decls())) {
+  for (const Decl *D : Words.userDecls()) {
     const auto *Function = dyn_cast<FunctionDecl>(D);
-    if (!Function || !Words.isUserCode(Function->getLocation()))
+    if (!Function || !Function->getLexicalDeclContext()->isTranslationUnit() ||
+        Function->getTemplatedKind() != FunctionDecl::TK_NonTemplate)
       continue;
     std::optional<Polyfill> Fill = asPolyfill(Function, Words);
     if (!Fill)

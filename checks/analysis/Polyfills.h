@@ -3,7 +3,8 @@
 #ifndef TL_ATOMIC_ANALYSIS_POLYFILLS_H
 #define TL_ATOMIC_ANALYSIS_POLYFILLS_H
 
-#include "analysis/ErrorLog.h"
+#include "analysis/Vocabulary.h"
+#include "frontend/ErrorLog.h"
 #include "model/Target.h"
 
 namespace tl_atomic {

@@ -1,8 +1,9 @@
 //===- UnitFacts.cpp - The facts of one translation unit ------------------===//
 
 #include "analysis/UnitFacts.h"
+#include "analysis/Coverage.h"
 #include "analysis/Failures.h"
-#include "analysis/Verdict.h"
+#include "frontend/Pass.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -10,16 +11,15 @@ using namespace clang;
 
 namespace tl_atomic {
 
-UnitFacts::UnitFacts(ASTContext &Context, PassTarget Pass,
-                     const ErrorLog &Errors, ExtraNames Extra)
-    : Words(Context, std::move(Extra)), Pass(std::move(Pass)), Errors(Errors),
-      Graph(Words), Sites(Words), Store(Words, Graph),
-      Failures(findFailures(Errors, Graph, this->Pass, Sites, Store)),
-      Polyfills(findPolyfills(Errors, Words)) {
-  if (!this->Pass.isHost())
+UnitFacts::UnitFacts(ASTContext &Context, UnitContext &Unit, ExtraNames Extra)
+    : Words(Context, std::move(Extra)), Pass(currentTarget(Unit.PP)),
+      Unit(Unit), Graph(Words), Sites(Words), Store(Words, Graph),
+      Failures(findFailures(Unit.Errors, Graph, Pass, Sites, Store)),
+      Polyfills(findPolyfills(Unit.Errors, Words)) {
+  if (!Pass.isHost())
     Working.emplace(Graph, Sites, Store);
   for (const Polyfill &Fill : Polyfills)
-    if (this->Pass.lacks(Fill.Available))
+    if (Pass.lacks(Fill.Available))
       explain(Fill.Errors);
 }
 
@@ -79,19 +79,42 @@ void UnitFacts::explain(ArrayRef<const CompileError *> Errors) {
   Explained.insert_range(Errors);
 }
 
-void UnitFacts::publishVerdict() const {
+static FilePosition positionOf(SourceLocation Loc, const SourceManager &SM) {
+  Loc = SM.getFileLoc(Loc);
+  return {SM.getFilename(Loc).str(), SM.getFileOffset(Loc)};
+}
+
+void UnitFacts::noteContexts(StringRef Check, SourceLocation Loc,
+                             std::vector<std::string> Names) {
+  Unit.Outcome.Contexts.push_back(
+      {Check.str(), positionOf(Loc, context().getSourceManager()),
+       std::move(Names)});
+}
+
+void UnitFacts::publishVerdict() {
+  if (std::exchange(IsPublished, true))
+    return;
   const SourceManager &SM = context().getSourceManager();
+  Verdict &Outcome = Unit.Outcome;
   // Two instantiations can fail in one place, for different reasons.
   llvm::MapVector<SourceLocation, bool> AllExplained;
-  for (const CompileError &Error : Errors)
+  for (const CompileError &Error : Unit.Errors)
     if (Error.Loc.isValid())
       AllExplained.try_emplace(SM.getFileLoc(Error.Loc), true).first->second &=
           Explained.contains(&Error);
-  std::vector<ErrorPosition> Positions;
   for (const auto &[Loc, IsExplained] : AllExplained)
     if (IsExplained)
-      Positions.push_back({SM.getFilename(Loc).str(), SM.getFileOffset(Loc)});
-  publishExplainedErrors(std::move(Positions));
+      Outcome.ExplainedErrors.push_back(positionOf(Loc, SM));
+
+  // The host pass makes no device code.
+  Outcome.LostDeviceCode = false;
+  if (Pass.isHost())
+    return;
+  const Damage Harm = assessDamage(Unit, Explained, Graph, Words);
+  Outcome.LostDeviceCode = Harm.LosesDeviceCode;
+  for (const auto &[Loc, State] :
+       accountForSites(Unit, Graph, Store, Failures, Harm))
+    Outcome.Sites.push_back({positionOf(Loc, SM), State});
 }
 
 } // namespace tl_atomic

@@ -5,14 +5,14 @@
 
 #include "analysis/Contexts.h"
 #include "analysis/Polyfills.h"
+#include "frontend/UnitContext.h"
 
 namespace tl_atomic {
 
 /// Built once, after parsing, and shared by all rules.
 class UnitFacts {
 public:
-  UnitFacts(clang::ASTContext &Context, PassTarget Pass, const ErrorLog &Errors,
-            ExtraNames Extra);
+  UnitFacts(clang::ASTContext &Context, UnitContext &Unit, ExtraNames Extra);
 
   clang::ASTContext &context() const { return Words.context(); }
   const Vocabulary &words() const { return Words; }
@@ -29,16 +29,20 @@ public:
 
   const clang::Stmt *parent(const CallSite &Site, const clang::Stmt *Node);
 
-  /// Records that a finding accounts for \p Explained, and tells Verdict.h.
+  /// Records that a finding accounts for \p Explained.
   void explain(llvm::ArrayRef<const CompileError *> Explained);
-  void publishVerdict() const;
+  /// Records what the finding of \p Check at \p Loc stands for.
+  void noteContexts(llvm::StringRef Check, clang::SourceLocation Loc,
+                    std::vector<std::string> Names);
+  /// Once all checks have run: completes the unit's Verdict.
+  void publishVerdict();
 
 private:
   void indexSpellings();
 
   Vocabulary Words;
   PassTarget Pass;
-  const ErrorLog &Errors;
+  UnitContext &Unit;
   CallGraph Graph;
   CallSites Sites;
   Summaries Store;
@@ -49,6 +53,7 @@ private:
   llvm::DenseMap<clang::SourceLocation, llvm::SmallVector<const CallSite *, 1>>
       BySpelling;
   llvm::DenseSet<const CompileError *> Explained;
+  bool IsPublished = false;
 };
 
 } // namespace tl_atomic

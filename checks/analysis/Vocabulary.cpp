@@ -1,7 +1,8 @@
 //===- Vocabulary.cpp - Recognises types and functions --------------------===//
 
 #include "analysis/Vocabulary.h"
-#include "analysis/Library.h"
+#include "frontend/Library.h"
+#include "frontend/UserDecls.h"
 #include "model/Support.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -12,6 +13,10 @@
 using namespace clang;
 
 namespace tl_atomic {
+
+Vocabulary::Vocabulary(ASTContext &Context, ExtraNames Extra)
+    : Context(Context), Extra(std::move(Extra)),
+      UserDecls(tl_atomic::userDecls(Context)) {}
 
 StringRef simpleName(const NamedDecl *D) {
   return D && D->getIdentifier() ? D->getName() : StringRef();

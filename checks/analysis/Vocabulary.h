@@ -21,10 +21,11 @@ struct ExtraNames {
 /// Maps the declarations of one translation unit to the model's terms.
 class Vocabulary {
 public:
-  Vocabulary(clang::ASTContext &Context, ExtraNames Extra)
-      : Context(Context), Extra(std::move(Extra)) {}
+  Vocabulary(clang::ASTContext &Context, ExtraNames Extra);
 
   clang::ASTContext &context() const { return Context; }
+
+  llvm::ArrayRef<const clang::Decl *> userDecls() const { return UserDecls; }
 
   Element element(clang::QualType Type) const;
   /// The element that a value holds, or that a pointer or array leads to.
@@ -47,6 +48,7 @@ private:
 
   clang::ASTContext &Context;
   ExtraNames Extra;
+  std::vector<const clang::Decl *> UserDecls;
   mutable llvm::DenseMap<const clang::Decl *, Element> Classes;
   mutable llvm::DenseMap<clang::FileID, bool> UserFiles;
 };

@@ -65,12 +65,12 @@ std::optional<Fix> guardPolyfill(const Polyfill &Fill, const UnitFacts &Facts) {
     const DirectiveLine &End = List.Directives[Around.back() + 1];
     const auto IsElsewhere = [&, File = File](const Decl *D) {
       const auto [Own, At] = SM.getDecomposedExpansionLoc(D->getLocation());
-      return D == Fill.Definition || Own != File || At < If.Begin ||
-             At > End.Begin;
+      return D == Fill.Definition ||
+             !D->getLexicalDeclContext()->isFileContext() || Own != File ||
+             At < If.Begin || At > End.Begin;
     };
     if (If.Name == "if" && Bound && *Bound <= Limit && End.closes() &&
-        llvm::all_of(Facts.context().getTranslationUnitDecl()->noload_decls(),
-                     IsElsewhere)) {
+        llvm::all_of(Facts.words().userDecls(), IsElsewhere)) {
       Result.Edits.push_back(FixItHint::CreateInsertion(
           SM.getComposedLoc(File, If.ArgumentOffset), Defined));
       return Result;

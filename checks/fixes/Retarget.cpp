@@ -59,7 +59,14 @@ std::optional<Fix> Retargeter::retarget(const CallSite &Site, Casts What) {
   if (!Site.Shape || Site.Shape->IsBulk || Facts.target().lacks(RuntimeArch) ||
       (Site.Shape->From == Family::Runtime && What == Casts::Keep))
     return std::nullopt;
+  const auto [Entry, IsNew] = Memo.try_emplace(
+      {Facts.context().getSourceManager().getSpellingLoc(Site.Loc), What});
+  if (IsNew)
+    Entry->second = retargetAll(Site, What);
+  return Entry->second;
+}
 
+std::optional<Fix> Retargeter::retargetAll(const CallSite &Site, Casts What) {
   // A macro may have uses that this pass does not expand.
   const bool IsInMacro = Editor(Words, Site.Loc).isInMacroDefinition();
   bool IsResultUsed = IsInMacro && Site.Shape->From == Family::Builtin;

@@ -14,11 +14,17 @@ enum class Casts : uint8_t {
   Remove,
 };
 
+/// The fixes made so far, by where their callee is spelled. Every use of a
+/// macro has the same one, and making it looks at them all.
+using RetargetMemo =
+    std::map<std::pair<clang::SourceLocation, Casts>, std::optional<Fix>>;
+
 class Retargeter {
 public:
   /// \p Preferred names functions of the project to call where they will do.
-  Retargeter(UnitFacts &Facts, llvm::ArrayRef<llvm::StringRef> Preferred)
-      : Facts(Facts), Words(Facts.words()), Preferred(Preferred) {}
+  Retargeter(UnitFacts &Facts, llvm::ArrayRef<llvm::StringRef> Preferred,
+             RetargetMemo &Memo)
+      : Facts(Facts), Words(Facts.words()), Preferred(Preferred), Memo(Memo) {}
 
   /// Nothing unless the same edits are right for every instantiation and macro
   /// expansion of \p Site.
@@ -32,9 +38,12 @@ public:
   std::optional<Fix> retargetAsLanes(const CallSite &Site);
 
 private:
+  std::optional<Fix> retargetAll(const CallSite &Site, Casts What);
+
   UnitFacts &Facts;
   const Vocabulary &Words;
   llvm::ArrayRef<llvm::StringRef> Preferred;
+  RetargetMemo &Memo;
 };
 
 /// Such as "tl_atomic::store_add<4>".

@@ -84,6 +84,15 @@ std::optional<Api> findRuntimeFunction(StringRef Name) {
   return shape(Family::Runtime, parseOperation(Name));
 }
 
+bool namesAtomic(StringRef Name) {
+  if (Name.starts_with("fetch_") || Name.starts_with("compare_exchange"))
+    return findAtomicMember(Name).has_value();
+  if (Name.starts_with("store_"))
+    return findRuntimeFunction(Name).has_value();
+  return findFunction(Name) ||
+         (Name.starts_with("__nv_atomic_") && !Name.ends_with("fence"));
+}
+
 StringRef provider(Family From) {
   static constexpr StringLiteral Names[] = {
       "CUDA",     "libcu++", "PTX",        "the runtime",

@@ -59,6 +59,9 @@ std::optional<Api> findAtomicMember(llvm::StringRef Name);
 /// The function in namespace tl_atomic.
 std::optional<Api> findRuntimeFunction(llvm::StringRef Name);
 
+/// Whether a call by this name is an atomic, whatever it resolves to.
+bool namesAtomic(llvm::StringRef Name);
+
 /// Who provides \p From, as the subject of a sentence.
 llvm::StringRef provider(Family From);
 

@@ -207,4 +207,10 @@ SmallVector<PtxInstruction, 1> readPtx(StringRef Text) {
   return Instructions;
 }
 
+bool hasAtomicPtx(StringRef Text) {
+  return any_of(readPtx(Text), [](const PtxInstruction &I) {
+    return I.Code != Opcode::Fence;
+  });
+}
+
 } // namespace tl_atomic

@@ -43,6 +43,9 @@ struct PtxInstruction {
 /// Anything else, well-formed or not, is passed over.
 llvm::SmallVector<PtxInstruction, 1> readPtx(llvm::StringRef Text);
 
+/// Whether readPtx finds more than fences.
+bool hasAtomicPtx(llvm::StringRef Text);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_MODEL_PTX_H

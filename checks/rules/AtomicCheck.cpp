@@ -17,7 +17,7 @@ constexpr llvm::StringLiteral CommonOptions[] = {"Functions", "Types",
                                                  "PreferredFunctions"};
 
 AtomicCheck::AtomicCheck(StringRef Name, ClangTidyContext *Context)
-    : ClangTidyCheck(Name, Context), Tidy(Context),
+    : ClangTidyCheck(Name, Context), Name(Name), Tidy(Context),
       Common("tl-atomic", Context->getOptions().CheckOptions, Context),
       Preferred(utils::options::parseStringList(
           Common.get("PreferredFunctions", ""))) {
@@ -73,10 +73,12 @@ void AtomicCheck::check(const MatchFinder::MatchResult &Result) {
       Facts->explain(B.Call->Failed->Errors);
     addNotes(F, B, words());
     Group &G = Groups[SM.getFileLoc(F.Loc)];
-    if (G.First)
-      llvm::append_range(G.Merged.Notes, F.Notes);
-    else
+    if (!G.First) {
       G = {std::move(F), B.Call};
+      continue;
+    }
+    llvm::append_range(G.Merged.Notes, F.Notes);
+    llvm::append_range(G.Merged.Contexts, F.Contexts);
   }
   for (auto &[Loc, G] : Groups)
     report(std::move(G.Merged), mend(*G.First));
@@ -132,17 +134,27 @@ static bool exportsOnlySafeFixes() {
   return IsGiven("export-fixes") && !IsGiven("fix-notes");
 }
 
+/// The text of the fault's call or, if a macro holds it, of the macro's use.
+static CharSourceRange underlined(const Fault &F, const SourceManager &SM,
+                                  const LangOptions &Language) {
+  const SourceRange Range = F.Range.isValid() ? F.Range : F.Loc;
+  const CharSourceRange Text = Lexer::makeFileCharRange(
+      CharSourceRange::getTokenRange(Range), SM, Language);
+  return Text.isValid() ? Text : SM.getExpansionRange(Range);
+}
+
 void AtomicCheck::emit(const Fault &F, const std::optional<Fix> &Remedy) {
+  const SourceManager &SM = Facts->context().getSourceManager();
+  Facts->noteContexts(Name, F.Loc, F.Contexts);
   bool IsShown = true;
   {
     DiagnosticBuilder Builder = diag(F.Loc, "%0");
-    Builder << F.Message;
+    Builder << F.Message << underlined(F, SM, getLangOpts());
     IsShown = !Remedy || !isSuppressed(Builder);
     if (Remedy && Remedy->IsSafe && IsShown)
       attach(Builder, *Remedy);
   }
   // A place gets one note: the first says the most.
-  const SourceManager &SM = Facts->context().getSourceManager();
   llvm::DenseSet<SourceLocation> Noted{F.Loc};
   for (const Note &N : F.Notes)
     if (N.Loc.isValid() && Noted.insert(N.Loc).second)

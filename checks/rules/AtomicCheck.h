@@ -25,6 +25,10 @@ struct Fault {
   /// The line at fault, if it is another than the call's and can stand for it.
   clang::SourceLocation Loc;
   llvm::SmallVector<Note, 1> Notes;
+  /// What to underline.
+  clang::SourceRange Range;
+  /// The instantiations and callers that have the fault.
+  std::vector<std::string> Contexts;
 };
 
 /// A rule judges one record at a time. This class finds the place to report
@@ -56,7 +60,9 @@ protected:
 
   UnitFacts &facts() const { return *Facts; }
   const Vocabulary &words() const { return Facts->words(); }
-  Retargeter retargeter() const { return {*Facts, Preferred}; }
+  Retargeter retargeter() const {
+    return {*Facts, Preferred, State->Retargets};
+  }
   /// As Clang prints a type: 'int16_t' (aka 'short').
   std::string quote(clang::QualType Type) const;
 
@@ -66,6 +72,7 @@ private:
   void attach(clang::DiagnosticBuilder &Diagnostic, const Fix &Remedy);
   bool isSuppressed(const clang::DiagnosticBuilder &Diagnostic) const;
 
+  std::string Name;
   clang::tidy::ClangTidyContext *Tidy;
   /// The options of all checks, under the name "tl-atomic".
   OptionsView Common;

@@ -22,6 +22,19 @@ static std::string displayName(const FunctionDecl *Function) {
   return Name + "'";
 }
 
+/// A name for \p Function that holds no line, and so outlasts edits elsewhere.
+static std::string lastingName(const FunctionDecl *Function) {
+  PrintingPolicy Policy = Function->getASTContext().getPrintingPolicy();
+  Policy.AnonymousTagLocations = false;
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  if (const auto *Outer =
+          dyn_cast_or_null<FunctionDecl>(Function->getParentFunctionOrMethod()))
+    Out << lastingName(Outer) << "::";
+  Function->getNameForDiagnostic(Out, Policy, /*Qualified=*/Name.empty());
+  return Name;
+}
+
 static void addPath(Fault &F, const AtomicCall &Call) {
   SmallVector<const Step *> Steps;
   for (const Step *S = Call.Path; S; S = S->Next)
@@ -52,7 +65,13 @@ void addNotes(Fault &F, const Blame &B, const Vocabulary &Words) {
        !SM.isPointWithin(SM.getExpansionLoc(F.Loc), Own.getBegin(),
                          Own.getEnd())))
     F.Loc = Call.Site->Loc;
+  if (F.Loc == Call.Site->Loc && Call.Site->Node)
+    F.Range = Call.Site->Node->getSourceRange();
   addPath(F, Call);
+  F.Contexts = {lastingName(Function)};
+  for (const CallSite *Caller : B.Callers)
+    F.Contexts.push_back(F.Contexts.front() + " from " +
+                         lastingName(Caller->Function));
 
   for (const DeclContext *DC = Function; DC; DC = DC->getParent())
     if (const auto *Instance = dyn_cast<FunctionDecl>(DC);

@@ -7,8 +7,8 @@
 
 namespace tl_atomic {
 
-/// Gives \p F its location, and notes down to the instruction or the error and
-/// up to the instantiation and the callers.
+/// Gives \p F its location and contexts, and notes down to the instruction or
+/// the error and up to the instantiation and the callers.
 void addNotes(Fault &F, const Blame &B, const Vocabulary &Words);
 
 } // namespace tl_atomic

@@ -5,18 +5,18 @@
 
 #include "analysis/UnitFacts.h"
 #include "fixes/Directives.h"
-#include "clang/Lex/Preprocessor.h"
+#include "fixes/Retarget.h"
 
 namespace tl_atomic {
 
-/// clang-tidy makes each check on its own, so they meet here: the errors are
-/// logged once, the facts are built once, and a header is included once.
+/// clang-tidy makes each check on its own, so they meet here: the facts are
+/// built once, and a header is included once.
 class SharedState {
 public:
   /// The state of the unit that \p PP is about to read.
   static std::shared_ptr<SharedState> of(clang::Preprocessor &PP);
 
-  explicit SharedState(clang::Preprocessor &PP);
+  explicit SharedState(UnitContext &Unit) : Unit(Unit) {}
 
   UnitFacts &facts(clang::ASTContext &Context, const ExtraNames &Extra);
 
@@ -26,9 +26,10 @@ public:
   /// Where fixes that will be applied have already made an edit.
   llvm::DenseSet<clang::SourceLocation> Edited;
 
+  RetargetMemo Retargets;
+
 private:
-  clang::Preprocessor &PP;
-  std::shared_ptr<const ErrorLog> Errors;
+  UnitContext &Unit;
   std::optional<UnitFacts> Facts;
   llvm::DenseMap<clang::FileID, DirectiveList> Directives;
 };

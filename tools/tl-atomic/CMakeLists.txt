@@ -11,7 +11,7 @@ find_library(TL_ATOMIC_CLANG_TIDY_UTILS clangTidyUtils
 add_library(tlAtomicFrontend OBJECT
   engine/Frontend.cpp
   engine/Invocation.cpp
-  engine/NvccDialect.cpp
+  engine/Layers.cpp
   engine/Precompile.cpp)
 target_include_directories(tlAtomicFrontend PUBLIC .)
 target_link_libraries(tlAtomicFrontend PUBLIC tlAtomicLLVM)
@@ -23,26 +23,38 @@ target_precompile_headers(tlAtomicFrontend PRIVATE
 add_executable(tl-atomic
   Doctor.cpp
   Export.cpp
+  Inference.cpp
   Lint.cpp
   Main.cpp
   Options.cpp
+  Outcome.cpp
   Project.cpp
   Selection.cpp
   engine/Analyzer.cpp
+  engine/Arbiter.cpp
   engine/Finding.cpp
   engine/HeaderCache.cpp
+  engine/Includes.cpp
+  engine/Job.cpp
   engine/Outline.cpp
   engine/Survey.cpp
   fix/Diff.cpp
   fix/EditSet.cpp
   fix/Fixer.cpp
+  project/Command.cpp
   project/Config.cpp
   project/Database.cpp
+  project/Dialect.cpp
   project/Flags.cpp
+  project/HostCompiler.cpp
   project/Python.cpp
+  project/Repository.cpp
+  project/Scan.cpp
+  project/Shell.cpp
   project/Target.cpp
   project/TileLang.cpp
   project/Toolkit.cpp
+  project/Torch.cpp
   project/Unit.cpp
   project/UnitFactory.cpp
   report/Baseline.cpp

@@ -2,6 +2,8 @@
 
 #include "Commands.h"
 #include "Project.h"
+#include "project/Command.h"
+#include "project/HostCompiler.h"
 #include "project/TileLang.h"
 #include "project/Toolkit.h"
 #include "support/Files.h"
@@ -52,13 +54,14 @@ void Doctor::checkFile(Need Level, StringRef What, const std::string &Path) {
 void Doctor::checkCompilers() {
   Flags Command;
   Command.CudaPath = Given.Build.CudaPath;
-  if (Error Problem = addFlags(Command, Given.Build.CompilerFlags, {}))
+  if (Error Problem = addNvccFlags(Command, Given.Build.CompilerFlags, {}))
     missing(Required, "flags", toString(std::move(Problem)));
   if (Expected<Toolkit> Cuda = findToolkit(Command)) {
-    found("CUDA toolkit",
-          Cuda->Version + " in " + Cuda->Root + " (from " + Cuda->Origin + ")");
+    found("CUDA toolkit", Cuda->Version.getAsString() + " in " + Cuda->Root +
+                              " (from " + Cuda->Origin + ")");
     if (Cuda->Nvcc.empty())
-      missing(Optional, "nvcc", "not found; only --arch=all needs it");
+      missing(Optional, "nvcc",
+              "not found; it settles what Clang alone rejects");
     else
       found("nvcc", Cuda->Nvcc);
   } else {
@@ -137,10 +140,9 @@ void Doctor::checkParsing() {
   Surveyor Surveys(Texts);
   UnitFactory Factory(Given.Build, llvm::cantFail(ConfigReader::create("")),
                       Texts);
-  Expected<Unit> Trial = Factory.create(installation().ForcedInclude, {}, {});
+  Expected<Unit> Trial = Factory.create(installation().TrialUnit, {}, {});
   if (!Trial)
     return missing(Required, "trial parse", toString(Trial.takeError()));
-  Trial->IsNamed = true;
   AnalyzerSettings Uncached = Given.Engine;
   Uncached.Cache = {};
   const Analysis Result =

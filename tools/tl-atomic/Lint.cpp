@@ -1,8 +1,10 @@
 //===- Lint.cpp - Analyses, fixes and reports -----------------------------===//
 
 #include "Commands.h"
+#include "Outcome.h"
 #include "Project.h"
 #include "Selection.h"
+#include "engine/Arbiter.h"
 #include "fix/Diff.h"
 #include "fix/Fixer.h"
 #include "report/Baseline.h"
@@ -10,6 +12,7 @@
 #include "support/Console.h"
 #include "support/Files.h"
 #include "support/Installation.h"
+#include "llvm/Support/Path.h"
 
 namespace tl_atomic::command {
 
@@ -25,7 +28,6 @@ private:
   Error select(Project &Files);
   std::vector<Finding> findingsOf(ArrayRef<Analysis> Results);
   void fix(Project &Files, Analyzer &Engine, std::vector<Analysis> &Results);
-  void summarize(ArrayRef<Analysis> Results);
   Error writeDepfile(ArrayRef<Analysis> Results);
   void addError(std::string Text) {
     Run.Errors.emplace_back().Main.Text = std::move(Text);
@@ -45,10 +47,19 @@ private:
 Error Linter::select(Project &Files) {
   if (Error Problem = Files.select().moveInto(Units))
     return Problem;
-  llvm::erase_if(
-      Units, [](const Unit *Each) { return Each->Config->Checks->empty(); });
+  if (Units.empty())
+    return Error::success();
+  std::set<std::string> TurnedOff;
+  llvm::erase_if(Units, [&](const Unit *Each) {
+    if (Each->Config->Checks->empty())
+      TurnedOff.emplace(llvm::sys::path::parent_path(Each->File));
+    return Each->Config->Checks->empty();
+  });
   if (Units.empty())
     return failure("no file was analysed: .clang-tidy turns off every check");
+  if (!TurnedOff.empty())
+    printNote("a .clang-tidy turns off every check in " +
+              listed(Strings(TurnedOff.begin(), TurnedOff.end())));
   keepShard(Units, Given.Shard, Given.ShardCount);
   if (Units.empty())
     return failure("no file was analysed: there are fewer files than shards");
@@ -81,6 +92,7 @@ void Linter::fix(Project &Files, Analyzer &Engine,
       Engine, Surveys, Texts,
       [&](ArrayRef<Analysis> Now) { return findingsOf(Now); },
       Given.UnsafeFixes ? FixSafety::Unsafe : FixSafety::Safe);
+  const size_t Before = findingsOf(Results).size();
   Fixes.run(Units, Results, Others);
   if (Given.Fix)
     for (std::string &Problem : Fixes.write(Results))
@@ -89,7 +101,9 @@ void Linter::fix(Project &Files, Analyzer &Engine,
     for (const auto &[File, History] : Fixes.edits())
       printDiff(llvm::outs(), StringRef(Names.fromRoot(File)).ltrim('/'),
                 Texts.original(File), History.edits());
-  Run.Fixed = Fixes.fixCount();
+  // One edit can end several findings, and one finding can hide another.
+  const size_t After = findingsOf(Results).size();
+  Run.Fixed = std::max(Fixes.fixCount(), Before - std::min(Before, After));
   if (Given.Fix && !Given.Quiet &&
       llvm::any_of(Texts.edited(), [&](const auto &File) {
         constexpr StringRef Header = "<tl_atomic/";
@@ -98,23 +112,6 @@ void Linter::fix(Project &Files, Analyzer &Engine,
       }))
     printNote("the fixed code needs the runtime; compile it with -I" +
               installation().RuntimeInclude);
-}
-
-void Linter::summarize(ArrayRef<Analysis> Results) {
-  Run.Findings = findingsOf(Results);
-  for (Finding &Each : Run.Findings)
-    for (Edit &Change : Each.Fix)
-      Change = fitted(Change, Texts.current(Change.File).bytes());
-  std::map<StringRef, bool> WasPassedOver;
-  for (const auto [Source, Result] : llvm::zip_equal(Units, Results)) {
-    llvm::append_range(Run.Errors, Result.Errors);
-    WasPassedOver.try_emplace(Source->RealFile, true).first->second &=
-        !Result.WasParsed && Result.Errors.empty();
-  }
-  Run.Errors = mergeFindings(Run.Errors);
-  Run.Files = WasPassedOver.size();
-  Run.FilesWithoutAtomics =
-      llvm::count(llvm::make_second_range(WasPassedOver), true);
 }
 
 Error Linter::writeDepfile(ArrayRef<Analysis> Results) {
@@ -156,6 +153,9 @@ Error Linter::analyze() {
   if (!Given.Baseline.empty())
     if (Error Problem = Baseline::read(Given.Baseline).moveInto(Accepted))
       return Problem;
+  if (!Given.WriteBaseline.empty())
+    if (Error Problem = Baseline::checkReplaceable(Given.WriteBaseline))
+      return Problem;
   Expected<ConfigReader> Configs = ConfigReader::create(Given.Checks);
   if (!Configs)
     return Configs.takeError();
@@ -165,9 +165,20 @@ Error Linter::analyze() {
 
   Analyzer Engine(Given.Engine, Texts, Surveys);
   std::vector<Analysis> Results = Engine.analyze(Units);
+  auto Unread = Files.selectUnread(Units, Results);
+  if (!Unread)
+    return Unread.takeError();
+  llvm::append_range(Units, *Unread);
+  llvm::append_range(Results, Engine.analyze(*Unread));
+  const std::set<const Unit *> Valid =
+      acceptedByNvcc(Units, Results, Texts, Given.Engine.Workers);
   if (Given.Fix || Given.Diff)
     fix(Files, Engine, Results);
-  summarize(Results);
+  Run.Findings = findingsOf(Results);
+  for (Finding &Each : Run.Findings)
+    for (Edit &Change : Each.Fix)
+      Change = fitted(Change, Texts.current(Change.File).bytes());
+  summarize(Run, Units, Results, Valid);
 
   if (!Given.WriteBaseline.empty()) {
     if (!Run.Errors.empty())
@@ -178,6 +189,9 @@ Error Linter::analyze() {
       return Problem;
     Run.Baselined = std::exchange(Run.Findings, {}).size();
   }
+  if (Given.FailOnUnjudged)
+    for (const Site &Each : Run.Unjudged)
+      Run.Errors.emplace_back().Main = describe(Each);
   return Given.Depfile.empty() ? Error::success() : writeDepfile(Results);
 }
 

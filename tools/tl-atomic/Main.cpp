@@ -24,9 +24,7 @@ static Error explain(StringRef Name) {
   Expected<StringRef> Check = findCheck(Name);
   if (!Check)
     return Check.takeError();
-  Check->consume_front("tl-atomic-");
-  Expected<std::string> Page =
-      readFile(joinPath(installation().CheckPages, *Check + ".md"));
+  Expected<std::string> Page = readFile(checkPage(*Check));
   if (!Page)
     return Page.takeError();
   llvm::outs() << *Page;

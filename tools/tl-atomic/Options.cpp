@@ -43,7 +43,9 @@ struct CommandLine {
                     cl::desc("Only files that a change since REV affects")};
   Text Shard{"shard", cl::value_desc("I/N"), cl::init("1/1"),
              cl::desc("Only the I-th of N parts of the files")};
-  Switch ParseAll{"parse-all", cl::desc("Parse files without atomics too")};
+  Switch ParseAll{"parse-all", cl::desc("No effect: every file is parsed")};
+  Switch FailOnUnjudged{"fail-on-unjudged",
+                        cl::desc("Status 2 if an atomic was not judged")};
 
   Switch Fix{"fix", cl::desc("Apply the safe fixes")};
   Switch Diff{"diff", cl::desc("Print the fixes as a patch; change nothing")};
@@ -74,8 +76,8 @@ struct CommandLine {
                  cl::desc("Limit for a file and target (default: 600)")};
   Text CacheFolder{"cache-dir", cl::value_desc("DIR"),
                    cl::desc("The header cache (default: ~/.cache/tl-atomic)")};
-  Number CacheSize{"cache-size", cl::value_desc("MIB"), cl::init(2048),
-                   cl::desc("The header cache's bound (default: 2048)")};
+  Number CacheSize{"cache-size", cl::value_desc("MIB"), cl::init(5120),
+                   cl::desc("The header cache's bound (default: 5120)")};
   Switch NoCache{"no-cache", cl::desc("Use no header cache")};
 
   Text Export{"export-compile-commands", cl::value_desc("DIR"),
@@ -143,7 +145,6 @@ static AnalyzerSettings engineSettings(const CommandLine &Given) {
   Settings.Workers = {
       llvm::hardware_concurrency(Given.Jobs).compute_thread_count(),
       Given.Timeout};
-  Settings.ParseAll = Given.ParseAll;
   Settings.ListLibraryFiles = !Given.Depfile.empty();
   Settings.Cache.MaxBytes = uint64_t{Given.CacheSize} << 20;
   if (Given.NoCache || Given.CacheSize == 0)
@@ -194,6 +195,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Words) {
   if (Given.UseColor != cl::BOU_UNSET)
     Result.Color = Given.UseColor == cl::BOU_TRUE;
   Result.Quiet = Given.Quiet;
+  Result.FailOnUnjudged = Given.FailOnUnjudged;
   Result.Baseline = Given.Baseline;
   Result.WriteBaseline = Given.WriteBaseline;
   Result.Depfile = Given.Depfile;

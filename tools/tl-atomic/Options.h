@@ -42,6 +42,7 @@ struct Options {
   Format Output = Format::Text;
   std::optional<bool> Color;
   bool Quiet = false;
+  bool FailOnUnjudged = false;
   std::string Baseline;
   std::string WriteBaseline;
   std::string Depfile;

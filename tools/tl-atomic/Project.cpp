@@ -1,8 +1,9 @@
 //===- Project.cpp - The units that the command line stands for -----------===//
 
 #include "Project.h"
-#include "analysis/Library.h"
-#include "project/TileLang.h"
+#include "project/Command.h"
+#include "project/Scan.h"
+#include "project/Torch.h"
 #include "support/Console.h"
 #include "support/Files.h"
 #include "llvm/Support/FileSystem.h"
@@ -11,33 +12,6 @@
 namespace path = llvm::sys::path;
 
 namespace tl_atomic::command {
-
-static bool isHeader(StringRef File) {
-  return llvm::is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl"},
-                            path::extension(File));
-}
-
-/// Adds the .cu and .cuh files below \p Folder that are the project's own.
-static Error scan(StringRef Folder, StringRef Top, Strings &Files) {
-  if (std::error_code Failed;
-      llvm::sys::fs::directory_iterator(Folder, Failed), Failed)
-    return failure("cannot read '" + Folder + "': " + Failed.message());
-  for (const std::string &Path : listFolder(Folder)) {
-    const StringRef Name = path::filename(Path);
-    if (Name.starts_with(".") || Name == "CMakeFiles" ||
-        isVendoredPath(relativePath(Path, Top)))
-      continue;
-    if (isFolder(Path) && !llvm::sys::fs::is_symlink_file(Path)) {
-      if (Error Problem = scan(Path, Top, Files))
-        return Problem;
-    } else if ((Name.ends_with(".cu") || Name.ends_with(".cuh")) &&
-               // Despite its name, TileLang's launcher is not CUDA.
-               !(Name == "host_kernel.cu" && isInTileLangCache(Path))) {
-      Files.push_back(Path);
-    }
-  }
-  return Error::success();
-}
 
 Error Project::openDatabase() {
   std::string Path = Given.Database;
@@ -69,8 +43,10 @@ Unit *Project::intern(const Unit &New) {
 Expected<Unit *> Project::unitOf(const DatabaseEntry &Entry) {
   if (const auto Known = EntryUnits.find(&Entry); Known != EntryUnits.end())
     return Known->second;
+  auto Command = readCommand(Entry.Command, Entry.File, Entry.Folder);
   if (!llvm::sys::fs::exists(Entry.File)) {
-    if (path::extension(Entry.File) == ".cu")
+    if (const auto Read = llvm::expectedToOptional(std::move(Command));
+        isCudaSource(Entry.File) || (Read && *Read))
       printWarning("skipping '" + Entry.File + "', which is in '" + Build.Path +
                    "' but does not exist");
     return EntryUnits[&Entry] = nullptr;
@@ -79,7 +55,6 @@ Expected<Unit *> Project::unitOf(const DatabaseEntry &Entry) {
     return failure(toString(std::move(Problem)) + " (for '" + Entry.File +
                    "' in '" + Build.Path + "')");
   };
-  auto Command = readCommand(Entry.Command, Entry.File, Entry.Folder);
   if (!Command)
     return InEntry(Command.takeError());
   if (!*Command)
@@ -103,44 +78,51 @@ std::vector<const Unit *> Project::buildUnits() {
 std::vector<const DatabaseEntry *> Project::otherCommands() {
   std::vector<const DatabaseEntry *> Others;
   for (const DatabaseEntry &Entry : Build.Entries)
-    if (isFile(Entry.File) && path::extension(Entry.File) != ".cu" &&
+    if (isFile(Entry.File) && !isCudaSource(Entry.File) &&
         path::extension(Entry.File).starts_with(".c") &&
         llvm::expectedToOptional(unitOf(Entry)) == nullptr)
       Others.push_back(&Entry);
   return Others;
 }
 
-Expected<bool> Project::addFromBuild(llvm::function_ref<bool(StringRef)> Wanted,
-                                     bool IsNamed) {
-  bool Added = false;
+Expected<bool>
+Project::addFromBuild(llvm::function_ref<bool(StringRef)> Wanted) {
+  std::map<StringRef, bool> IsCompiled;
   for (const auto [Entry, Real] : llvm::zip_equal(Build.Entries, RealFiles)) {
     if (!Wanted(Real))
       continue;
     Expected<Unit *> Found = unitOf(Entry);
     if (!Found)
       return Found.takeError();
-    if (!*Found)
-      continue;
-    (*Found)->IsNamed |= IsNamed;
-    Selected.insert(*Found);
-    Added = true;
+    IsCompiled[Real] |= *Found != nullptr;
+    if (*Found)
+      Selected.insert(*Found);
   }
-  return Added;
+  for (const auto &[File, Compiled] : IsCompiled)
+    if (!Compiled && isCudaSource(File) && isFile(File))
+      printWarning("no command in '" + Build.Path + "' compiles '" + File +
+                   "' as CUDA");
+  return llvm::is_contained(llvm::make_second_range(IsCompiled), true);
 }
 
-Error Project::addAlone(StringRef File, StringRef Folder) {
-  // With -p, a folder stands for what the build compiles of it.
-  if (!Folder.empty() && !Given.Database.empty())
-    return Error::success();
+bool Project::infersFlags(const Loose &File) const {
+  return Build.Path.empty() &&
+         (!Given.HasCompilerFlags ||
+          (!File.Folder.empty() &&
+           llvm::none_of(Given.Build.CompilerFlags, [](StringRef Flag) {
+             return Flag.starts_with("-I") || Flag.starts_with("-isystem");
+           })));
+}
 
+Flags Project::flagsOf(const Loose &File) const {
   // A file that the build does not know is most like its nearest neighbour.
   Flags Command;
   size_t Nearness = 0;
   for (const DatabaseEntry &Entry : Build.Entries) {
-    const size_t Shared = std::mismatch(File.begin(), File.end(),
+    const size_t Shared = std::mismatch(File.File.begin(), File.File.end(),
                                         Entry.File.begin(), Entry.File.end())
                               .first -
-                          File.begin();
+                          File.File.begin();
     if (Shared <= Nearness)
       continue;
     const auto Read = llvm::expectedToOptional(
@@ -150,51 +132,139 @@ Error Project::addAlone(StringRef File, StringRef Folder) {
       Nearness = Shared;
     }
   }
-  if (!Folder.empty() && !Given.HasCompilerFlags)
-    llvm::append_values(Command.Clang, "-I" + Folder.str(),
-                        "-I" + joinPath(Folder, "include"));
-  Expected<Unit> New = Factory.create(File, Command, /*Folder=*/{});
-  if (!New)
-    return New.takeError();
-  Unit *Kept = intern(*New);
-  Kept->IsNamed |= Folder.empty();
-  Selected.insert(Kept);
+  if (!File.Folder.empty() && !Given.HasCompilerFlags)
+    llvm::append_values(Command.Clang, "-I" + File.Folder,
+                        "-I" + joinPath(File.Folder, "include"));
+  if (infersFlags(File))
+    Command.DefaultArchitectures = torchArchitectures();
+  return Command;
+}
+
+Expected<std::vector<const Unit *>> Project::unitsOf(ArrayRef<Loose> Files) {
+  std::vector<Unit> Plain;
+  for (const Loose &Each : Files) {
+    if (Error Problem = Factory.create(Each.File, flagsOf(Each), /*Folder=*/{})
+                            .moveInto(Plain.emplace_back()))
+      return Problem;
+    if (infersFlags(Each))
+      Guesses.learn(Plain.back(), checkoutOf(Each.Folder.empty()
+                                                 ? path::parent_path(Each.File)
+                                                 : StringRef(Each.Folder)));
+  }
+  std::vector<const Unit *> Made;
+  for (auto [Each, Source] : llvm::zip_equal(Files, Plain)) {
+    if (infersFlags(Each)) {
+      Flags Command = flagsOf(Each);
+      if (Error Problem =
+              addFlags(Command, Guesses.flagsFor(Source), {}, Spelling::Nvcc))
+        return Problem;
+      if (Error Problem =
+              Factory.create(Each.File, Command, {}).moveInto(Source))
+        return Problem;
+    }
+    Made.push_back(intern(Source));
+  }
+  return Made;
+}
+
+Error Project::addFolder(const std::string &Folder) {
+  Expected<Scan> Found = scanFolder(Folder);
+  if (!Found)
+    return Found.takeError();
+  std::set<StringRef> Covered;
+  for (const Unit *Each : Selected)
+    Covered.insert(Each->RealFile);
+  for (const std::string &File : Found->Files)
+    if (!Covered.count(realPath(File)))
+      (isHeader(File) ? Headers : LooseSources).push_back({File, Folder});
+  if (!Found->Skipped.empty() && Given.Database.empty())
+    printNote("leaving out the vendored or linked code in " +
+              listed(Found->Skipped) + "; name a folder to analyse it");
   return Error::success();
 }
 
 Error Project::addPath(StringRef Typed) {
   const std::string Path = absolutePath(Typed);
   const std::string Real = realPath(Path);
-  const bool IsNamed = !isFolder(Path);
-  if (IsNamed)
+  if (!isFolder(Path))
     if (Error Problem = readFile(Typed).takeError())
       return Problem;
-  Expected<bool> IsBuilt = addFromBuild(
-      [&](StringRef File) { return isInside(File, Real); }, IsNamed);
+  Expected<bool> IsBuilt =
+      addFromBuild([&](StringRef File) { return isInside(File, Real); });
   if (!IsBuilt)
     return IsBuilt.takeError();
-
-  if (IsNamed)
-    return *IsBuilt ? Error::success() : addUnbuilt(Path, /*Folder=*/{});
-
-  Strings Files;
-  if (Error Problem = scan(Path, Path, Files))
-    return Problem;
-  std::set<StringRef> Covered;
-  for (const Unit *Each : Selected)
-    Covered.insert(Each->RealFile);
-  for (const std::string &File : Files)
-    if (!Covered.count(realPath(File)))
-      if (Error Problem = addUnbuilt(File, Path))
-        return Problem;
+  if (isFolder(Path))
+    return addFolder(Path);
+  if (!*IsBuilt)
+    (isHeader(Path) ? Headers : LooseSources).push_back({Path, {}});
   return Error::success();
 }
 
-Error Project::addUnbuilt(StringRef File, StringRef Folder) {
-  if (!isHeader(File))
-    return addAlone(File, Folder);
-  Headers.emplace_back(File, Folder);
+Error Project::addSources() {
+  // With -p, a folder stands for what the build compiles of it.
+  std::vector<Loose> Unbuilt;
+  if (!Given.Database.empty()) {
+    const auto IsFound = [](const Loose &Each) { return !Each.Folder.empty(); };
+    llvm::copy_if(LooseSources, std::back_inserter(Unbuilt), IsFound);
+    llvm::erase_if(LooseSources, IsFound);
+  }
+  Expected<std::vector<const Unit *>> Made = unitsOf(LooseSources);
+  if (!Made)
+    return Made.takeError();
+
+  // A source that another one includes is a header in all but name.
+  std::set<StringRef> Included;
+  if (llvm::any_of(llvm::concat<Loose>(LooseSources, Unbuilt),
+                   [](const Loose &Each) { return !Each.Folder.empty(); }))
+    for (const Unit *Source : llvm::concat<const Unit *const>(Selected, *Made))
+      for (const std::string &File : Surveys.survey(*Source).UserFiles)
+        if (File != Source->RealFile)
+          Included.insert(File);
+  for (const auto [Each, Source] : llvm::zip_equal(LooseSources, *Made)) {
+    if (!Each.Folder.empty() && Included.count(Source->RealFile))
+      Headers.push_back(Each);
+    else
+      Selected.insert(Source);
+  }
+  Strings Lacking;
+  for (const Loose &Each : Unbuilt)
+    if (!Included.count(realPath(Each.File)))
+      Lacking.push_back(Each.File);
+  if (!Lacking.empty())
+    printWarning("not analysing " + counted(Lacking.size(), "file") +
+                 " that '" + Build.Path + "' lacks: " + listed(Lacking));
   return Error::success();
+}
+
+/// A commit hook names every header, and one that is plain C++ matters only to
+/// the CUDA files that include it.
+bool Project::isPlainHeader(const Loose &Header) {
+  return Header.Folder.empty() && !Given.HasCompilerFlags &&
+         !StringRef(Header.File).ends_with_insensitive(".cuh") &&
+         !Surveys.includes().outlineOf(realPath(Header.File)).HasDeviceCode;
+}
+
+Expected<std::vector<const Unit *>> Project::possibleIncluders() {
+  std::vector<const Unit *> Known = buildUnits();
+  llvm::append_range(Known, Selected);
+  const auto Plain = llvm::find_if(
+      Headers, [&](const Loose &Each) { return isPlainHeader(Each); });
+  if (!Build.Path.empty() || Plain == Headers.end())
+    return Known;
+  const std::string Root = checkoutOf(path::parent_path(Plain->File));
+  Expected<Scan> Found = scanFolder(Root);
+  if (!Found)
+    return Found.takeError();
+  std::vector<Loose> Files;
+  for (const std::string &File : Found->Files)
+    if (isCudaSource(File) && llvm::none_of(Selected, [&](const Unit *Each) {
+          return Each->File == File;
+        }))
+      Files.push_back({File, Root});
+  Expected<std::vector<const Unit *>> Made = unitsOf(Files);
+  if (Made)
+    llvm::append_range(*Made, Known);
+  return Made;
 }
 
 /// A header is best analysed as it is used: it may not stand alone, and its
@@ -202,19 +272,31 @@ Error Project::addUnbuilt(StringRef File, StringRef Folder) {
 Error Project::addHeaders() {
   if (Headers.empty())
     return Error::success();
+  Expected<std::vector<const Unit *>> Known = possibleIncluders();
+  if (!Known)
+    return Known.takeError();
   std::map<std::string, std::vector<const Unit *>> Includers;
-  std::vector<const Unit *> Known = buildUnits();
-  llvm::append_range(Known, Selected);
-  for (const Unit *Source : Known)
+  for (const Unit *Source : *Known)
     for (const std::string &File : Surveys.survey(*Source).UserFiles)
       Includers[File].push_back(Source);
-  for (const auto &[Header, Folder] : Headers) {
-    const std::vector<const Unit *> &Users = Includers[realPath(Header)];
-    Selected.insert(Users.begin(), Users.end());
-    if (Users.empty())
-      if (Error Problem = addAlone(Header, Folder))
-        return Problem;
+  std::vector<Loose> Alone;
+  for (Loose &Header : Headers) {
+    Header.Includers = Includers[realPath(Header.File)];
+    Selected.insert(Header.Includers.begin(), Header.Includers.end());
+    if (!Header.Includers.empty())
+      continue;
+    if (isPlainHeader(Header)) {
+      HasPlainHeader = true;
+      printNote("skipping '" + Header.File +
+                "': it has no device code, and no CUDA file includes it");
+    } else if (Header.Folder.empty() || Given.Database.empty()) {
+      Alone.push_back(Header);
+    }
   }
+  Expected<std::vector<const Unit *>> Made = unitsOf(Alone);
+  if (!Made)
+    return Made.takeError();
+  Selected.insert(Made->begin(), Made->end());
   return Error::success();
 }
 
@@ -223,24 +305,57 @@ Expected<std::vector<const Unit *>> Project::select() {
     return Problem;
   if (Given.Paths.empty())
     if (Error Problem =
-            addFromBuild([](StringRef) { return true; }, /*IsNamed=*/false)
-                .takeError())
+            addFromBuild([](StringRef) { return true; }).takeError())
       return Problem;
   for (const std::string &Path : Given.Paths)
     if (Error Problem = addPath(Path))
       return Problem;
+  if (Error Problem = addSources())
+    return Problem;
   if (Error Problem = addHeaders())
     return Problem;
-  if (Selected.empty())
+  if (Selected.empty() && !HasPlainHeader)
     return failure(
         "there is no CUDA file to analyse in '" +
         (Given.Paths.empty() ? Build.Path : llvm::join(Given.Paths, "', '")) +
         "'");
+  if (const std::string Assumed = Guesses.describe(); !Assumed.empty())
+    printNote("no build was found, so these are assumed: " + Assumed);
   std::vector<const Unit *> Sorted;
   for (const auto &Each : Units)
     if (Selected.count(&Each.second))
       Sorted.push_back(&Each.second);
   return Sorted;
+}
+
+Expected<std::vector<const Unit *>>
+Project::selectUnread(ArrayRef<const Unit *> Analyzed,
+                      ArrayRef<Analysis> Results) {
+  std::set<StringRef> Read;
+  std::set<const Unit *> Whole;
+  for (const auto [Source, Result] : llvm::zip_equal(Analyzed, Results)) {
+    for (const FileHash &File : Result.UserFiles)
+      Read.insert(File.Path);
+    if (!Result.WasCutShort)
+      Whole.insert(Source);
+  }
+  std::vector<Loose> Alone;
+  Strings Unread;
+  for (const Loose &Header : Headers) {
+    if (Read.count(realPath(Header.File)) || isPlainHeader(Header) ||
+        (Header.Includers.empty() && Given.Database.empty()) ||
+        !llvm::all_of(Header.Includers,
+                      [&](const Unit *Each) { return Whole.count(Each); }))
+      continue;
+    if (!Header.Folder.empty())
+      Unread.push_back(Header.File);
+    else if (!Header.Includers.empty())
+      Alone.push_back(Header);
+  }
+  if (!Unread.empty())
+    printWarning("not analysing " + counted(Unread.size(), "header") +
+                 " that no unit reads: " + listed(Unread));
+  return unitsOf(Alone);
 }
 
 } // namespace tl_atomic::command

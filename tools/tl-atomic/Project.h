@@ -3,6 +3,7 @@
 #ifndef TL_ATOMIC_TOOL_PROJECT_H
 #define TL_ATOMIC_TOOL_PROJECT_H
 
+#include "Inference.h"
 #include "Options.h"
 #include "project/Database.h"
 
@@ -13,11 +14,15 @@ public:
   Project(const Options &Given, ConfigReader Configs, Sources &Texts,
           Surveyor &Surveys)
       : Given(Given), Factory(Given.Build, std::move(Configs), Texts),
-        Surveys(Surveys) {}
+        Surveys(Surveys), Guesses(Surveys.includes()) {}
 
   /// The units of the named files and folders, or else of the whole build,
   /// sorted by file.
   Expected<std::vector<const Unit *>> select();
+
+  /// Units for the named headers that \p Analyzed were to read, and did not.
+  Expected<std::vector<const Unit *>>
+  selectUnread(ArrayRef<const Unit *> Analyzed, ArrayRef<Analysis> Results);
 
   /// All units of the build, as far as they can be read.
   std::vector<const Unit *> buildUnits();
@@ -30,25 +35,38 @@ public:
 private:
   Error openDatabase();
   Expected<Unit *> unitOf(const DatabaseEntry &Entry);
-  Expected<bool> addFromBuild(llvm::function_ref<bool(StringRef)> Wanted,
-                              bool IsNamed);
-  /// \p Folder is where \p File was found; it is empty for a named file.
-  Error addUnbuilt(StringRef File, StringRef Folder);
-  Error addAlone(StringRef File, StringRef Folder);
+  /// A file that the build does not compile.
+  struct Loose {
+    std::string File;
+    /// The named folder that it was found in; empty for a named file.
+    std::string Folder;
+    /// For a header, the units that may include it.
+    std::vector<const Unit *> Includers = {};
+  };
+
+  Expected<bool> addFromBuild(llvm::function_ref<bool(StringRef)> Wanted);
   Error addPath(StringRef Typed);
+  Error addFolder(const std::string &Folder);
+  Error addSources();
   Error addHeaders();
+  Expected<std::vector<const Unit *>> possibleIncluders();
+  bool isPlainHeader(const Loose &Header);
+  bool infersFlags(const Loose &File) const;
+  Flags flagsOf(const Loose &File) const;
+  Expected<std::vector<const Unit *>> unitsOf(ArrayRef<Loose> Files);
   Unit *intern(const Unit &New);
 
   const Options &Given;
   UnitFactory Factory;
   Surveyor &Surveys;
+  Inference Guesses;
   Database Build;
   Strings RealFiles; ///< For each of the build's entries.
   std::map<const DatabaseEntry *, Unit *> EntryUnits;
   std::map<std::tuple<std::string, Strings, std::vector<Target>>, Unit> Units;
   std::set<const Unit *> Selected;
-  /// Each header to analyse, and the folder that it was found in, if any.
-  std::vector<std::pair<std::string, std::string>> Headers;
+  std::vector<Loose> LooseSources, Headers;
+  bool HasPlainHeader = false;
 };
 
 } // namespace tl_atomic::command

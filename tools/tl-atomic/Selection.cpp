@@ -1,7 +1,6 @@
 //===- Selection.cpp - Narrows a run to a shard or a change ---------------===//
 
 #include "Selection.h"
-#include "analysis/Library.h"
 #include "support/Files.h"
 #include "support/Process.h"
 #include "llvm/Support/Path.h"
@@ -61,24 +60,53 @@ static Expected<std::set<std::string>> changedFiles(StringRef Near,
   return Files;
 }
 
-/// Whether \p File can change the result for \p Source without being among the
-/// files that its survey found.
-static bool affectsUnseen(StringRef File, const Unit &Source,
-                          const Survey &Surveyed) {
-  if (path::filename(File) == ".clang-tidy")
-    return isInside(Source.RealFile, path::parent_path(File));
-  if (llvm::any_of(Surveyed.MissingIncludes, [&](StringRef Name) {
-        return path::filename(Name) == path::filename(File);
+/// Whether a macro of the unit can make an include of \p File.
+static bool mayCompute(StringRef File, const Unit &Source,
+                       const Survey &Surveyed, IncludeGraph &Graph) {
+  const StringRef Extension = path::extension(File);
+  if (Surveyed.HasComputedInclude &&
+      (Extension.starts_with(".h") || Extension.starts_with(".in") ||
+       Extension == ".cuh"))
+    return true;
+  const auto Names = [&](StringRef Text) {
+    return Text.contains(path::filename(File));
+  };
+  return llvm::any_of(Source.Flags, Names) ||
+         llvm::any_of(Surveyed.UserFiles, [&](const std::string &Own) {
+           return llvm::any_of(
+               Graph.outlineOf(Own).Directives, [&](const Directive &Line) {
+                 return Line.What == Directive::Kind::Macro && Names(Line.Text);
+               });
+         });
+}
+
+static bool isAffected(const Unit &Source, const std::set<std::string> &Changed,
+                       Surveyor &Surveys) {
+  const Survey &Surveyed = Surveys.survey(Source);
+  if (llvm::any_of(Changed, [&](const std::string &File) {
+        return Surveyed.UserFiles.count(File) ||
+               (path::filename(File) == ".clang-tidy" &&
+                isInside(Source.RealFile, path::parent_path(File)));
       }))
     return true;
-  // A submodule shows as its folder.
-  if (isFolder(File))
-    return true;
-  const StringRef Extension = path::extension(File);
-  return (Extension.starts_with(".h") || Extension.starts_with(".in") ||
-          Extension == ".cuh") &&
-         (Surveyed.HasComputedInclude ||
-          (!isUserHeader(File, Source.File) && !File.contains("-packages/")));
+  if (Changed.empty())
+    return false;
+  const Reach Read = Surveys.includes().walk(
+      Source.File, headerSearch(passFlags(Source, Source.Targets.front())),
+      [](const FoundHeader &) { return true; });
+  return llvm::any_of(Changed, [&](const std::string &File) {
+    // A submodule shows as its folder.
+    if (isFolder(File))
+      return llvm::any_of(Read.Files.keys(),
+                          [&](StringRef Each) { return isInside(Each, File); });
+    if (!isFile(File))
+      return llvm::any_of(Read.Names.keys(), [&](StringRef Name) {
+        return path::filename(Name) == path::filename(File);
+      });
+    return Read.Files.contains(File) ||
+           (Read.HasComputedInclude &&
+            mayCompute(File, Source, Surveyed, Surveys.includes()));
+  });
 }
 
 Error keepChanged(std::vector<const Unit *> &Units, StringRef Revision,
@@ -89,11 +117,7 @@ Error keepChanged(std::vector<const Unit *> &Units, StringRef Revision,
     return failure("--changed-since " + Revision + ": " +
                    toString(Changed.takeError()));
   llvm::erase_if(Units, [&](const Unit *Source) {
-    const Survey &Surveyed = Surveys.survey(*Source);
-    return llvm::none_of(*Changed, [&](const std::string &File) {
-      return Surveyed.UserFiles.count(File) ||
-             affectsUnseen(File, *Source, Surveyed);
-    });
+    return !isAffected(*Source, *Changed, Surveys);
   });
   return Error::success();
 }

@@ -3,15 +3,13 @@
 #include "analysis/flow/Interpreter.h"
 #include "analysis/flow/Pointers.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/Basic/Stack.h"
 
 using namespace clang;
 
 namespace tl_atomic {
 
 Value Interpreter::eval(const Expr *E) {
-  if (!E || E->getType().isNull() || !Now.isReachable() ||
-      isStackNearlyExhausted())
+  if (!E || E->getType().isNull() || !Now.isReachable() || Callees.isTooDeep(E))
     return Value::unknown(symbol(E));
   Value V = dispatch(E);
   if (!E->isGLValue())

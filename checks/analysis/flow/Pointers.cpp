@@ -1,6 +1,7 @@
 //===- Pointers.cpp - Where a pointer comes from and leads ----------------===//
 
 #include "analysis/flow/Pointers.h"
+#include "frontend/Shared.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 
@@ -43,7 +44,7 @@ Pointer pointerTo(QualType Pointee, Symbol Cell, const NamedDecl *Holder) {
 }
 
 static uint8_t spaceOf(const VarDecl *Variable) {
-  if (Variable->hasAttr<CUDASharedAttr>())
+  if (isShared(Variable))
     return Shared;
   if (Variable->hasLocalStorage())
     return Local;

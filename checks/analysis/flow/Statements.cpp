@@ -2,6 +2,7 @@
 
 #include "analysis/flow/Interpreter.h"
 #include "analysis/flow/Pointers.h"
+#include "frontend/Shared.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Stack.h"
@@ -102,7 +103,7 @@ Summary Interpreter::run(const Inputs &In) {
 }
 
 void Interpreter::declare(const VarDecl *Variable) {
-  if (!Variable->hasLocalStorage() && !Variable->hasAttr<CUDASharedAttr>())
+  if (!Variable->hasLocalStorage() && !isShared(Variable))
     return;
   const Symbol Cell = symbol(Variable->getCanonicalDecl());
   Scoped.push_back(Cell);
@@ -291,7 +292,7 @@ void Interpreter::execReturn(const ReturnStmt *Return) {
 }
 
 void Interpreter::exec(const Stmt *Node) {
-  if (!Node || isStackNearlyExhausted())
+  if (!Node || Callees.isTooDeep(Node))
     return;
   // These can hold a label, so they matter even where nothing flows in.
   if (const auto *Block = dyn_cast<CompoundStmt>(Node))

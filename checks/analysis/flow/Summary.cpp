@@ -127,6 +127,13 @@ const Summary &Summaries::compute(const FunctionDecl *Function,
   return Result;
 }
 
+bool Summaries::isTooDeep(const Stmt *Node) {
+  if (!isStackNearlyExhausted())
+    return false;
+  TooDeep.insert(Node);
+  return true;
+}
+
 const Summary &Summaries::alone(const FunctionDecl *Function) {
   return compute(Function, {});
 }

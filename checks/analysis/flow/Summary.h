@@ -7,6 +7,7 @@
 #include "analysis/flow/Access.h"
 #include "analysis/flow/State.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include <deque>
 #include <map>
 
@@ -71,6 +72,12 @@ public:
   const Access *keep(Access A) { return &Accesses.emplace_back(std::move(A)); }
   const Step *keep(Step S) { return &Steps.emplace_back(S); }
 
+  /// Whether \p Node nests too deeply to be followed, which is then noted.
+  bool isTooDeep(const clang::Stmt *Node);
+  const llvm::SetVector<const clang::Stmt *> &tooDeep() const {
+    return TooDeep;
+  }
+
   const Vocabulary &words() const { return Words; }
 
 private:
@@ -84,6 +91,7 @@ private:
   llvm::DenseSet<const clang::FunctionDecl *> Active;
   /// How many of the active functions only compute a value.
   unsigned HelperDepth = 0;
+  llvm::SetVector<const clang::Stmt *> TooDeep;
   std::deque<Access> Accesses;
   std::deque<Step> Steps;
 };

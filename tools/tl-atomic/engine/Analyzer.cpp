@@ -1,156 +1,51 @@
 //===- Analyzer.cpp - Analyses units in parallel --------------------------===//
 
 #include "engine/Analyzer.h"
-#include "analysis/Library.h"
 #include "support/Console.h"
 #include "support/Files.h"
 #include "support/Wire.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/Path.h"
 
 namespace tl_atomic::command {
 
-struct Analyzer::Job {
-  size_t Index;
-  const Unit *Source;
-  const Survey *Surveyed;
-  Pass Which;
-  /// Whether to parse only if preprocessing finds more than the survey did.
-  bool Tentative;
-  /// How many steps of the prefix to take from the cache, if any.
-  std::optional<size_t> CachedSteps = std::nullopt;
-};
-
-/// Calls \p Visit with the length and a name of each start of a job's prefix.
-static void forEachPrefix(const Strings &Flags, ArrayRef<PrefixStep> Steps,
-                          llvm::function_ref<void(size_t, size_t)> Visit) {
-  llvm::hash_code Name = llvm::hash_combine_range(Flags);
-  Visit(0, Name);
-  for (const auto [Index, Step] : llvm::enumerate(Steps)) {
-    Name = llvm::hash_combine(Name, Step.Text);
-    Visit(Index + 1, Name);
-  }
+/// A name for each start of the job's library prefix, and last for its own.
+static std::vector<size_t> prefixNames(const Job &Task) {
+  std::vector<size_t> Names{
+      llvm::hash_combine_range(passFlags(*Task.Source, Task.Which))};
+  for (const PrefixStep &Step : Task.Surveyed->Prefix)
+    Names.push_back(llvm::hash_combine(Names.back(), Step.Text));
+  Names.push_back(llvm::hash_combine(
+      Names.back(), llvm::sys::path::parent_path(Task.Source->File),
+      prefixHeader(Task.Surveyed->OwnPrefix)));
+  return Names;
 }
 
-std::vector<Analyzer::Job> Analyzer::plan(ArrayRef<const Unit *> Units,
-                                          std::vector<Analysis> &Results) {
-  std::vector<Job> Jobs;
-  size_t ParsedUnits = 0;
-  for (const auto [Index, Source] : llvm::enumerate(Units)) {
-    const Survey &Surveyed = Surveys.survey(*Source);
-    if (Error Problem = readFile(Source->File).takeError()) {
-      Results[Index] = Analysis::failed({}, toString(std::move(Problem)));
-      continue;
-    }
-    const bool Tentative =
-        !Surveyed.MentionsAtomics && !Source->IsNamed && !Settings.ParseAll;
-    if (Tentative && !Surveyed.NeedsPreprocessor)
-      continue;
-    ParsedUnits += !Tentative;
-    for (const Target Each : Source->Targets)
-      Jobs.push_back({Index, Source, &Surveyed, Each, Tentative});
-    if (Surveyed.NeedsHostPass && (!Tentative || Surveyed.HasComputedInclude))
-      Jobs.push_back({Index, Source, &Surveyed, std::nullopt, Tentative});
-  }
-  if (Settings.Cache.Folder.empty())
-    return Jobs;
-
+void Analyzer::planCaching(llvm::MutableArrayRef<Job> Jobs, size_t UnitCount) {
   // Someone who lints a few files will lint them again. A large project would
   // only fill the cache with prefixes that cost more to build than they save.
   constexpr size_t FewUnits = 4;
-  const unsigned MinUses = ParsedUnits <= FewUnits ? 1 : 3;
+  const unsigned MinUses = UnitCount <= FewUnits ? 1 : 3;
   std::map<size_t, unsigned> Uses;
   for (const Job &Task : Jobs)
-    forEachPrefix(passFlags(*Task.Source, Task.Which), Task.Surveyed->Prefix,
-                  [&](size_t, size_t Name) { Uses[Name] += !Task.Tentative; });
-  for (Job &Task : Jobs)
-    forEachPrefix(passFlags(*Task.Source, Task.Which), Task.Surveyed->Prefix,
-                  [&](size_t Steps, size_t Name) {
-                    if (Uses[Name] >= MinUses)
-                      Task.CachedSteps = Steps;
-                  });
-  return Jobs;
-}
-
-static bool holdsOnlyLibraries(const CachedPrefix &Entry, const Unit &Source) {
-  return llvm::none_of(Entry.OtherHeaders,
-                       [&](StringRef Header) {
-                         return isUserHeader(Header, Source.File);
-                       }) &&
-         llvm::none_of(Entry.Stamps,
-                       [Main = stampOf(Source.File)](const FileHash &File) {
-                         return File.Hash == Main;
-                       });
-}
-
-/// A header with no include guard is read twice if it is in the prefix.
-static bool mayBlameCache(const Analysis &Result) {
-  return llvm::any_of(Result.Errors, [&](const Finding &Problem) {
-    return (Problem.Main.File.empty() ||
-            StringRef(Problem.Main.Text).contains("redefinition")) &&
-           llvm::none_of(Result.UserFiles, [&](const FileHash &File) {
-             return File.Path == Problem.Main.File;
-           });
-  });
-}
-
-Analysis Analyzer::parse(const Job &Task) {
-  const Unit &Source = *Task.Source;
-  Strings Warnings;
-  std::optional<Analysis> Result;
-  // The empty prefix, Clang's CUDA headers alone, suits every unit.
-  for (std::optional<size_t> Steps = Task.CachedSteps; Steps && !Result;
-       Steps = *Steps ? std::optional<size_t>(0) : std::nullopt) {
-    const std::string Header =
-        prefixHeader(ArrayRef(Task.Surveyed->Prefix).take_front(*Steps));
-    const CachedPrefix Entry =
-        obtainPrefix(Settings.Cache, Source, Task.Which, Header, Warnings);
-    if (Entry.Binary.empty() || !holdsOnlyLibraries(Entry, Source))
-      continue;
-    const LoadedPrefix Prefix{Header, Entry.Binary};
-    Result = runChecks(Source, Task.Which, Texts, &Prefix);
-    for (const FileHash &File : Entry.Stamps)
-      if (Settings.ListLibraryFiles && isFile(File.Path))
-        Result->LibraryFiles.push_back(File.Path);
-    if (mayBlameCache(*Result))
-      Result.reset();
+    for (const size_t Name : prefixNames(Task))
+      ++Uses[Name];
+  for (Job &Task : Jobs) {
+    const std::vector<size_t> Names = prefixNames(Task);
+    for (const auto [Steps, Name] : llvm::enumerate(llvm::drop_end(Names)))
+      if (Uses[Name] >= MinUses)
+        Task.CachedSteps = Steps;
+    const std::set<std::string> &Files = Task.Surveyed->UserFiles;
+    Task.CachesOwnPrefix =
+        Uses[Names.back()] >= MinUses && Files.size() > 1 &&
+        !Task.Surveyed->OwnPrefix.empty() &&
+        llvm::none_of(Texts.edited(), [&](const auto &Edited) {
+          return Files.count(Edited.first);
+        });
   }
-  if (!Result)
-    Result = runChecks(Source, Task.Which, Texts, nullptr);
-  Result->Warnings = std::move(Warnings);
-  return std::move(*Result);
 }
 
-Analysis Analyzer::work(const Job &Task) {
-  Analysis Result;
-  if (Task.Tentative)
-    Result = preprocess(*Task.Source, Task.Which, Texts);
-  if (!Task.Tentative ||
-      llvm::any_of(Result.UserFiles, [&](const FileHash &File) {
-        return outline(Texts.current(File.Path).bytes()).MentionsAtomics;
-      }))
-    Result = parse(Task);
-  if (!Settings.ListLibraryFiles)
-    Result.LibraryFiles.clear();
-  return Result;
-}
-
-static void absorb(Analysis &Whole, Analysis Part, Pass Which) {
-  for (auto *List : {&Part.Findings, &Part.Errors})
-    for (Finding &Each : *List)
-      Each.Passes = {Which ? Which->name() : "host"};
-  llvm::move(Part.Findings, std::back_inserter(Whole.Findings));
-  llvm::move(Part.Errors, std::back_inserter(Whole.Errors));
-  llvm::move(Part.UserFiles, std::back_inserter(Whole.UserFiles));
-  llvm::move(Part.LibraryFiles, std::back_inserter(Whole.LibraryFiles));
-  Whole.HasExplainedErrors |= Part.HasExplainedErrors;
-  Whole.WasCutShort |= Part.WasCutShort;
-  Whole.WasParsed |= Part.WasParsed;
-  for (const std::string &Warning : Part.Warnings)
-    printWarning(Warning);
-}
-
-std::vector<Analysis> Analyzer::analyze(ArrayRef<const Unit *> Units) {
-  std::vector<Analysis> Results(Units.size());
-  const std::vector<Job> Jobs = plan(Units, Results);
+std::vector<Analysis> Analyzer::run(llvm::MutableArrayRef<Job> Jobs) {
   std::vector<Analysis> Parts(Jobs.size());
   size_t Finished = 0;
   const auto ShowProgress = [&] {
@@ -158,23 +53,78 @@ std::vector<Analysis> Analyzer::analyze(ArrayRef<const Unit *> Units) {
                  Twine(Jobs.size()) + "]");
   };
   ShowProgress();
-  runInWorkers(
-      Jobs.size(), Settings.Workers,
-      [&](size_t Index) { return encode(work(Jobs[Index])); },
-      [&](size_t Index, Expected<std::string> Bytes) {
-        const std::string &File = Jobs[Index].Source->RealFile;
-        if (!Bytes)
-          Parts[Index] = Analysis::failed(File, toString(Bytes.takeError()));
-        else if (std::optional<Analysis> Part = decode<Analysis>(*Bytes))
-          Parts[Index] = std::move(*Part);
-        else
-          Parts[Index] = Analysis::failed(File, "the analysis crashed");
-        ++Finished;
-        ShowProgress();
-      });
+  auto Again = llvm::to_vector(llvm::seq(Jobs.size()));
+  while (!Again.empty()) {
+    const auto Round = std::exchange(Again, {});
+    const auto Work = [&](size_t Index) {
+      Attempt Made = Jobs[Round[Index]].attempt(Settings.Cache, Texts);
+      if (!Settings.ListLibraryFiles)
+        Made.Result.LibraryFiles.clear();
+      return encode(std::move(Made));
+    };
+    const auto Done = [&](size_t Index, Expected<std::string> Bytes) {
+      Job &Task = Jobs[Round[Index]];
+      Analysis &Part = Parts[Round[Index]];
+      const std::string &File = Task.Source->RealFile;
+      if (!Bytes)
+        Part = Analysis::failed(File, toString(Bytes.takeError()));
+      else if (std::optional<Attempt> Made = decode<Attempt>(*Bytes); !Made)
+        Part = Analysis::failed(File, "the analysis crashed");
+      else if (Task.improve(*Made))
+        return Again.push_back(Round[Index]);
+      else
+        Part = std::move(Made->Result);
+      ++Finished;
+      ShowProgress();
+    };
+    runInWorkers(Round.size(), Settings.Workers, Work, Done);
+  }
   showProgress("");
-  for (auto [Task, Part] : llvm::zip_equal(Jobs, Parts))
-    absorb(Results[Task.Index], std::move(Part), Task.Which);
+  return Parts;
+}
+
+static void absorb(Analysis &Whole, Analysis Part, Pass Which) {
+  for (auto *List : {&Part.Findings, &Part.Errors})
+    for (Finding &Each : *List)
+      Each.Passes = {Which ? Which->name() : "host"};
+  const auto Take = [&](auto Analysis::*List) {
+    llvm::move(Part.*List, std::back_inserter(Whole.*List));
+  };
+  Take(&Analysis::Findings);
+  Take(&Analysis::Errors);
+  Take(&Analysis::ExplainedErrors);
+  Take(&Analysis::Sites);
+  Take(&Analysis::UserFiles);
+  Take(&Analysis::LibraryFiles);
+  Whole.LostDeviceCode |= Part.LostDeviceCode;
+  Whole.WasCutShort |= Part.WasCutShort;
+  for (const std::string &Warning : Part.Warnings)
+    printWarning(Warning);
+}
+
+std::vector<Analysis> Analyzer::analyze(ArrayRef<const Unit *> Units) {
+  std::vector<Analysis> Results(Units.size());
+  std::vector<Job> Jobs;
+  std::vector<size_t> Owners;
+  for (const auto [Index, Source] : llvm::enumerate(Units)) {
+    if (Error Problem = readFile(Source->File).takeError()) {
+      Results[Index] = Analysis::failed({}, toString(std::move(Problem)));
+      continue;
+    }
+    Job Task;
+    Task.Source = Source;
+    Task.Surveyed = &Surveys.survey(*Source);
+    for (const Target Each : Source->Targets)
+      Jobs.emplace_back(Task).Which = Each;
+    if (Task.Surveyed->NeedsHostPass)
+      Jobs.push_back(Task);
+    Owners.resize(Jobs.size(), Index);
+  }
+  if (!Settings.Cache.Folder.empty())
+    planCaching(Jobs, Units.size());
+  std::vector<Analysis> Parts = run(Jobs);
+  for (auto [Task, Part, Owner] : llvm::zip_equal(Jobs, Parts, Owners))
+    absorb(Results[Owner], std::move(Part), Task.Which);
   return Results;
 }
 

@@ -3,8 +3,7 @@
 #ifndef TL_ATOMIC_TOOL_ENGINE_ANALYZER_H
 #define TL_ATOMIC_TOOL_ENGINE_ANALYZER_H
 
-#include "engine/HeaderCache.h"
-#include "engine/Survey.h"
+#include "engine/Job.h"
 #include "support/Process.h"
 
 namespace tl_atomic::command {
@@ -12,8 +11,6 @@ namespace tl_atomic::command {
 struct AnalyzerSettings {
   WorkerLimits Workers;
   CacheSettings Cache;
-  /// Whether to parse even the units whose own code has no atomic.
-  bool ParseAll = false;
   bool ListLibraryFiles = false;
 };
 
@@ -26,12 +23,8 @@ public:
   std::vector<Analysis> analyze(ArrayRef<const Unit *> Units);
 
 private:
-  struct Job;
-
-  std::vector<Job> plan(ArrayRef<const Unit *> Units,
-                        std::vector<Analysis> &Results);
-  Analysis work(const Job &Task);
-  Analysis parse(const Job &Task);
+  void planCaching(llvm::MutableArrayRef<Job> Jobs, size_t UnitCount);
+  std::vector<Analysis> run(llvm::MutableArrayRef<Job> Jobs);
 
   AnalyzerSettings Settings;
   Sources &Texts;

@@ -42,10 +42,13 @@ static Finding merge(ArrayRef<const Finding *> Same) {
   Strings Named;
   for (const Finding *Each : Same) {
     llvm::append_range(Merged.Passes, Each->Passes);
+    llvm::append_range(Merged.Contexts, Each->Contexts);
     Named.push_back(Wording(Each->Main.Text).Target.str());
   }
   sortPasses(Merged.Passes);
   sortPasses(Named);
+  llvm::sort(Merged.Contexts);
+  Merged.Contexts.erase(llvm::unique(Merged.Contexts), Merged.Contexts.end());
   if (const Wording Words(Merged.Main.Text); Named.size() > 1)
     Merged.Main.Text =
         (Words.Before + "targets " + llvm::join(Named, ", ") + Words.After)

@@ -51,9 +51,11 @@ struct Finding {
   unsigned FixNote = 0;
   /// The passes that reported it: targets, oldest first, then "host".
   Strings Passes;
+  /// The instantiations and callers that have the fault, sorted.
+  Strings Contexts;
 
   template <class F> void fields(F &Visit) {
-    Visit(Check, Main, Notes, Fix, Safety, FixNote, Passes);
+    Visit(Check, Main, Notes, Fix, Safety, FixNote, Passes, Contexts);
   }
 };
 

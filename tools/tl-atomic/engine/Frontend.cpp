@@ -1,19 +1,17 @@
 //===- Frontend.cpp - The runs of Clang that a worker makes ---------------===//
 
 #include "engine/Frontend.h"
-#include "analysis/Library.h"
-#include "analysis/Verdict.h"
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "engine/Invocation.h"
-#include "engine/NvccDialect.h"
+#include "engine/Layers.h"
 #include "support/Files.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/xxhash.h"
+#include <map>
 #include <set>
 
 using namespace clang;
@@ -30,22 +28,6 @@ public:
     Context.setTraversalScope({});
   }
   bool shouldSkipFunctionBody(Decl *D) override { return isIrrelevantBody(*D); }
-};
-
-class CheckAction : public ASTFrontendAction {
-public:
-  explicit CheckAction(tidy::ClangTidyContext &Context) : Factory(Context) {}
-
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
-                                                 StringRef File) override {
-    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
-    Consumers.push_back(std::make_unique<ScopeLimiter>());
-    Consumers.push_back(Factory.createASTConsumer(Compiler, File));
-    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
-  }
-
-private:
-  tidy::ClangTidyASTConsumerFactory Factory;
 };
 
 class FileRecorder : public PPCallbacks {
@@ -73,13 +55,51 @@ private:
   llvm::DenseSet<FileEntryRef> Seen;
 };
 
+class CheckAction : public ASTFrontendAction {
+public:
+  CheckAction(tidy::ClangTidyContext &Context, ArrayRef<Repair> Repairs,
+              Analysis &Result)
+      : Factory(Context), Repairs(Repairs), Result(Result) {}
+
+  std::shared_ptr<UnitContext> Unit;
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override {
+    Preprocessor &PP = Compiler.getPreprocessor();
+    Unit = UnitContext::of(PP).shared_from_this();
+    Unit->repair(Repairs);
+    PP.addPPCallbacks(
+        std::make_unique<FileRecorder>(PP.getSourceManager(), Result));
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    Consumers.push_back(std::make_unique<ScopeLimiter>());
+    Consumers.push_back(Factory.createASTConsumer(Compiler, File));
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
+  }
+
+private:
+  tidy::ClangTidyASTConsumerFactory Factory;
+  ArrayRef<Repair> Repairs;
+  Analysis &Result;
+};
+
 } // namespace
+
+/// A unit with many findings names few files.
+static const std::string &realFile(StringRef Path) {
+  static llvm::StringMap<std::string> Known;
+  const auto [Entry, IsNew] = Known.try_emplace(Path);
+  if (IsNew && !Path.empty())
+    Entry->second = realPath(Path);
+  return Entry->second;
+}
+
+static Place toPlace(const FilePosition &Position) {
+  return {realFile(Position.FilePath), Position.FileOffset};
+}
 
 static Remark toRemark(const tooling::DiagnosticMessage &Message) {
   const unsigned At = Message.FileOffset;
-  Remark Result{Message.Message,
-                Message.FilePath.empty() ? "" : realPath(Message.FilePath), At,
-                At, At};
+  Remark Result{Message.Message, realFile(Message.FilePath), At, At, At};
   for (const tooling::FileByteRange &Range : Message.Ranges) {
     if (Range.FilePath != Message.FilePath || At < Range.FileOffset ||
         At > Range.FileOffset + Range.Length)
@@ -94,7 +114,7 @@ static std::vector<Edit> toEdits(const tooling::DiagnosticMessage &Message) {
   std::vector<Edit> Edits;
   for (const auto &File : Message.Fix)
     for (const tooling::Replacement &Each : File.second)
-      Edits.push_back({realPath(File.first()), Each.getOffset(),
+      Edits.push_back({realFile(File.first()), Each.getOffset(),
                        Each.getLength(), Each.getReplacementText().str()});
   llvm::sort(Edits);
   return Edits;
@@ -124,44 +144,45 @@ static Finding toFinding(const tooling::Diagnostic &Reported) {
   return Result;
 }
 
-static void collect(ArrayRef<tidy::ClangTidyError> All, Analysis &Result) {
-  std::set<std::pair<std::string, unsigned>> Explained;
-  for (const ErrorPosition &Each : takeExplainedErrors())
-    Explained.emplace(Each.FilePath, Each.FileOffset);
+static void collect(ArrayRef<tidy::ClangTidyError> All, const Verdict &Outcome,
+                    Analysis &Result) {
+  std::set<Place> Explained;
+  for (const FilePosition &Each : Outcome.ExplainedErrors)
+    Explained.insert(toPlace(Each));
+  std::map<std::pair<Place, StringRef>, Strings> Contexts;
+  for (const FindingContexts &Each : Outcome.Contexts)
+    llvm::append_range(Contexts[{toPlace(Each.Place), Each.Check}], Each.Names);
+  for (const SiteVerdict &Each : Outcome.Sites)
+    Result.Sites.push_back({toPlace(Each.Place), Each.State});
+
   for (const tidy::ClangTidyError &Each : All) {
     Finding Converted = toFinding(Each);
-    if (!Converted.Check.empty())
+    const Place At{Converted.Main.File, Converted.Main.Offset};
+    if (!Converted.Check.empty()) {
+      Converted.Contexts = Contexts[{At, Each.DiagnosticName}];
       Result.Findings.push_back(std::move(Converted));
-    else if (Explained.count({Each.Message.FilePath, Each.Message.FileOffset}))
-      Result.HasExplainedErrors = true;
-    else
+    } else if (Explained.count(At)) {
+      Result.ExplainedErrors.push_back(At);
+    } else {
+      // An error with no place is about the configuration or the flags.
+      Result.LostDeviceCode |= Outcome.LostDeviceCode || At.File.empty();
       Result.Errors.push_back(std::move(Converted));
+    }
   }
 }
 
-Analysis Analysis::failed(const std::string &File, const Twine &Why) {
-  Analysis Result;
-  Result.Errors.emplace_back().Main = {Why.str(), File, 0, 0, 0, true};
-  Result.WasCutShort = true;
-  return Result;
-}
-
-using ActionFactory = llvm::function_ref<std::unique_ptr<FrontendAction>(
-    tidy::ClangTidyContext &)>;
-
-static Analysis run(const Unit &Source, Pass Which, const Sources &Texts,
-                    const LoadedPrefix *Prefix, ActionFactory CreateAction) {
-  auto Invocation = createInvocation(passFlags(Source, Which));
+Analysis runChecks(const Compilation &Run, const Sources &Texts,
+                   std::vector<Repair> &Wanted) {
+  const Unit &Source = *Run.Source;
+  auto Invocation = invocationFor(Run, Source.File, Run.Layers.size());
   if (!Invocation)
     return Analysis::failed(Source.RealFile, toString(Invocation.takeError()));
-  FrontendInputFile &Input = (*Invocation)->getFrontendOpts().Inputs.front();
-  Input = FrontendInputFile(Source.File, Input.getKind());
-  PreprocessorOptions &Preprocessing = (*Invocation)->getPreprocessorOpts();
   for (const auto &[Path, Text] : Texts.edited())
-    Preprocessing.addRemappedFile(
-        Path, llvm::MemoryBuffer::getMemBuffer(Text.bytes(), Path).release());
-  if (Prefix)
-    Preprocessing.ImplicitPCHInclude = PrecompiledPath;
+    (*Invocation)
+        ->getPreprocessorOpts()
+        .addRemappedFile(
+            Path,
+            llvm::MemoryBuffer::getMemBuffer(Text.bytes(), Path).release());
 
   tidy::ClangTidyContext Context(std::make_unique<tidy::DefaultOptionsProvider>(
       tidy::ClangTidyGlobalOptions(), *Source.Config));
@@ -177,34 +198,21 @@ static Analysis run(const Unit &Source, Pass Which, const Sources &Texts,
 
   Analysis Result;
   CompilerInstance Compiler(std::move(*Invocation));
-  Compiler.createVirtualFileSystem(withPrefix(
-      llvm::vfs::getRealFileSystem(), Prefix ? *Prefix : LoadedPrefix()));
+  Compiler.createVirtualFileSystem(
+      withLayers(llvm::vfs::getRealFileSystem(), Run.Layers));
   Compiler.createDiagnostics(&Consumer, /*ShouldOwnClient=*/false);
-  DialectAction Action(CreateAction(Context), Source, [&](Preprocessor &PP) {
-    return std::make_unique<FileRecorder>(PP.getSourceManager(), Result);
-  });
+  CheckAction Action(Context, Run.Repairs, Result);
   Compiler.ExecuteAction(Action);
-  Result.WasCutShort = Compiler.getDiagnostics().hasFatalErrorOccurred();
-  collect(Consumer.take(), Result);
+  collect(Consumer.take(), Action.Unit ? Action.Unit->Outcome : Verdict(),
+          Result);
+  if (Action.Unit)
+    llvm::append_range(Wanted, Action.Unit->Wanted);
+  Result.WasCutShort = Compiler.getDiagnostics().hasFatalErrorOccurred() ||
+                       !Action.Unit || !Action.Unit->MissingIncludes.empty();
+  Result.LostDeviceCode |= Result.WasCutShort;
   if (Result.Errors.empty() && (Result.WasCutShort || Result.UserFiles.empty()))
     return Analysis::failed(Source.RealFile, "Clang stopped before the end");
   return Result;
-}
-
-Analysis runChecks(const Unit &Source, Pass Which, const Sources &Texts,
-                   const LoadedPrefix *Prefix) {
-  Analysis Result =
-      run(Source, Which, Texts, Prefix, [](tidy::ClangTidyContext &Context) {
-        return std::make_unique<CheckAction>(Context);
-      });
-  Result.WasParsed = true;
-  return Result;
-}
-
-Analysis preprocess(const Unit &Source, Pass Which, const Sources &Texts) {
-  return run(Source, Which, Texts, nullptr, [](tidy::ClangTidyContext &) {
-    return std::make_unique<PreprocessOnlyAction>();
-  });
 }
 
 } // namespace tl_atomic::command

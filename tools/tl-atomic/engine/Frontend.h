@@ -3,67 +3,58 @@
 #ifndef TL_ATOMIC_TOOL_ENGINE_FRONTEND_H
 #define TL_ATOMIC_TOOL_ENGINE_FRONTEND_H
 
-#include "engine/Finding.h"
+#include "engine/Analysis.h"
+#include "frontend/Repairs.h"
 #include "project/Unit.h"
 #include "support/Sources.h"
 
 namespace tl_atomic::command {
 
-struct FileHash {
+/// A precompiled prefix, and the header that it was made from.
+struct Layer {
   std::string Path;
-  uint64_t Hash = 0;
-
-  template <class F> void fields(F &Visit) { Visit(Path, Hash); }
-};
-
-/// The result of one pass, or of all passes over a unit.
-struct Analysis {
-  std::vector<Finding> Findings;
-  /// The errors that no finding explains.
-  std::vector<Finding> Errors;
-  /// The user's files, as they were read.
-  std::vector<FileHash> UserFiles;
-  Strings LibraryFiles;
-  Strings Warnings;
-  bool HasExplainedErrors = false;
-  /// Whether parsing gave up, so that even the findings are in doubt.
-  bool WasCutShort = false;
-  bool WasParsed = false;
-
-  template <class F> void fields(F &Visit) {
-    Visit(Findings, Errors, UserFiles, LibraryFiles, Warnings,
-          HasExplainedErrors, WasCutShort, WasParsed);
-  }
-
-  static Analysis failed(const std::string &File, const Twine &Why);
-};
-
-/// A precompiled prefix, and the text that it was made from.
-struct LoadedPrefix {
-  StringRef Header;
+  std::string Text;
   StringRef Binary;
+  /// Names this very binary, which the next layer is good for alone.
+  uint64_t Hash = 0;
 };
 
-/// Runs the checks on the current text of \p Source.
-Analysis runChecks(const Unit &Source, Pass Which, const Sources &Texts,
-                   const LoadedPrefix *Prefix);
+/// One run of Clang.
+struct Compilation {
+  const Unit *Source = nullptr;
+  Pass Which;
+  /// Each was precompiled on top of the one before.
+  std::vector<Layer> Layers;
+  std::vector<Repair> Repairs;
+};
 
-/// Only finds the files that \p Source includes, and those that are missing.
-Analysis preprocess(const Unit &Source, Pass Which, const Sources &Texts);
+/// Runs the checks on the current text, and adds to \p Wanted the repairs that
+/// the errors call for.
+Analysis runChecks(const Compilation &Run, const Sources &Texts,
+                   std::vector<Repair> &Wanted);
 
 /// A path's state on disk. It differs after any change, and is 0 for no file.
 uint64_t stampOf(const std::string &Path);
 
-struct BuiltPrefix {
-  /// Empty if the prefix has errors, or would change the unit's meaning.
-  llvm::SmallVector<char, 0> Binary;
+struct Manifest {
   /// Every path that was looked at, found or not, with its stamp.
   std::vector<FileHash> Stamps;
-  /// The headers that were not found in a system folder.
-  Strings OtherHeaders;
+  /// The headers that were not found in a system folder, and their contents.
+  std::vector<FileHash> OtherHeaders;
+  std::vector<Repair> Wanted;
+
+  template <class F> void fields(F &Visit) {
+    Visit(Stamps, OtherHeaders, Wanted);
+  }
 };
 
-BuiltPrefix precompile(const Unit &Source, Pass Which, StringRef Header);
+struct BuiltPrefix : Manifest {
+  /// Empty if the prefix has errors, or would change the unit's meaning.
+  llvm::SmallVector<char, 0> Binary;
+};
+
+/// Precompiles the last of the layers, which has no binary yet.
+BuiltPrefix precompile(const Compilation &Run);
 
 } // namespace tl_atomic::command
 

@@ -7,11 +7,11 @@
 #include "engine/Invocation.h"
 #include "support/Files.h"
 #include "support/Installation.h"
+#include "support/Process.h"
 #include "support/Wire.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -22,12 +22,15 @@ namespace fs = llvm::sys::fs;
 namespace tl_atomic::command {
 
 /// llvm::pruneCache deletes only files whose names start as these do.
-static std::string entryPath(const CacheSettings &Cache, const Unit &Source,
-                             Pass Which, StringRef Header) {
-  const Strings Parts{std::to_string(stampOf(installation().Executable)),
-                      std::to_string(stampOf(installation().ClangLibrary)),
-                      invocationIdentity(passFlags(Source, Which)),
-                      Source.BuiltByClang ? "clang" : "nvcc", Header.str()};
+static std::string entryPath(const CacheSettings &Cache,
+                             const Compilation &Run) {
+  Strings Parts{std::to_string(stampOf(installation().Executable)),
+                std::to_string(stampOf(installation().ClangLibrary)),
+                invocationIdentity(passFlags(*Run.Source, Run.Which))};
+  for (const Layer &Each : Run.Layers)
+    llvm::append_values(Parts, Each.Path, Each.Text, encode(Each.Hash));
+  for (const Repair &Each : Run.Repairs)
+    Parts.push_back(encode(Each.What) + encode(Each.First) + encode(Each.Last));
   const llvm::XXH128_hash_t Key =
       llvm::xxh3_128bits(llvm::arrayRefFromStringRef(encode(Parts)));
   return joinPath(Cache.Folder, "llvmcache-" + llvm::utohexstr(Key.high64) +
@@ -35,19 +38,13 @@ static std::string entryPath(const CacheSettings &Cache, const Unit &Source,
 }
 
 /// The binary can be hundreds of megabytes, so it is not copied.
-static CachedPrefix pack(BuiltPrefix Built) {
-  const std::string Manifest =
-      encode(CachedPrefix{{}, Built.Stamps, Built.OtherHeaders, {}});
-  llvm::SmallVector<char, 0> &Bytes = Built.Binary;
+static llvm::SmallVector<char, 0> pack(BuiltPrefix Built) {
+  llvm::SmallVector<char, 0> Bytes = std::move(Built.Binary);
   const uint64_t Size = Bytes.size();
-  llvm::append_range(Bytes, Manifest + encode(Size));
+  llvm::append_range(Bytes, encode<Manifest>(Built) + encode(Size));
   llvm::append_range(
       Bytes, encode(llvm::xxh3_64bits(StringRef(Bytes.data(), Bytes.size()))));
-  auto Storage = std::make_unique<llvm::SmallVectorMemoryBuffer>(
-      std::move(Bytes), /*RequiresNullTerminator=*/false);
-  const StringRef Binary = Storage->getBuffer().take_front(Size);
-  return {Binary, std::move(Built.Stamps), std::move(Built.OtherHeaders),
-          std::move(Storage)};
+  return Bytes;
 }
 
 static std::optional<CachedPrefix>
@@ -58,12 +55,14 @@ unpack(std::unique_ptr<llvm::MemoryBuffer> Storage) {
     Bytes = Bytes.drop_back(Tail.size());
     return decode<uint64_t>(Tail).value_or(0);
   };
-  if (const uint64_t Hash = TakeNumber(); Hash != llvm::xxh3_64bits(Bytes))
+  const uint64_t Hash = TakeNumber();
+  if (Hash != llvm::xxh3_64bits(Bytes))
     return std::nullopt;
   const uint64_t Size = TakeNumber();
   std::optional<CachedPrefix> Entry = decode<CachedPrefix>(Bytes.substr(Size));
   if (Entry) {
     Entry->Binary = Bytes.take_front(Size);
+    Entry->Hash = Hash;
     Entry->Storage = std::move(Storage);
   }
   return Entry;
@@ -107,15 +106,32 @@ static std::error_code store(const std::string &Path, StringRef Bytes) {
   return Failed;
 }
 
-CachedPrefix obtainPrefix(const CacheSettings &Cache, const Unit &Source,
-                          Pass Which, StringRef Header, Strings &Warnings) {
-  const std::string Path = entryPath(Cache, Source, Which, Header);
+/// A run that needs more than the bound keeps what it has. If it went on to
+/// evict that, the next run would find nothing.
+static bool hasRoom(const CacheSettings &Cache) {
+  uint64_t Total = 0, Largest = 0;
+  for (const std::string &Path : listFolder(Cache.Folder)) {
+    fs::file_status Status;
+    if (fs::status(Path, Status) ||
+        Status.getLastModificationTime() < Cache.Started)
+      continue;
+    Total += Status.getSize();
+    Largest = std::max(Largest, Status.getSize());
+  }
+  return Total + Largest <= Cache.MaxBytes;
+}
+
+CachedPrefix obtainPrefix(const CacheSettings &Cache, const Compilation &Run,
+                          Strings &Warnings) {
+  const std::string Path = entryPath(Cache, Run);
   if (std::optional<CachedPrefix> Entry = load(Path, Warnings))
     return std::move(*Entry);
+  if (!hasRoom(Cache))
+    return {};
 
-  const auto Warn = [&](std::error_code Failed) {
+  const auto Warn = [&](const std::string &Why) {
     Warnings.push_back("cannot write to the cache '" + Cache.Folder +
-                       "': " + Failed.message());
+                       "': " + Why);
   };
   int Lock = -1;
   std::error_code Failed = fs::create_directories(Cache.Folder);
@@ -125,15 +141,29 @@ CachedPrefix obtainPrefix(const CacheSettings &Cache, const Unit &Source,
     Failed = fs::lockFile(Lock);
   const llvm::scope_exit Unlock([&] { ::close(Lock); });
   if (Failed) {
-    Warn(Failed);
+    Warn(Failed.message());
     return {};
   }
   if (std::optional<CachedPrefix> Entry = load(Path, Warnings))
     return std::move(*Entry);
 
-  CachedPrefix Entry = pack(precompile(Source, Which, Header));
-  if (const std::error_code Unstored = store(Path, Entry.Storage->getBuffer()))
-    Warn(Unstored);
+  // A process of its own gives the memory back. If it crashes, so will the
+  // parse without it, and that is reported.
+  runInWorkers(
+      1, {},
+      [&](size_t) {
+        const auto Bytes = pack(precompile(Run));
+        const std::error_code Unstored =
+            store(Path, StringRef(Bytes.data(), Bytes.size()));
+        return Unstored ? Unstored.message() : "";
+      },
+      [&](size_t, Expected<std::string> Why) {
+        if (!Why)
+          llvm::consumeError(Why.takeError());
+        else if (!Why->empty())
+          Warn(*Why);
+      });
+  CachedPrefix Entry = load(Path, Warnings).value_or(CachedPrefix());
   std::ignore = fs::remove(Path + ".lock");
   llvm::CachePruningPolicy Policy;
   Policy.Interval = std::chrono::seconds(0);

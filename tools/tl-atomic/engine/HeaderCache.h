@@ -4,6 +4,7 @@
 #define TL_ATOMIC_TOOL_ENGINE_HEADERCACHE_H
 
 #include "engine/Frontend.h"
+#include "llvm/Support/Chrono.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace tl_atomic::command {
@@ -11,22 +12,21 @@ namespace tl_atomic::command {
 struct CacheSettings {
   std::string Folder; ///< Empty for no cache.
   uint64_t MaxBytes = 0;
+  /// The entries that were used since then are this run's.
+  llvm::sys::TimePoint<> Started = std::chrono::system_clock::now();
 };
 
-struct CachedPrefix {
+struct CachedPrefix : Manifest {
   /// Empty if the prefix cannot stand in for its headers.
   StringRef Binary;
-  std::vector<FileHash> Stamps;
-  Strings OtherHeaders;
+  uint64_t Hash = 0;
   std::unique_ptr<llvm::MemoryBuffer> Storage;
-
-  template <class F> void fields(F &Visit) { Visit(Stamps, OtherHeaders); }
 };
 
-/// Loads \p Header as precompiled for this pass, building it if it is missing,
-/// stale or corrupt. Of several processes that need it, one builds it.
-CachedPrefix obtainPrefix(const CacheSettings &Cache, const Unit &Source,
-                          Pass Which, StringRef Header, Strings &Warnings);
+/// Loads the last layer of \p Run, building it if it is missing, stale or
+/// corrupt. Of several processes that need it, one builds it.
+CachedPrefix obtainPrefix(const CacheSettings &Cache, const Compilation &Run,
+                          Strings &Warnings);
 
 } // namespace tl_atomic::command
 

@@ -1,31 +1,15 @@
 //===- Outline.cpp - What one file's tokens show, with no parse -----------===//
 
 #include "engine/Outline.h"
+#include "model/Api.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/Regex.h"
 
 using clang::Token;
 namespace tok = clang::tok;
 
 namespace tl_atomic::command {
-
-bool suggestsAtomic(StringRef Name) {
-  static constexpr StringRef Parts[] = {"atomic",       "tma_store_",
-                                        "tma_red",      "bulk_red",
-                                        "reduce_async", "red_async"};
-  return llvm::any_of(
-      Parts, [&](StringRef Part) { return Name.contains_insensitive(Part); });
-}
-
-/// Whether a string literal may be part of an atomic PTX instruction.
-static bool suggestsAtomicPtx(StringRef Literal) {
-  static const llvm::Regex Instruction(
-      R"((^|[^a-zA-Z]|\\[nt])(atom|red)[."%]|cp\.reduce|reduce\.async)");
-  return (Literal.contains("atom") || Literal.contains("red")) &&
-         Instruction.match(Literal);
-}
 
 namespace {
 
@@ -40,6 +24,8 @@ private:
   static const clang::LangOptions &language();
   void advance();
   void observeName(StringRef Name);
+  void observeCode();
+  void observeCondition(const Directive &Line);
   StringRef spelling() const {
     return {Lex.getBufferLocation() - Current.getLength(), Current.getLength()};
   }
@@ -50,8 +36,16 @@ private:
   clang::Lexer Lex;
   Token Current{};
   Token Previous{};
-  bool HasAsm = false;
-  bool HasAtomicText = false;
+  /// For each open #if, whether it tests the target and the host's answer.
+  struct Condition {
+    bool TestsTarget = false;
+    bool HostMayEnter = true;
+  };
+  llvm::SmallVector<Condition> Conditions;
+  bool MayBeHostOnly = false;
+  bool FollowsDeviceAttribute = false;
+  /// Open braces, from the start of a device function.
+  unsigned Braces = 0;
   Outline Result;
 };
 
@@ -68,21 +62,58 @@ const clang::LangOptions &Outliner::language() {
 }
 
 void Outliner::observeName(StringRef Name) {
-  HasAsm |= Name.trim('_') == "asm";
-  Result.NeedsHostPass |= Name.contains("CUDA_ARCH");
-  const StringRef Before = Text.take_front(Name.data() - Text.data());
-  const bool IsHostLibrary = Before.ends_with("std::") &&
-                             !Before.ends_with("::std::") &&
-                             !Name.ends_with("_ref");
-  Result.MentionsAtomics |= !IsHostLibrary && suggestsAtomic(Name);
+  Result.HasHostType |= MayBeHostOnly && (Name == "typedef" || Name == "using");
+  Result.HasDeviceCode |= Name == "__device__" || Name == "__global__";
+  if (!namesAtomic(Name))
+    return;
+  Result.NamesAtomic = true;
+  Result.HasDeviceCode |= !findAtomicMember(Name);
   // After a type, the name is being declared: it may be a polyfill.
   const bool FollowsType =
       Previous.isOneOf(tok::star, tok::amp, tok::greater) ||
       (Previous.is(tok::raw_identifier) &&
        !llvm::is_contained({"return", "else", "do"},
                            Previous.getRawIdentifier()));
-  Result.NeedsHostPass |= FollowsType && Name.size() > 6 &&
-                          Name.starts_with("atomic") && llvm::isUpper(Name[6]);
+  Result.HasHostAtomic |=
+      MayBeHostOnly || (FollowsType && Name.starts_with("atomic"));
+}
+
+void Outliner::observeCode() {
+  Result.HasCode = true;
+  if (Current.is(tok::raw_identifier))
+    FollowsDeviceAttribute |=
+        llvm::is_contained({"__device__", "__global__"}, spelling());
+  else if (Current.is(tok::l_brace))
+    Braces += std::exchange(FollowsDeviceAttribute, false) || Braces > 0;
+  else if (Current.is(tok::r_brace) && Braces > 0)
+    --Braces;
+  else if (Current.is(tok::semi))
+    FollowsDeviceAttribute = false;
+  Result.HasHostCode |= MayBeHostOnly && Braces == 0;
+}
+
+void Outliner::observeCondition(const Directive &Line) {
+  using Kind = Directive::Kind;
+  if (Line.What == Kind::If)
+    Conditions.emplace_back();
+  if (Conditions.empty())
+    return;
+  if (Line.What == Kind::EndIf) {
+    Conditions.pop_back();
+  } else if (Line.What == Kind::If || Line.What == Kind::Else) {
+    const StringRef Test = Line.Text;
+    const bool TestsTarget = Test.contains("CUDA_ARCH");
+    Conditions.back().TestsTarget |= TestsTarget;
+    // Only a test that asks for a GPU, or a new one, is false on the host.
+    Conditions.back().HostMayEnter =
+        !TestsTarget || Test.contains("ndef") || Test.contains("== 0") ||
+        Test.find_first_of("!<|") != StringRef::npos;
+  } else {
+    return;
+  }
+  MayBeHostOnly =
+      llvm::any_of(Conditions, [](Condition C) { return C.TestsTarget; }) &&
+      llvm::all_of(Conditions, [](Condition C) { return C.HostMayEnter; });
 }
 
 void Outliner::advance() {
@@ -90,8 +121,6 @@ void Outliner::advance() {
   Lex.LexFromRawLexer(Current);
   if (Current.is(tok::raw_identifier))
     observeName(spelling());
-  else if (tok::isStringLiteral(Current.getKind()))
-    HasAtomicText |= suggestsAtomicPtx(spelling());
 }
 
 Directive Outliner::readDirective() {
@@ -111,10 +140,11 @@ Directive Outliner::readDirective() {
           .Case("endif", Kind::EndIf)
           .Cases({"", "error", "warning"}, Kind::Inert)
           .Default(Kind::Other);
-  if (Keyword == "include") {
+  Read.IsNext = Keyword == "include_next";
+  if (Keyword == "include" || Read.IsNext) {
     Lex.LexIncludeFilename(Current);
     if (Current.is(tok::header_name)) {
-      Read.What = Kind::Include;
+      Read.What = Read.IsNext ? Kind::ComputedInclude : Kind::Include;
       Read.IsAngled = spelling().starts_with("<");
       Read.Name = spelling().drop_front().drop_back();
     }
@@ -156,11 +186,10 @@ void Outliner::markGuard() {
 Outline Outliner::run() {
   for (advance(); Current.isNot(tok::eof); advance()) {
     if (Current.is(tok::hash) && Current.isAtStartOfLine())
-      Result.Directives.push_back(readDirective());
+      observeCondition(Result.Directives.emplace_back(readDirective()));
     else
-      Result.HasCode = true;
+      observeCode();
   }
-  Result.MentionsAtomics |= HasAsm && HasAtomicText;
   markGuard();
   return std::move(Result);
 }

@@ -25,22 +25,26 @@ struct Directive {
   std::string Text;
   std::string Name; ///< The header or the macro.
   bool IsAngled = false;
+  bool IsNext = false; ///< Whether it is an #include_next.
   bool FollowsCode = false;
 };
 
 struct Outline {
   std::vector<Directive> Directives;
   bool HasCode = false;
-  bool MentionsAtomics = false;
-  /// Whether the host pass may find what no device pass does.
-  bool NeedsHostPass = false;
+  /// Whether it has a device function, or an atomic that only CUDA has.
+  bool HasDeviceCode = false;
+  bool NamesAtomic = false;
+  /// Whether the host pass may meet an atomic that no device pass does.
+  bool HasHostAtomic = false;
+  /// Whether it may see other types.
+  bool HasHostType = false;
+  /// Whether it may see other code outside the bodies of device functions.
+  bool HasHostCode = false;
 };
 
 /// \p Text must be followed by a null byte.
 Outline outline(StringRef Text);
-
-/// Whether a name looks like that of an atomic or a bulk reduction.
-bool suggestsAtomic(StringRef Name);
 
 } // namespace tl_atomic::command
 

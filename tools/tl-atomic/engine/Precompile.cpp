@@ -1,9 +1,12 @@
 //===- Precompile.cpp - Precompiles a prefix ------------------------------===//
 
 #include "engine/Invocation.h"
-#include "engine/NvccDialect.h"
+#include "engine/Layers.h"
+#include "frontend/UserDecls.h"
 #include "support/Installation.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
@@ -65,18 +68,46 @@ private:
 /// used.
 class PrefixObserver : public PPCallbacks {
 public:
-  PrefixObserver(const SourceManager &SM, BuiltPrefix &Result, bool &IsFaithful)
-      : SM(SM), Result(Result), IsFaithful(IsFaithful) {}
+  PrefixObserver(Preprocessor &PP, BuiltPrefix &Result, bool &IsFaithful)
+      : PP(PP), SM(PP.getSourceManager()), Result(Result),
+        IsFaithful(IsFaithful) {}
 
   void LexedFileChanged(FileID ID, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind Kind, FileID,
                         SourceLocation) override {
     const OptionalFileEntryRef File = SM.getFileEntryRefForID(ID);
-    InPrefix = ID == SM.getMainFileID();
+    const bool WasInPrefix = std::exchange(InPrefix, ID == SM.getMainFileID());
     if (Reason == LexedFileChangeReason::EnterFile && File && !InPrefix &&
         !SrcMgr::isSystem(Kind) &&
         File->getName() != installation().ForcedInclude)
-      Result.OtherHeaders.push_back(File->getName().str());
+      Result.OtherHeaders.push_back(
+          {File->getName().str(), llvm::xxh3_64bits(SM.getBufferData(ID))});
+    if (Reason == LexedFileChangeReason::EnterFile && File && WasInPrefix &&
+        isUserFile(ID, SM))
+      Included.push_back(*File);
+  }
+  void EndOfMainFile() override {
+    // The unit would read such a header a second time.
+    for (const FileEntryRef File : Included)
+      IsFaithful &= PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(File);
+  }
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro,
+                    SourceRange, const MacroArgs *) override {
+    const MacroInfo *Info = Macro.getMacroInfo();
+    if (!Info)
+      return;
+    use(Name);
+    if (InPrefix) {
+      for (const Token &Each : Info->tokens())
+        if (Each.getIdentifierInfo())
+          use(Each);
+      return;
+    }
+    // A finding or a fix in the macro would be in the prefix's copy of it.
+    if (!Included.empty() && SM.isWrittenInMainFile(Info->getDefinitionLoc()))
+      IsFaithful &= llvm::none_of(Info->tokens(), [](const Token &Each) {
+        return Each.getIdentifierInfo() != nullptr;
+      });
   }
   void If(SourceLocation, SourceRange Condition, ConditionValueKind) override {
     useAll(Condition);
@@ -121,11 +152,14 @@ private:
         InPrefix || !Used.contains(Name.getIdentifierInfo()->getName());
   }
 
+  Preprocessor &PP;
   const SourceManager &SM;
   BuiltPrefix &Result;
   bool &IsFaithful;
   bool InPrefix = false;
   llvm::StringSet<> Used;
+  /// The user's headers that the prefix itself includes.
+  llvm::SmallVector<FileEntryRef> Included;
 };
 
 class Generator : public PCHGenerator {
@@ -140,6 +174,7 @@ public:
     // These are checked by now. Every unit would load them all to do it again,
     // which takes longer than the rest of its analysis.
     Semantics->DeclsToCheckForDeferredDiags.clear();
+    markUserFiles(UnitContext::of(Semantics->getPreprocessor()), Context);
     PCHGenerator::HandleTranslationUnit(Context);
   }
 
@@ -149,27 +184,46 @@ private:
 
 class PrecompileAction : public ASTFrontendAction {
 public:
-  explicit PrecompileAction(std::shared_ptr<PCHBuffer> Output)
-      : Output(std::move(Output)) {}
+  PrecompileAction(const Compilation &Run, BuiltPrefix &Result)
+      : Run(Run), Result(Result) {
+    // Untouched pages cost nothing, and growing would copy all that is written.
+    Output->Data.reserve(size_t{256} << 20);
+  }
 
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    Preprocessor &PP = Compiler.getPreprocessor();
+    Unit = UnitContext::of(PP).shared_from_this();
+    Unit->repair(Run.Repairs);
+    PP.addPPCallbacks(std::make_unique<PrefixObserver>(PP, Result, IsFaithful));
     return std::make_unique<Generator>(
-        Compiler.getPreprocessor(), Compiler.getModuleCache(), PrecompiledPath,
+        PP, Compiler.getModuleCache(), binaryPath(Run.Layers.size() - 1),
         /*isysroot=*/"", Output, Compiler.getCodeGenOpts(),
         ArrayRef<std::shared_ptr<ModuleFileExtension>>());
   }
+  void finish() {
+    if (!Unit)
+      return;
+    Result.Wanted = Unit->Wanted;
+    if (Output->IsComplete && IsFaithful && Unit->Errors.empty() &&
+        Unit->CompilerSpecificSites.empty())
+      Result.Binary = std::move(Output->Data);
+  }
 
 private:
-  std::shared_ptr<PCHBuffer> Output;
+  const Compilation &Run;
+  BuiltPrefix &Result;
+  std::shared_ptr<PCHBuffer> Output = std::make_shared<PCHBuffer>();
+  std::shared_ptr<UnitContext> Unit;
+  bool IsFaithful = true;
 };
 
 } // namespace
 
-BuiltPrefix precompile(const Unit &Source, Pass Which, StringRef Header) {
-  auto Invocation =
-      llvm::expectedToOptional(createInvocation(passFlags(Source, Which)));
+BuiltPrefix precompile(const Compilation &Run) {
+  auto Invocation = llvm::expectedToOptional(
+      invocationFor(Run, Run.Layers.back().Path, Run.Layers.size() - 1));
   if (!Invocation)
     return {};
   (*Invocation)->getLangOpts().PCHInstantiateTemplates = true;
@@ -178,20 +232,12 @@ BuiltPrefix precompile(const Unit &Source, Pass Which, StringRef Header) {
   BuiltPrefix Result;
   DiagnosticConsumer ErrorCounter;
   CompilerInstance Compiler(std::move(*Invocation));
-  Compiler.createVirtualFileSystem(withPrefix(
-      llvm::makeIntrusiveRefCnt<StampingDisk>(Result.Stamps), {Header, {}}));
+  Compiler.createVirtualFileSystem(withLayers(
+      llvm::makeIntrusiveRefCnt<StampingDisk>(Result.Stamps), Run.Layers));
   Compiler.createDiagnostics(&ErrorCounter, /*ShouldOwnClient=*/false);
-  const auto Output = std::make_shared<PCHBuffer>();
-  // Untouched pages cost nothing, and growing would copy all that is written.
-  Output->Data.reserve(size_t{256} << 20);
-  bool IsFaithful = true;
-  DialectAction Action(std::make_unique<PrecompileAction>(Output), Source,
-                       [&](Preprocessor &PP) {
-                         return std::make_unique<PrefixObserver>(
-                             PP.getSourceManager(), Result, IsFaithful);
-                       });
-  if (Compiler.ExecuteAction(Action) && Output->IsComplete && IsFaithful)
-    Result.Binary = std::move(Output->Data);
+  PrecompileAction Action(Run, Result);
+  Compiler.ExecuteAction(Action);
+  Action.finish();
   return Result;
 }
 

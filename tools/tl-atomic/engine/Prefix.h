@@ -1,4 +1,4 @@
-//===- Prefix.h - The library includes that a unit starts with --*- C++ -*-===//
+//===- Prefix.h - The includes that a unit starts with ----------*- C++ -*-===//
 
 #ifndef TL_ATOMIC_TOOL_ENGINE_PREFIX_H
 #define TL_ATOMIC_TOOL_ENGINE_PREFIX_H
@@ -11,7 +11,7 @@
 
 namespace tl_atomic::command {
 
-/// Directives that end with a library include, outside any #if.
+/// Directives that end with an include, outside any #if.
 struct PrefixStep {
   std::string Text;
   Strings Macros;

@@ -23,7 +23,7 @@ static std::optional<Remark> newError(const Analysis &Before,
   for (const Finding &New : Now.Errors)
     if (--Known[{New.Main.File, New.Main.Text, New.Passes}] < 0)
       return New.Main;
-  if (Now.HasExplainedErrors && !Before.HasExplainedErrors &&
+  if (!Now.ExplainedErrors.empty() && Before.ExplainedErrors.empty() &&
       Before.Errors.empty())
     return Remark{"an atomic call no longer compiles", {}};
   return std::nullopt;

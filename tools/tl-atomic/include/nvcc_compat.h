@@ -42,9 +42,14 @@ TL_ATOMIC_EACH_NAME(pop_macro)
 #undef TL_ATOMIC_PRAGMA
 #undef TL_ATOMIC_TEXT
 
+#undef __CUDACC__
+#define __CUDACC__ 1
+
 #ifndef __CUDACC_VER_MAJOR__
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#endif
+#ifndef __CUDACC_VER_BUILD__
 #define __CUDACC_VER_BUILD__ 0
 #endif
 #ifndef __CUDA_API_VER_MAJOR__
@@ -53,7 +58,11 @@ TL_ATOMIC_EACH_NAME(pop_macro)
 #endif
 
 // nvcc's cuda_runtime.h brings these in, and code relies on it.
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
 #include <new>
+#include <stddef.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -181,6 +190,58 @@ __device__ void *__nv_aligned_device_malloc(size_t, size_t);
 #define __nv_is_extended_device_lambda_closure_type(...) false
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 #define __nv_is_extended_host_device_lambda_closure_type(...) false
+
+// The repairs of a second parse put these in. The first wraps each operand of
+// arithmetic on a void pointer, which GNU C counts in bytes.
+template <class T> struct __tl_atomic_byte_pointer {
+  __host__ __device__ operator T *() const;
+  template <class U> __host__ __device__ explicit operator U() const;
+  template <class U> __host__ __device__ T *operator+(U) const;
+  template <class U> __host__ __device__ T *operator-(U) const;
+  template <class U>
+  __host__ __device__ long operator-(__tl_atomic_byte_pointer<U>) const;
+  template <class U> __host__ __device__ T *&operator+=(U) const;
+  template <class U> __host__ __device__ T *&operator-=(U) const;
+  __host__ __device__ T *&operator++() const;
+  __host__ __device__ T *&operator--() const;
+  __host__ __device__ T *operator++(int) const;
+  __host__ __device__ T *operator--(int) const;
+};
+template <class U, class T>
+__host__ __device__ T *operator+(U, __tl_atomic_byte_pointer<T>);
+template <class T, class = __remove_cvref(T)> struct __tl_atomic_operand {
+  typedef T type;
+};
+template <class T> struct __tl_atomic_operand<T, void *> {
+  typedef __tl_atomic_byte_pointer<void> type;
+};
+template <class T> struct __tl_atomic_operand<T, const void *> {
+  typedef __tl_atomic_byte_pointer<const void> type;
+};
+template <class T> struct __tl_atomic_operand<T, volatile void *> {
+  typedef __tl_atomic_byte_pointer<volatile void> type;
+};
+template <class T>
+__host__ __device__ typename __tl_atomic_operand<T>::type
+__tl_atomic_bytes(T &&);
+
+// An object of which a constant expression needs only the type.
+template <class T> struct __tl_atomic_object {
+  static T value;
+};
+template <class T, class = __remove_cvref(T)> struct __tl_atomic_stand_in {
+  static constexpr T get() {
+    return static_cast<T>(__tl_atomic_object<__remove_reference_t(T)>::value);
+  }
+};
+template <class T, class U> struct __tl_atomic_stand_in<T, U *> {
+  static constexpr U *get() { return &__tl_atomic_object<U>::value; }
+};
+template <class T>
+constexpr auto __tl_atomic_unknown()
+    -> decltype(__tl_atomic_stand_in<T>::get()) {
+  return __tl_atomic_stand_in<T>::get();
+}
 
 // NOLINTEND
 

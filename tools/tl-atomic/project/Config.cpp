@@ -98,14 +98,17 @@ static Expected<ClangTidyOptions> readConfig(StringRef Path) {
   return *Parsed;
 }
 
+static bool enablesOurs(StringRef Checks) {
+  return llvm::any_of(splitGlobs(Checks),
+                      [](StringRef Glob) { return Glob.starts_with("tl-"); });
+}
+
 /// Most projects' lists start with "-*" and were written for other checks.
 /// That must not turn this command off, unless the list enables some of ours.
 static Strings configuredGlobs(StringRef Checks) {
-  const llvm::SmallVector<StringRef> Globs = splitGlobs(Checks);
-  const bool Selects = llvm::any_of(
-      Globs, [](StringRef Glob) { return Glob.starts_with("tl-"); });
+  const bool Selects = enablesOurs(Checks);
   Strings Kept{"*"};
-  for (const StringRef Glob : Globs)
+  for (const StringRef Glob : splitGlobs(Checks))
     if (Selects || Glob != "-*")
       Kept.push_back(Glob.str());
   return Kept;
@@ -133,6 +136,12 @@ Expected<const ClangTidyOptions *> ConfigReader::optionsFor(StringRef File) {
   for (const ClangTidyOptions &Each : llvm::reverse(Files))
     Options.mergeWith(Each, ++Priority);
 
+  // Nor must the header filters of other checks hide anything.
+  if (Options.Checks && !Options.Checks->empty() &&
+      !enablesOurs(*Options.Checks)) {
+    Options.HeaderFilterRegex.reset();
+    Options.ExcludeHeaderFilterRegex.reset();
+  }
   Strings Globs = configuredGlobs(Options.Checks.value_or(""));
   llvm::append_range(Globs, Overrides);
   Options.Checks = llvm::join(checksMatching(llvm::join(Globs, ",")), ",");

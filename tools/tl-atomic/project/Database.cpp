@@ -4,7 +4,7 @@
 // and cannot say where a file is corrupt.
 
 #include "project/Database.h"
-#include "project/Flags.h"
+#include "project/Shell.h"
 #include "support/Json.h"
 #include "support/Process.h"
 #include "llvm/Support/Path.h"

@@ -4,52 +4,23 @@
 // so that a flag that Clang does not know, or -Werror, cannot fail the run.
 
 #include "project/Flags.h"
+#include "project/Shell.h"
 #include "support/Files.h"
-#include "support/Process.h"
-#include "llvm/Support/Path.h"
 #include <cstdint>
 
-namespace path = llvm::sys::path;
-
 namespace tl_atomic::command {
-
-Strings splitCommand(StringRef Command) {
-  // LLVM's tokenizer takes a backslash as an escape even in single quotes.
-  Strings Words;
-  bool InWord = false;
-  char Quote = 0;
-  for (size_t I = 0; I < Command.size(); ++I) {
-    char C = Command[I];
-    const StringRef Next = Command.substr(I + 1, 1);
-    if (C == '\\' && Next == "\n" && Quote != '\'') {
-      ++I;
-      continue;
-    }
-    if (!Quote && llvm::isSpace(C)) {
-      InWord = false;
-      continue;
-    }
-    if (!std::exchange(InWord, true))
-      Words.emplace_back();
-    if (Quote ? C == Quote : C == '"' || C == '\'') {
-      Quote = Quote ? '\0' : C;
-      continue;
-    }
-    if (C == '\\' && !Next.empty() &&
-        (!Quote || (Quote == '"' && StringRef("\"\\$`").contains(Next))))
-      C = Command[++I];
-    Words.back() += C;
-  }
-  return Words;
-}
 
 /// nvcc splits an option's value at commas that are neither quoted nor escaped.
 static Strings splitAtCommas(StringRef List) {
   Strings Items(1);
   bool Quoted = false;
+  // nvcc fails on -DF(a,b), so that is meant for Clang.
+  int Parentheses = 0;
   for (; !List.empty(); List = List.drop_front()) {
     Quoted ^= List.front() == '"';
-    if (List.front() == ',' && !Quoted) {
+    if (!Quoted)
+      Parentheses += (List.front() == '(') - (List.front() == ')');
+    if (List.front() == ',' && !Quoted && Parentheses <= 0) {
       Items.emplace_back();
       continue;
     }
@@ -68,7 +39,11 @@ enum class Use : std::uint8_t {
   Macro,
   Folder,
   Include,
+  Unheeded,
   Architecture,
+  AddArchitecture,
+  Code,
+  Optimize,
   GenerateCode,
   Standard,
   Language,
@@ -96,6 +71,7 @@ public:
   Error read(ArrayRef<std::string> Words, bool IsNvcc);
 
 private:
+  Error readOne(ArrayRef<std::string> &Words, bool IsNvcc);
   Error readOptionsFile(StringRef Name, bool IsNvcc);
   Error apply(const Option &Which, StringRef Value, bool IsNvcc);
   Error applyToItem(const Option &Which, StringRef Value);
@@ -124,7 +100,8 @@ static constexpr Option Options[] = {
     {"-include", "--pre-include", Use::Include, "-include"},
     {"-imacros", "", Use::Include, "-imacros"},
     {"-arch", "--gpu-architecture", Use::Architecture},
-    {"--cuda-gpu-arch", "--offload-arch", Use::Architecture},
+    {"--cuda-gpu-arch", "--offload-arch", Use::AddArchitecture},
+    {"-code", "--gpu-code", Use::Code},
     {"-gencode", "--generate-code", Use::GenerateCode},
     {"-std", "--std", Use::Standard},
     {"-x", "--x", Use::Language},
@@ -139,6 +116,12 @@ static constexpr Option Options[] = {
     {"-rdc", "--relocatable-device-code", Use::DefineIf, "-fgpu-rdc", "true"},
     {"-default-stream", "--default-stream", Use::DefineIf,
      "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1", "per-thread"},
+    {"-Xarch_host", "", Use::Unheeded},
+    {"-ivfsoverlay", "", Use::Unheeded},
+    {"-iwithprefixbefore", "", Use::Unheeded},
+    {"-iwithprefix", "", Use::Unheeded},
+    {"-specs", "--specs", Use::Unheeded},
+    {"-O", "--optimize", Use::Optimize},
     // The values of these can look like flags.
     {"-Xptxas", "--ptxas-options", Use::Ignore},
     {"-Xlinker", "--linker-options", Use::Ignore},
@@ -148,6 +131,7 @@ static constexpr Option Options[] = {
     {"-Xcudafe", "-Xcicc", Use::Ignore},
     {"-Xfatbin", "-Xcuda-fatbinary", Use::Ignore},
     {"-Xcuda-ptxas", "-mllvm", Use::Ignore},
+    {"-o", "--output-file", Use::Ignore},
 };
 
 /// The option that \p Word starts with, and the rest of the word.
@@ -157,7 +141,8 @@ static std::pair<const Option *, StringRef> findOption(StringRef Word) {
       StringRef Rest = Word;
       if (Name.empty() || !Rest.consume_front(Name))
         continue;
-      const bool Joins = Name.size() == 2 || Name.starts_with("-i");
+      const bool Joins =
+          (Name.size() == 2 && Name != "-o") || Name.starts_with("-i");
       if (Rest.empty() || Rest.starts_with("=") || Joins)
         return {&Each, Rest};
     }
@@ -165,38 +150,63 @@ static std::pair<const Option *, StringRef> findOption(StringRef Word) {
   return {};
 }
 
+/// Whether a host compiler may predefine macros for \p Word.
+static bool predefines(StringRef Word) {
+  static constexpr StringRef Features[] = {
+      "openmp",     "fast-math", "finite-math-only",
+      "math-errno", "PIC",       "pic",
+      "PIE",        "pie",       "inline"};
+  if (Word.consume_front("-m"))
+    return !llvm::is_contained({"64", "32", "axrregcount"},
+                               Word.split('=').first);
+  return (Word.consume_front("-fno-") || Word.consume_front("-f")) &&
+         llvm::is_contained(Features, Word);
+}
+
 void Reader::readSwitch(StringRef Word) {
-  static constexpr std::pair<StringRef, StringRef> NvccSwitches[] = {
+  static constexpr std::pair<StringRef, StringRef> NvccMacros[] = {
       {"expt-relaxed-constexpr", "-D__CUDACC_RELAXED_CONSTEXPR__"},
       {"expt-extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
       {"extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
       {"G", "-D__CUDACC_DEBUG__"},
       {"device-debug", "-D__CUDACC_DEBUG__"},
-      {"dc", "-fgpu-rdc"},
-      {"device-c", "-fgpu-rdc"},
-      {"fcuda-rdc", "-fgpu-rdc"},
-      {"fgpu-rdc", "-fgpu-rdc"},
-      {"pthread", "-pthread"},
-      {"nostdinc", "-nostdinc"},
-      {"nostdinc++", "-nostdinc++"},
-  };
+      {"ewp", "-D__CUDACC_EWP__"},
+      {"extensible-whole-program", "-D__CUDACC_EWP__"}};
   static constexpr StringRef Features[] = {
       "exceptions",     "rtti",           "signed-char",
       "unsigned-char",  "char8_t",        "short-wchar",
       "short-enums",    "ms-extensions",  "sized-deallocation",
       "operator-names", "access-control", "gpu-defer-diag"};
+  if (Word.starts_with("$") || Word.starts_with("`") ||
+      Word.starts_with("-fpack-struct") ||
+      llvm::is_contained({"-m32", "-undef", "-I-"}, Word))
+    Result.Unheeded.push_back(Word.str());
   if (!Word.starts_with("-"))
     return;
+  const auto Is = [Name = Word.ltrim('-')](ArrayRef<StringRef> Names) {
+    return llvm::is_contained(Names, Name);
+  };
+  const bool IsOneImage = Is({"cubin", "ptx", "optix-ir", "ltoir"});
+  Result.IsArchitectureExact |= IsOneImage;
   Result.IsDeviceOnly |=
-      llvm::is_contained({"cubin", "ptx", "fatbin", "optix-ir", "ltoir",
-                          "cuda-device-only", "offload-device-only"},
-                         Word.ltrim('-'));
-  for (const auto &[Name, Clang] : NvccSwitches)
-    if (Word.ltrim('-') == Name)
-      Result.Clang.push_back(Clang.str());
+      IsOneImage || Is({"fatbin", "cuda-device-only", "offload-device-only"});
+  Result.OnlyPreprocesses |= Is({"E", "preprocess", "cc1"});
+  Result.Compiles |= Result.IsDeviceOnly ||
+                     Is({"c", "compile", "dc", "device-c", "dw", "device-w"});
+  for (const auto &[Name, Macro] : NvccMacros) {
+    if (!Is(Name))
+      continue;
+    Result.Clang.push_back(Macro.str());
+    Result.NvccSwitches.push_back(Word.str());
+  }
+  if (Is({"dc", "device-c", "fcuda-rdc", "fgpu-rdc"}))
+    Result.Clang.emplace_back("-fgpu-rdc");
+  if (predefines(Word))
+    Result.Host.push_back(Word.str());
   StringRef Feature = Word;
-  if ((Feature.consume_front("-fno-") || Feature.consume_front("-f")) &&
-      llvm::is_contained(Features, Feature))
+  if (Is({"pthread", "nostdinc", "nostdinc++"}) ||
+      ((Feature.consume_front("-fno-") || Feature.consume_front("-f")) &&
+       llvm::is_contained(Features, Feature)))
     Result.Clang.push_back(Word.str());
 }
 
@@ -257,7 +267,19 @@ Error Reader::apply(const Option &Which, StringRef Value, bool IsNvcc) {
     break;
   }
   case Use::Architecture:
+    Result.Architecture = Value;
+    break;
+  case Use::AddArchitecture:
     Result.Architectures.push_back(Value.str());
+    break;
+  case Use::Optimize:
+    Result.Host.push_back("-O" + Value.str());
+    break;
+  case Use::Code:
+    Result.IsArchitectureExact = true;
+    break;
+  case Use::Unheeded:
+    Result.Unheeded.push_back((Which.Name + " " + Value).str());
     break;
   case Use::Standard:
     Result.Standard = Value;
@@ -282,87 +304,45 @@ Error Reader::apply(const Option &Which, StringRef Value, bool IsNvcc) {
   return Error::success();
 }
 
+/// Takes one flag, with its value, from \p Words.
+Error Reader::readOne(ArrayRef<std::string> &Words, bool IsNvcc) {
+  StringRef Word = Words.consume_front();
+  if (Word.consume_front("@"))
+    return readOptionsFile(Word, IsNvcc);
+  if (Word.consume_front("-Wp,"))
+    return read(splitAtCommas(Word), /*IsNvcc=*/false);
+  auto [Which, Value] = findOption(Word);
+  if (!Which) {
+    readSwitch(Word);
+    return Error::success();
+  }
+  if (!Value.empty()) {
+    Value.consume_front("=");
+  } else if (Word == "-O" && (Words.empty() || Words.front().size() != 1)) {
+    Value = "1";
+  } else {
+    // CMake forces a precompiled header with -Xclang -include -Xclang FILE.
+    if (!Words.empty() &&
+        llvm::is_contained({"-Xclang", "-Xpreprocessor"}, Words.front()))
+      Words = Words.drop_front();
+    if (Words.empty())
+      return failure("the compiler flag '" + Word + "' needs a value");
+    Value = Words.consume_front();
+  }
+  return Value.empty() ? Error::success() : apply(*Which, Value, IsNvcc);
+}
+
 Error Reader::read(ArrayRef<std::string> Words, bool IsNvcc) {
-  while (!Words.empty()) {
-    const StringRef Word = Words.consume_front();
-    if (Word.starts_with("@")) {
-      if (Error Problem = readOptionsFile(Word.drop_front(), IsNvcc))
-        return Problem;
-      continue;
-    }
-    auto [Which, Value] = findOption(Word);
-    if (!Which) {
-      readSwitch(Word);
-      continue;
-    }
-    if (Value.empty()) {
-      // CMake forces a precompiled header with -Xclang -include -Xclang FILE.
-      if (!Words.empty() && Words.front() == "-Xclang")
-        Words = Words.drop_front();
-      if (Words.empty())
-        return failure("the compiler flag '" + Word + "' needs a value");
-      Value = Words.consume_front();
-    } else {
-      Value.consume_front("=");
-    }
-    if (Value.empty())
-      continue;
-    if (Error Problem = apply(*Which, Value, IsNvcc))
-      return Problem;
-  }
-  return Error::success();
+  std::optional<std::string> First;
+  while (!Words.empty())
+    if (Error Problem = readOne(Words, IsNvcc))
+      First = First.value_or(toString(std::move(Problem)));
+  return First ? failure(*First) : Error::success();
 }
 
-Error addFlags(Flags &Result, ArrayRef<std::string> Words, StringRef Folder) {
-  return Reader(Result, Folder).read(Words, /*IsNvcc=*/false);
-}
-
-static bool isNvcc(StringRef Word) {
-  const StringRef Name = path::filename(Word);
-  return Name == "nvcc" || Name == "nvcc_wrapper" || Name.starts_with("nvcc-");
-}
-
-Expected<std::optional<Flags>> readCommand(ArrayRef<std::string> Command,
-                                           StringRef File, StringRef Folder) {
-  // Launchers and their arguments stand before the compiler.
-  const auto *Compiler = llvm::find_if(Command, [](StringRef Word) {
-    return !Word.starts_with("-") && !Word.contains('=') &&
-           (isNvcc(Word) || path::filename(Word).contains("clang"));
-  });
-  const bool IsCuFile = path::extension(File) == ".cu";
-  // An unknown program that compiles a .cu file is a script around nvcc.
-  if (Compiler == Command.end()) {
-    if (!IsCuFile || llvm::none_of(Command, [](StringRef Word) {
-          return llvm::is_contained(
-              {"-c", "--compile", "-dc", "-ptx", "-cubin", "-fatbin"}, Word);
-        }))
-      return std::nullopt;
-    Compiler = Command.begin();
-  }
-
-  Flags Result;
-  Result.BuiltByClang = path::filename(*Compiler).contains("clang");
-  Strings Words(Compiler + 1, Command.end());
-  if (llvm::is_contained(Words, "-cc1") || llvm::is_contained(Words, "-E"))
-    return std::nullopt;
-  if (isNvcc(*Compiler)) {
-    Result.Nvcc = StringRef(*Compiler).contains('/')
-                      ? absolutePath(*Compiler, Folder)
-                      : findProgram(*Compiler);
-    const Strings Before = splitCommand(environment("NVCC_PREPEND_FLAGS"));
-    Words.insert(Words.begin(), Before.begin(), Before.end());
-    llvm::append_range(Words, splitCommand(environment("NVCC_APPEND_FLAGS")));
-  }
-  Error Problem = Reader(Result, Folder).read(Words, !Result.BuiltByClang);
-  if (Result.Language.empty()
-          ? !IsCuFile
-          : Result.Language != "cu" && Result.Language != "cuda") {
-    llvm::consumeError(std::move(Problem));
-    return std::nullopt;
-  }
-  if (Problem)
-    return Problem;
-  return Result;
+Error addFlags(Flags &Result, ArrayRef<std::string> Words, StringRef Folder,
+               Spelling Style) {
+  return Reader(Result, Folder).read(Words, Style == Spelling::Nvcc);
 }
 
 } // namespace tl_atomic::command

@@ -11,7 +11,17 @@ namespace tl_atomic::command {
 struct Flags {
   /// The flags that matter to parsing, as Clang spells them.
   Strings Clang;
+  /// nvcc's switches that Clang has only a macro for.
+  Strings NvccSwitches;
+  /// The host compiler's flags that may predefine macros.
+  Strings Host;
+  /// The flags that can change the code's meaning, and are not followed.
+  Strings Unheeded;
+  /// The last -arch, and the targets of the flags that add up.
+  std::string Architecture;
   Strings Architectures;
+  /// The targets if no flag names any.
+  std::string DefaultArchitectures;
   std::string Standard;
   std::string Language; ///< The value of -x.
   std::string Nvcc;     ///< The compiler, if it is nvcc.
@@ -19,20 +29,22 @@ struct Flags {
   std::string CudaPath;
   bool BuiltByClang = false;
   bool IsDeviceOnly = false;
+  /// Whether -arch=sm_90a stands for itself alone, without compute_90.
+  bool IsArchitectureExact = false;
+  /// Whether the command stops after preprocessing.
+  bool OnlyPreprocesses = false;
+  bool Compiles = false;
 };
 
 constexpr unsigned MaxResponseFileDepth = 16;
 
-/// Splits a command as a POSIX shell does, with no expansion.
-Strings splitCommand(StringRef Command);
+/// nvcc splits values at commas.
+enum class Spelling : bool { Clang, Nvcc };
 
-/// Reads a whole command, run in \p Folder. Returns nothing for one that does
-/// not compile \p File as CUDA.
-Expected<std::optional<Flags>> readCommand(ArrayRef<std::string> Command,
-                                           StringRef File, StringRef Folder);
-
-/// Adds loose flags, in either compiler's spelling, to \p Result.
-Error addFlags(Flags &Result, ArrayRef<std::string> Words, StringRef Folder);
+/// Adds \p Words, which may mix both compilers' flags, to \p Result. After an
+/// error the remaining words are still read.
+Error addFlags(Flags &Result, ArrayRef<std::string> Words, StringRef Folder,
+               Spelling Style);
 
 } // namespace tl_atomic::command
 

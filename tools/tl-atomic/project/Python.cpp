@@ -7,18 +7,36 @@
 
 namespace tl_atomic::command {
 
-static Strings interpreterPath() {
+namespace {
+struct Interpreter {
+  std::string Include;
+  Strings Path;
+};
+} // namespace
+
+static Interpreter askInterpreter() {
   std::string Python = joinPath(environment("VIRTUAL_ENV"), "bin/python3");
   if (environment("VIRTUAL_ENV").empty() || !isFile(Python))
     Python = "python3";
   const std::string Output =
       llvm::expectedToOptional(
-          runProgram({Python, "-c", "import sys; print(*sys.path, sep='\\n')"}))
+          runProgram({Python, "-c",
+                      "import sys; del sys.path[0]; import sysconfig; "
+                      "print(sysconfig.get_path('include'), *sys.path, "
+                      "sep='\\n')"}))
           .value_or("");
-  Strings Folders;
-  for (const StringRef Line : llvm::split(Output, '\n'))
-    Folders.push_back(Line.str());
-  return Folders;
+  const auto [Include, Path] = StringRef(Output).split('\n');
+  Interpreter Result;
+  if (isFile(Include + "/Python.h"))
+    Result.Include = Include;
+  for (const StringRef Line : llvm::split(Path, '\n'))
+    Result.Path.push_back(Line.str());
+  return Result;
+}
+
+static const Interpreter &interpreter() {
+  static const Interpreter Asked = askInterpreter();
+  return Asked;
 }
 
 static std::string findIn(ArrayRef<std::string> Folders, StringRef Name) {
@@ -39,8 +57,41 @@ std::string findPythonPackage(StringRef Name) {
       Known.push_back(Folder);
   if (std::string Found = findIn(Known, Name); !Found.empty())
     return Found;
-  static const Strings Asked = interpreterPath();
-  return findIn(Asked, Name);
+  return findIn(interpreter().Path, Name);
+}
+
+const std::string &pythonIncludeFolder() { return interpreter().Include; }
+
+Strings nvidiaIncludeFolders() {
+  // It is a namespace package, so each folder of the path can add to it.
+  Strings Folders;
+  for (const std::string &Site : interpreter().Path)
+    for (const std::string &Part : listFolder(joinPath(Site, "nvidia")))
+      if (isFolder(Part + "/include"))
+        Folders.push_back(Part + "/include");
+  return Folders;
+}
+
+Strings packageIncludeFolders() {
+  static constexpr StringRef Places[] = {
+      "cutlass_library/source/include",
+      "cutlass_library/source/tools/util/include",
+      "flashinfer/data/cutlass/include",
+      "flashinfer/data/cutlass/tools/util/include",
+      "tilelang/3rdparty/cutlass/include",
+      "tilelang/3rdparty/cutlass/tools/util/include",
+      "pybind11/include",
+      "nanobind/include",
+      "numpy/_core/include",
+      "tvm_ffi/include",
+      "include"};
+  Strings Folders = nvidiaIncludeFolders();
+  for (const StringRef Place : Places)
+    if (std::string Found = findPythonPackage(Place); !Found.empty())
+      Folders.push_back(std::move(Found));
+  if (!pythonIncludeFolder().empty())
+    Folders.push_back(pythonIncludeFolder());
+  return Folders;
 }
 
 } // namespace tl_atomic::command

@@ -11,6 +11,15 @@ namespace tl_atomic::command {
 /// imported, since that takes seconds for TileLang and PyTorch.
 std::string findPythonPackage(StringRef Name);
 
+/// The folder of Python.h; empty if there is none.
+const std::string &pythonIncludeFolder();
+
+/// The include folders of NVIDIA's packages: NVSHMEM, NCCL, cuBLAS and so on.
+Strings nvidiaIncludeFolders();
+
+/// Those, and the folders in which other packages ship C++ headers.
+Strings packageIncludeFolders();
+
 } // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_PROJECT_PYTHON_H

@@ -11,12 +11,21 @@
 
 namespace tl_atomic::command {
 
+constexpr unsigned FirstFamily = 100;
+
 std::string Target::name() const {
   return "sm_" + std::to_string(Number) + std::string(Suffix ? 1 : 0, Suffix);
 }
 
-std::string Target::clangName() const {
-  return Suffix == 'f' ? Target{Number}.name() : name();
+static bool isKnownToClang(Target Gpu) {
+  return clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Gpu.name()));
+}
+
+Target Target::forClang() const {
+  Target Nearest{Number, Suffix == 'a' ? Suffix : '\0'};
+  while (Nearest.Number > FirstFamily && !isKnownToClang(Nearest))
+    --Nearest.Number;
+  return Nearest;
 }
 
 static llvm::SmallVector<StringRef> words(StringRef List) {
@@ -38,9 +47,7 @@ static std::optional<Target> parseTarget(StringRef Word) {
   const auto [Major, Minor] = Word.split('.');
   if ((Word.contains('.') && Minor.size() != 1) ||
       !llvm::to_integer((Major + Minor).str(), Parsed.Number, 10) ||
-      (Parsed.Suffix == 'f' && Parsed.Number < 100) ||
-      !clang::IsNVIDIAOffloadArch(
-          clang::StringToOffloadArch(Parsed.clangName())))
+      (Parsed.Number < FirstFamily && !isKnownToClang(Parsed)))
     return std::nullopt;
   return Parsed;
 }
@@ -49,7 +56,7 @@ static std::optional<Target> parseTarget(StringRef Word) {
 static std::vector<Target> ask(const Strings &Command) {
   static std::map<Strings, std::vector<Target>> Answers;
   const auto [Answer, IsNew] = Answers.try_emplace(Command);
-  if (IsNew) {
+  if (IsNew && !Command.front().empty()) {
     const std::string Output =
         llvm::expectedToOptional(runProgram(Command)).value_or("");
     for (const StringRef Word : words(Output))
@@ -61,7 +68,11 @@ static std::vector<Target> ask(const Strings &Command) {
 
 static Expected<std::vector<Target>> expand(StringRef Word, StringRef Nvcc) {
   const std::string Name = Word.lower();
-  if (const std::optional<Target> Parsed = parseTarget(Name))
+  // A toolkit can be newer than Clang.
+  if (const std::optional<Target> Parsed = parseTarget(Name);
+      Parsed && (isKnownToClang({Parsed->Number}) ||
+                 llvm::is_contained(ask({Nvcc.str(), "--list-gpu-arch"}),
+                                    Target{Parsed->Number})))
     return std::vector{*Parsed};
   if (Name == "native")
     return ask(
@@ -69,9 +80,7 @@ static Expected<std::vector<Target>> expand(StringRef Word, StringRef Nvcc) {
   if (Name != "all" && Name != "all-major")
     return failure("unknown architecture '" + Word +
                    "'; expected a name such as sm_80, 90a or 8.6");
-  std::vector<Target> All;
-  if (!Nvcc.empty())
-    All = ask({Nvcc.str(), "--list-gpu-arch"});
+  std::vector<Target> All = ask({Nvcc.str(), "--list-gpu-arch"});
   if (All.empty())
     return failure("the architecture '" + Word +
                    "' needs a working nvcc to say what it stands for");

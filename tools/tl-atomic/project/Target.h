@@ -13,8 +13,9 @@ struct Target {
   char Suffix = 0;     ///< 'a', 'f' or none.
 
   std::string name() const;
-  /// Clang has no family targets, so sm_100f is sm_100 and a macro to it.
-  std::string clangName() const;
+  /// The nearest that Clang has, which is sm_100 for sm_100f. Macros make up
+  /// the difference.
+  Target forClang() const;
 
   friend bool operator<(Target A, Target B) {
     return std::pair(A.Number, A.Suffix) < std::pair(B.Number, B.Suffix);

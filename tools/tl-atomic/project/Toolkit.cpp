@@ -1,4 +1,4 @@
-//===- Toolkit.cpp - Finds the CUDA toolkit and the host compiler ---------===//
+//===- Toolkit.cpp - Finds the CUDA toolkit -------------------------------===//
 
 #include "project/Toolkit.h"
 #include "project/Python.h"
@@ -6,7 +6,6 @@
 #include "support/Process.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/VersionTuple.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 #include <map>
@@ -60,8 +59,7 @@ static std::optional<Toolkit> toolkitAt(StringRef Root, StringRef Origin) {
     StringRef Text =
         (*Header)->getBuffer().split("#define CUDA_VERSION").second.ltrim();
     if (unsigned Number = 0; !Text.consumeInteger(10, Number))
-      Found.Version =
-          llvm::VersionTuple(Number / 1000, Number % 1000 / 10).getAsString();
+      Found.Version = llvm::VersionTuple(Number / 1000, Number % 1000 / 10);
   }
   if (Found.Version.empty() || !HasCompilerHeaders)
     return std::nullopt;
@@ -107,58 +105,27 @@ static Expected<Toolkit> searchToolkit(const Flags &Command) {
                  "or pass --cuda-path");
 }
 
+static std::string buildOf(const std::string &Nvcc) {
+  const std::string Banner =
+      Nvcc.empty() ? ""
+                   : llvm::expectedToOptional(runProgram({Nvcc, "--version"}))
+                         .value_or("");
+  // Cuda compilation tools, release 13.0, V13.0.88
+  const StringRef Full =
+      StringRef(Banner).split(", V").second.split('\n').first;
+  return Full.rsplit('.').second.take_while(llvm::isDigit).str();
+}
+
 Expected<Toolkit> findToolkit(const Flags &Command) {
   static std::map<std::pair<std::string, std::string>, Toolkit> Known;
   const std::pair Key(Command.CudaPath, Command.Nvcc);
   if (const auto Seen = Known.find(Key); Seen != Known.end())
     return Seen->second;
   Expected<Toolkit> Found = searchToolkit(Command);
-  if (Found)
-    Known[Key] = *Found;
-  return Found;
-}
-
-std::string findHostCompiler(const Flags &Command) {
-  for (const std::string &Name :
-       {Command.HostCompiler, environment("NVCC_CCBIN"), std::string("g++"),
-        environment("CXX")}) {
-    if (Name.empty())
-      continue;
-    const std::string Path =
-        findProgram(isFolder(Name) ? joinPath(Name, "g++") : Name);
-    if (!Path.empty())
-      return Path;
-  }
-  return {};
-}
-
-Strings hostLibraryFlags(StringRef Compiler) {
-  // PREFIX/bin/[TRIPLE-]g++[-VERSION] has PREFIX/lib/gcc/TRIPLE/VERSION.
-  const std::string Real = realPath(Compiler);
-  const StringRef Name = path::filename(Real);
-  if (Compiler.empty() || Name.contains("clang"))
-    return {};
-  const std::string Prefix = prefixOf(Real);
-  StringRef Wanted = Name.rsplit('-').second;
-  if (Wanted.empty() || !llvm::isDigit(Wanted.front()))
-    Wanted = {};
-  for (const std::string &Platform : listFolder(Prefix + "/lib/gcc")) {
-    const StringRef Triple = path::filename(Platform);
-    const Strings Versions = listFolder(Platform);
-    if (!Name.starts_with(Triple))
-      continue;
-    for (const std::string &Folder : llvm::reverse(Versions)) {
-      if (!path::filename(Folder).starts_with(Wanted) ||
-          !isFile(Folder + "/crtbegin.o"))
-        continue;
-      Strings Found{"--gcc-install-dir=" + Folder};
-      if (const std::string Root = joinPath(Prefix, Triple + "/sysroot");
-          isFolder(Root))
-        Found.push_back("--sysroot=" + Root);
-      return Found;
-    }
-  }
-  return {};
+  if (!Found)
+    return Found;
+  Found->Build = buildOf(Found->Nvcc);
+  return Known[Key] = *Found;
 }
 
 } // namespace tl_atomic::command

@@ -17,14 +17,21 @@ Strings passFlags(const Unit &Source, Pass Which) {
   }
 
   Strings Flags{"-xcuda", Which ? "--cuda-device-only" : "--cuda-host-only",
-                "--cuda-gpu-arch=" + Gpu.clangName(),
+                "--cuda-gpu-arch=" + Gpu.forClang().name(),
                 "-D__CUDA_ARCH_LIST__=" + llvm::join(List, ",")};
   if (Which) {
     Flags.push_back("-DTL_ATOMIC_TARGET=" + Gpu.name());
+    if (Gpu.forClang().Number != Gpu.Number)
+      llvm::append_values(Flags, "-U__CUDA_ARCH__",
+                          "-D__CUDA_ARCH__=" + Macro(Gpu));
+    if (!Source.BuiltByClang)
+      Flags.emplace_back("-DCUDA_DOUBLE_MATH_FUNCTIONS");
     if (Source.TargetIsAssumed)
       Flags.emplace_back("-DTL_ATOMIC_TARGET_ASSUMED");
     if (Gpu.Suffix == 'a')
-      Flags.push_back("-D__CUDA_ARCH_SPECIFIC__=" + Macro(Gpu));
+      llvm::append_values(Flags, "-D__CUDA_ARCH_SPECIFIC__=" + Macro(Gpu),
+                          "-D__CUDA_ARCH_FEAT_SM" + std::to_string(Gpu.Number) +
+                              "_ALL");
     if (Gpu.Suffix)
       Flags.push_back("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Macro(Gpu));
   }

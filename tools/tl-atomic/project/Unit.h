@@ -16,6 +16,9 @@ struct Unit {
   std::string RealFile;
   /// Clang's flags for every pass, without the file and the target.
   Strings Flags;
+  /// How nvcc would check the file, without it and the targets; empty if there
+  /// is no nvcc to ask.
+  Strings NvccCommand;
   std::vector<Target> Targets;
   const clang::tidy::ClangTidyOptions *Config = nullptr;
   bool TargetIsAssumed = false;
@@ -25,8 +28,6 @@ struct Unit {
   bool BuiltByClang = false;
   /// Whether the build has no host pass, as with -cubin.
   bool IsDeviceOnly = false;
-  /// Whether the user named the file itself, and not its folder or project.
-  bool IsNamed = false;
 };
 
 /// One run of the compiler: the device pass for a target, or the host pass.

@@ -1,80 +1,90 @@
 //===- UnitFactory.cpp - Completes a command into a unit ------------------===//
 
 #include "project/UnitFactory.h"
+#include "model/Support.h"
+#include "project/Command.h"
+#include "project/Dialect.h"
 #include "project/TileLang.h"
-#include "project/Toolkit.h"
+#include "support/Console.h"
 #include "support/Files.h"
-#include "support/Installation.h"
 
 namespace tl_atomic::command {
 
-/// Flags that make Clang accept what nvcc does, and report every error.
-static constexpr StringRef Leniency[] = {
-    // This also lifts the warnings that are errors by default: narrowing, a
-    // missing 'template' keyword, 'register', non-POD variadic arguments.
-    "-Wno-everything",
-    "-ferror-limit=0",
-    "-ftemplate-backtrace-limit=0",
-    "-fno-spell-checking",
-    "-fbracket-depth=4096",
-    "-fconstexpr-steps=100000000",
-};
-
-/// Builds name these with -I, yet they hold nothing to report on or to edit. As
-/// system folders they can be cached, with the libraries that include them.
-static bool isInstalledFolder(StringRef Folder) {
-  return Folder.starts_with("/usr/include/") || isFile(Folder + "/Python.h");
-}
-
-static Strings clangFlags(const Flags &Command, const Toolkit &Cuda) {
-  // Clang's own search knows only NVIDIA's layout, and wants ptxas and
-  // libdevice, which parsing does not need. The version decides how <<<>>> is
-  // resolved, and the PTX feature which built-ins exist.
-  Strings All{"-nocudainc",
-              "-nocudalib",
-              "--no-cuda-version-check",
-              "--cuda-feature=+ptx88",
-              "-Xclang",
-              "-target-sdk-version=" + Cuda.Version,
-
-              "-include",
-              installation().ForcedInclude,
-              "-std=" +
-                  (Command.Standard.empty() ? "gnu++17" : Command.Standard)};
-  for (const StringRef Flag : Leniency)
-    All.push_back(Flag.str());
-  if (!Command.BuiltByClang && llvm::none_of(Command.Clang, [](StringRef Flag) {
-        return Flag.starts_with("--gcc-") || Flag.starts_with("--sysroot");
-      }))
-    llvm::append_range(All, hostLibraryFlags(findHostCompiler(Command)));
-  for (const std::string &Flag : Command.Clang) {
-    StringRef Folder = Flag;
-    All.push_back(Folder.consume_front("-I") && isInstalledFolder(Folder)
-                      ? "-isystem" + Folder.str()
-                      : Flag);
-  }
-  // Listing /usr/include early would hide the C++ library's own <math.h>.
-  for (const std::string &Folder : Cuda.Includes)
-    if (Folder != "/usr/include")
-      All.push_back("-isystem" + Folder);
-  All.push_back("-idirafter" + installation().RuntimeInclude);
-  All.push_back("-idirafter" + installation().FallbackInclude);
-  return All;
+/// Only Clang has these, so the flags around them are Clang's too.
+static bool isClangFlag(StringRef Word) {
+  return Word.starts_with("--cuda-gpu-arch") ||
+         Word.starts_with("--offload-") || Word == "-xcuda" ||
+         Word == "-Xclang";
 }
 
 Error UnitFactory::addUserFlags(Flags &Command, const Unit &Source,
                                 StringRef Folder) {
+  const auto AddConfigured = [&](const std::optional<Strings> &Words) {
+    return addFlags(Command, Words.value_or(Strings()), Folder,
+                    Spelling::Clang);
+  };
   const Strings Built = std::exchange(Command.Clang, {});
-  if (Error Problem = addFlags(
-          Command, Source.Config->ExtraArgsBefore.value_or(Strings()), Folder))
+  if (Error Problem = AddConfigured(Source.Config->ExtraArgsBefore))
     return Problem;
   llvm::append_range(Command.Clang, Built);
-  if (Error Problem = addFlags(
-          Command, Source.Config->ExtraArgs.value_or(Strings()), Folder))
+  if (Error Problem = AddConfigured(Source.Config->ExtraArgs))
     return Problem;
   if (!Given.CudaPath.empty())
     Command.CudaPath = absolutePath(Given.CudaPath);
-  return addFlags(Command, Given.CompilerFlags, /*Folder=*/{});
+  if (Command.BuiltByClang || llvm::any_of(Given.CompilerFlags, isClangFlag))
+    return addFlags(Command, Given.CompilerFlags, {}, Spelling::Clang);
+  // A database's command has had the environment's flags.
+  return Folder.empty()
+             ? addNvccFlags(Command, Given.CompilerFlags, {})
+             : addFlags(Command, Given.CompilerFlags, {}, Spelling::Nvcc);
+}
+
+static Expected<std::vector<Target>> builtTargets(const Flags &Command,
+                                                  StringRef Nvcc) {
+  Strings Lists = Command.Architectures;
+  if (Lists.empty() && Command.Architecture.empty() &&
+      !Command.DefaultArchitectures.empty()) {
+    printNote("taking the targets from TORCH_CUDA_ARCH_LIST: " +
+              Command.DefaultArchitectures);
+    Lists.push_back(Command.DefaultArchitectures);
+  }
+  if (Command.Architecture.empty())
+    return parseTargets(Lists, Nvcc);
+  Lists.push_back(Command.Architecture);
+  // -arch=sm_90a also makes PTX for plain compute_90.
+  if (StringRef Plain = Command.Architecture;
+      !Command.IsArchitectureExact &&
+      (Plain.consume_back("a") || Plain.consume_back("f")))
+    Lists.push_back(Plain.str());
+  return parseTargets(Lists, Nvcc);
+}
+
+Error UnitFactory::chooseTargets(Unit &Source, const Flags &Command,
+                                 StringRef Nvcc) {
+  Source.TargetsAreOneBuild = Given.Architectures.empty();
+  if (Error Problem =
+          (Source.TargetsAreOneBuild ? builtTargets(Command, Nvcc)
+                                     : parseTargets(Given.Architectures, Nvcc))
+              .moveInto(Source.Targets))
+    return Problem;
+  Source.TargetIsAssumed = Source.Targets.empty();
+  if (Source.TargetIsAssumed)
+    Source.Targets = {assumedTarget(Texts.original(Source.RealFile).bytes())};
+
+  Strings TooOld;
+  llvm::erase_if(Source.Targets, [&](Target Each) {
+    if (Each.Number < AnyArch)
+      TooOld.push_back(Each.name());
+    return Each.Number < AnyArch;
+  });
+  const std::string Message = "cannot analyse for " + llvm::join(TooOld, ", ") +
+                              ": the oldest target supported is " +
+                              Target{AnyArch}.name();
+  if (Source.Targets.empty())
+    return failure(Message);
+  if (!TooOld.empty())
+    printWarning(Message);
+  return Error::success();
 }
 
 Expected<Unit> UnitFactory::create(StringRef File, Flags Command,
@@ -87,25 +97,20 @@ Expected<Unit> UnitFactory::create(StringRef File, Flags Command,
     return Problem;
   if (Error Problem = addUserFlags(Command, Source, Folder))
     return Problem;
-  const StringRef Text = Texts.original(Source.RealFile).bytes();
-  if (Error Problem = addTileLangFlags(Command, File, Text))
+  if (Error Problem = addTileLangFlags(Command, File,
+                                       Texts.original(Source.RealFile).bytes()))
     return Problem;
+  for (const std::string &Flag : Command.Unheeded)
+    printWarning("ignoring the compiler flag '" + Flag +
+                 "', which may change what the code means");
   Expected<Toolkit> Cuda = findToolkit(Command);
   if (!Cuda)
     return Cuda.takeError();
   Source.Flags = clangFlags(Command, *Cuda);
+  Source.NvccCommand = nvccCommand(Command, *Cuda);
   Source.IsDeviceOnly = Command.IsDeviceOnly;
-
-  Source.TargetsAreOneBuild = Given.Architectures.empty();
-  if (Error Problem =
-          parseTargets(Source.TargetsAreOneBuild ? Command.Architectures
-                                                 : Given.Architectures,
-                       Cuda->Nvcc)
-              .moveInto(Source.Targets))
+  if (Error Problem = chooseTargets(Source, Command, Cuda->Nvcc))
     return Problem;
-  Source.TargetIsAssumed = Source.Targets.empty();
-  if (Source.TargetIsAssumed)
-    Source.Targets = {assumedTarget(Text)};
   return Source;
 }
 

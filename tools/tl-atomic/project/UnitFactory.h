@@ -22,11 +22,13 @@ public:
   UnitFactory(Overrides Given, ConfigReader Configs, Sources &Texts)
       : Given(std::move(Given)), Configs(std::move(Configs)), Texts(Texts) {}
 
-  /// The unit refers to options that this factory owns.
+  /// The unit refers to options that this factory owns. \p Folder is where the
+  /// build runs \p Command; it is empty for a file that no build has.
   Expected<Unit> create(StringRef File, Flags Command, StringRef Folder);
 
 private:
   Error addUserFlags(Flags &Command, const Unit &Source, StringRef Folder);
+  Error chooseTargets(Unit &Source, const Flags &Command, StringRef Nvcc);
 
   Overrides Given;
   ConfigReader Configs;

@@ -54,10 +54,21 @@ static json::Array toJson(ArrayRef<Finding> Findings, const Report &Run) {
 }
 
 void printJson(raw_ostream &Out, const Report &Run) {
+  json::Array Unjudged, Incomplete;
+  for (const Site &Each : Run.Unjudged) {
+    json::Object Object = toJson(describe(Each), Run);
+    Object["reason"] = reasonOf(Each);
+    Unjudged.push_back(std::move(Object));
+  }
+  for (const std::string &File : Run.IncompleteFiles)
+    Incomplete.push_back(asUtf8(Run.Names.shown(File)));
   Out << prettyJson(json::Object{
       {"version", 1},
       {"findings", toJson(Run.Findings, Run)},
       {"errors", toJson(Run.Errors, Run)},
+      {"tolerated_errors", toJson(Run.Tolerated, Run)},
+      {"incomplete_files", std::move(Incomplete)},
+      {"unjudged", std::move(Unjudged)},
       {"summary",
        json::Object{{"files", Run.Files},
                     {"files_without_atomics", Run.FilesWithoutAtomics},
@@ -65,6 +76,7 @@ void printJson(raw_ostream &Out, const Report &Run) {
                     {"safe_fixes", Run.count(FixSafety::Safe)},
                     {"unsafe_fixes", Run.count(FixSafety::Unsafe)},
                     {"fixed", Run.Fixed},
+                    {"unjudged", Run.Unjudged.size()},
                     {"baselined", Run.Baselined}}}});
 }
 

@@ -1,21 +1,16 @@
 //===- Report.cpp - The outcome of a run ----------------------------------===//
 
 #include "report/Report.h"
+#include "project/Repository.h"
 #include "support/Json.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
 
 namespace tl_atomic::command {
 
-Naming::Naming(ArrayRef<std::string> Typed) : Here(realPath(".")), Root(Here) {
+Naming::Naming(ArrayRef<std::string> Typed)
+    : Here(realPath(".")), Root(checkoutOf(Here)) {
   for (const std::string &Path : Typed)
     AsTyped.emplace(realPath(Path), Path);
-  for (const std::string &Folder : ancestors(Here)) {
-    if (llvm::sys::fs::exists(joinPath(Folder, ".git"))) {
-      Root = Folder;
-      break;
-    }
-  }
 }
 
 std::string Naming::shown(const std::string &File) const {
@@ -48,6 +43,36 @@ std::string codeOf(const Finding &Found, Sources &Texts) {
   std::string Code = asUtf8(Text.line(Text.position(Found.Main.Offset).Line));
   llvm::erase_if(Code, llvm::isSpace);
   return Code;
+}
+
+static std::pair<StringRef, StringRef> wordsFor(SiteState State) {
+  switch (State) {
+  case SiteState::NoInstantiation:
+    return {"no-instantiation", "nothing instantiates its template"};
+  case SiteState::Error:
+    return {"error", "an error hides it"};
+  case SiteState::CompilerSpecific:
+    return {"compiler-specific", "it is under an #if that Clang may decide "
+                                 "otherwise than nvcc"};
+  case SiteState::DepthLimit:
+    return {"depth-limit", "it lies past the analysis's limit on depth"};
+  case SiteState::UnknownApi:
+    return {"unknown-api", "the checks have no table for its kind"};
+  case SiteState::Judged:
+    break;
+  }
+  llvm_unreachable("the site was judged");
+}
+
+StringRef reasonOf(const Site &Unjudged) {
+  return wordsFor(Unjudged.State).first;
+}
+
+Remark describe(const Site &Unjudged) {
+  const unsigned At = Unjudged.At.Offset;
+  return {"this atomic was not judged: " +
+              wordsFor(Unjudged.State).second.str(),
+          Unjudged.At.File, At, At, At};
 }
 
 Strings Report::fingerprints() const {

@@ -3,8 +3,9 @@
 #ifndef TL_ATOMIC_TOOL_REPORT_REPORT_H
 #define TL_ATOMIC_TOOL_REPORT_REPORT_H
 
-#include "engine/Finding.h"
+#include "engine/Analysis.h"
 #include "support/Sources.h"
+#include <set>
 
 namespace tl_atomic::command {
 
@@ -34,6 +35,11 @@ struct Report {
   const Naming &Names;
   std::vector<Finding> Findings;
   std::vector<Finding> Errors;
+  /// The errors of Clang's alone, which cost no device code.
+  std::vector<Finding> Tolerated;
+  std::vector<Site> Unjudged;
+  /// The units that the errors are of.
+  std::set<std::string> IncompleteFiles;
   size_t Files = 0;
   size_t FilesWithoutAtomics = 0;
   size_t Fixed = 0;
@@ -51,6 +57,10 @@ struct Report {
 
 /// The line that \p Found is on, without white space.
 std::string codeOf(const Finding &Found, Sources &Texts);
+
+/// Why an atomic was not judged, as a word for scripts and as a remark.
+StringRef reasonOf(const Site &Unjudged);
+Remark describe(const Site &Unjudged);
 
 void printText(raw_ostream &Out, const Report &Run);
 void printJson(raw_ostream &Out, const Report &Run);

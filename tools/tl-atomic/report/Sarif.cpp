@@ -2,6 +2,7 @@
 
 #include "model/Check.h"
 #include "report/Report.h"
+#include "support/Installation.h"
 #include "support/Json.h"
 
 namespace json = llvm::json;
@@ -88,16 +89,32 @@ static json::Object result(const Finding &Found, StringRef Fingerprint,
     Location["message"] = message(Note.Text);
     Related.push_back(std::move(Location));
   }
-  json::Object Result{{"ruleId", Found.Check},
-                      {"level", "warning"},
-                      {"message", message(Found.Main.Text)},
-                      {"locations", json::Array{location(Found.Main, Run)}},
-                      {"relatedLocations", std::move(Related)},
-                      {"partialFingerprints",
-                       json::Object{{"tlAtomic/v1", Fingerprint.str()}}}};
+  json::Object Result{
+      {"ruleId", Found.Check},
+      {"level", "warning"},
+      {"message", message(Found.Main.Text)},
+      {"locations", json::Array{location(Found.Main, Run)}},
+      {"relatedLocations", std::move(Related)},
+      {"partialFingerprints",
+       json::Object{{"tlAtomic/v1", Fingerprint.str()},
+                    // The only one that GitHub reads.
+                    {"primaryLocationLineHash",
+                     Fingerprint.take_front(16).str() + ":1"}}}};
   if (Found.Safety != FixSafety::NoFix)
     Result["fixes"] = json::Array{fix(Found, Run)};
   return Result;
+}
+
+/// The summary, and the paragraph of the check's page that says why.
+static std::string descriptionOf(const CheckInfo &Check) {
+  const std::string Page =
+      llvm::expectedToOptional(readFile(checkPage(Check.Name))).value_or("");
+  const StringRef Why =
+      StringRef(Page).split("## Why\n\n").second.split("\n\n").first;
+  return StringRef(Check.Summary.str() + ". " +
+                   llvm::join(llvm::split(Why, '\n'), " "))
+      .rtrim()
+      .str();
 }
 
 static json::Object driver() {
@@ -106,6 +123,7 @@ static json::Object driver() {
     Rules.push_back(json::Object{
         {"id", Check.Name},
         {"shortDescription", message(Check.Summary)},
+        {"fullDescription", message(descriptionOf(Check))},
         {"help", message("Run: tl-atomic --explain " + Check.Name.str())}});
   return json::Object{{"name", "tl-atomic"},
                       {"version", TL_ATOMIC_VERSION},
@@ -119,6 +137,15 @@ static json::Object invocation(const Report &Run) {
         json::Object{{"level", "error"},
                      {"message", message(Each.Main.Text)},
                      {"locations", json::Array{location(Each.Main, Run)}}});
+  for (const Site &Each : Run.Unjudged) {
+    const Remark Where = describe(Each);
+    Notifications.push_back(
+        json::Object{{"level", "note"},
+                     {"descriptor",
+                      json::Object{{"id", "unjudged/" + reasonOf(Each).str()}}},
+                     {"message", message(Where.Text)},
+                     {"locations", json::Array{location(Where, Run)}}});
+  }
   return json::Object{{"executionSuccessful", Run.Errors.empty()},
                       {"toolExecutionNotifications", std::move(Notifications)}};
 }

@@ -1,5 +1,6 @@
 //===- Text.cpp - Findings as Clang prints them ---------------------------===//
 
+#include "fix/EditSet.h"
 #include "report/Report.h"
 #include "support/Json.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -56,18 +57,32 @@ static void printSnippet(raw_ostream &Out, const Report &Run,
   Marks[ColumnOf(Where.Offset)] = '^';
   PrintBelow(Marks, /*Bold=*/true);
 
-  std::string Hints;
-  for (const Edit &Each : Fix) {
-    if (Each.File != Where.File || Text.position(Each.Offset).Line != At.Line ||
-        StringRef(Each.Text).contains('\n') || Each.Text.empty())
-      continue;
-    const size_t Used = widthOf(Hints);
-    const size_t Column = ColumnOf(Each.Offset);
-    Hints.append(Column >= Used ? Column - Used : 1, ' ');
-    Hints += printable(Each.Text);
-  }
-  if (!Hints.empty())
-    PrintBelow(Hints, /*Bold=*/false);
+  std::vector<Edit> Here;
+  llvm::copy_if(Fix, std::back_inserter(Here), [&](const Edit &Each) {
+    return Each.File == Where.File &&
+           !StringRef(Each.Text).starts_with("#include") &&
+           Each.Offset + Each.Length >= Start &&
+           Text.position(Each.Offset).Line <=
+               Text.position(std::max(Where.End, Where.Offset)).Line;
+  });
+  if (Here.empty())
+    return;
+  if (const Edit &Only = Here.front();
+      Here.size() == 1 && !Only.Text.empty() &&
+      !StringRef(Only.Text).contains('\n') &&
+      Text.position(Only.Offset).Line == At.Line)
+    return PrintBelow(std::string(ColumnOf(Only.Offset), ' ') +
+                          printable(Only.Text),
+                      /*Bold=*/false);
+  // The pieces of several edits make no sense apart.
+  const unsigned From = Text.lineStart(
+      std::min(At.Line, Text.position(Here.front().Offset).Line));
+  const unsigned To = Text.lineStart(
+      Text.position(Here.back().Offset + Here.back().Length).Line + 1);
+  const std::string Fixed =
+      applyEdits(Text.bytes().slice(From, To), Here, From);
+  for (const StringRef Each : llvm::split(withoutBom(Fixed).rtrim(), '\n'))
+    PrintBelow(printable(Each.rtrim()), /*Bold=*/false);
 }
 
 static void printRemark(raw_ostream &Out, const Report &Run,
@@ -141,6 +156,11 @@ void printSummary(raw_ostream &Out, const Report &Run, bool IsDryRun) {
     Out << "; " << Run.Fixed << (IsDryRun ? " fixed by the patch" : " fixed");
   if (Run.Baselined)
     Out << "; " << Run.Baselined << " in the baseline";
+  if (!Run.Unjudged.empty())
+    Out << "; " << Run.Unjudged.size() << " not judged";
+  if (!Run.Tolerated.empty())
+    Out << "; " << counted(Run.Tolerated.size(), "error")
+        << " that nvcc does not share";
   if (!Run.Errors.empty())
     Out << "; the analysis is incomplete ("
         << counted(Run.Errors.size(), "error") << ")";

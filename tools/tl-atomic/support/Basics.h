@@ -35,6 +35,15 @@ inline std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }
 
+/// "'a', 'b', 'c' and 4 more".
+inline std::string listed(ArrayRef<std::string> Names) {
+  constexpr size_t MaxShown = 3;
+  std::string Text = "'" + llvm::join(Names.take_front(MaxShown), "', '") + "'";
+  if (Names.size() > MaxShown)
+    Text += " and " + std::to_string(Names.size() - MaxShown) + " more";
+  return Text;
+}
+
 } // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_SUPPORT_BASICS_H

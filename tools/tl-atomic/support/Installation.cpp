@@ -18,6 +18,7 @@ static Installation locate() {
   Found.RuntimeInclude = joinPath(Prefix, "include");
   Found.ForcedInclude = joinPath(Data, "include/nvcc_compat.h");
   Found.FallbackInclude = joinPath(Data, "include/fallback");
+  Found.TrialUnit = joinPath(Data, "include/trial.cu");
   Found.CheckPages = joinPath(Data, "checks");
   Found.Plugin = joinPath(Prefix, "lib/libTlAtomic.so");
 
@@ -40,6 +41,11 @@ static Installation locate() {
 const Installation &installation() {
   static const Installation Found = locate();
   return Found;
+}
+
+std::string checkPage(StringRef Check) {
+  Check.consume_front("tl-atomic-");
+  return joinPath(installation().CheckPages, Check + ".md");
 }
 
 Error verifyInstallation() {

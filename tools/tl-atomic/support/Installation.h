@@ -14,6 +14,8 @@ struct Installation {
   std::string ForcedInclude;
   /// Stand-ins for headers that Clang needs and that may not be installed.
   std::string FallbackInclude;
+  /// A file that uses what most CUDA code does.
+  std::string TrialUnit;
   std::string CheckPages;
   std::string Plugin;
   std::string ClangLibrary;
@@ -22,6 +24,9 @@ struct Installation {
 };
 
 const Installation &installation();
+
+/// The page of the manual for the check with this full name.
+std::string checkPage(StringRef Check);
 
 /// Fails, naming it, if a file that every analysis needs is missing.
 Error verifyInstallation();

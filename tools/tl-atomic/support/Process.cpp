@@ -24,7 +24,7 @@ std::string findProgram(StringRef Name) {
   return Path && fs::can_execute(*Path) ? *Path : "";
 }
 
-Expected<std::string> runProgram(const Strings &Command) {
+Expected<std::string> runProgram(const Strings &Command, unsigned Seconds) {
   const std::string Program = findProgram(Command.front());
   if (Program.empty())
     return failure("'" + Command.front() + "' is not installed");
@@ -41,7 +41,7 @@ Expected<std::string> runProgram(const Strings &Command) {
   std::string Why;
   if (llvm::sys::ExecuteAndWait(Program, Words, std::nullopt,
                                 {StringRef(), OutPath.str(), ErrPath.str()},
-                                /*SecondsToWait=*/120, 0, &Why) == 0)
+                                Seconds, 0, &Why) == 0)
     return readFile(OutPath, MaxDataMiB);
   Why += llvm::expectedToOptional(readFile(ErrPath)).value_or("");
   return failure("'" + Command.front() + "' failed: " + StringRef(Why).trim());

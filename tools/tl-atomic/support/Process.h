@@ -12,8 +12,9 @@ namespace tl_atomic::command {
 std::string findProgram(StringRef Name);
 
 /// Runs a program and returns its standard output. If it fails, the error
-/// holds what it wrote to standard error.
-Expected<std::string> runProgram(const Strings &Command);
+/// holds what it wrote to standard error. With 0 \p Seconds it has no limit.
+Expected<std::string> runProgram(const Strings &Command,
+                                 unsigned Seconds = 120);
 
 struct WorkerLimits {
   unsigned Jobs = 1;

@@ -19,7 +19,7 @@ public:
 
 private:
   template <class T> void put(T &Value) {
-    if constexpr (std::is_scalar_v<T>)
+    if constexpr (std::is_trivially_copyable_v<T>)
       Bytes.append(reinterpret_cast<const char *>(&Value), sizeof Value);
     else
       Value.fields(*this);
@@ -53,7 +53,7 @@ private:
     return Taken;
   }
   template <class T> void get(T &Value) {
-    if constexpr (std::is_scalar_v<T>)
+    if constexpr (std::is_trivially_copyable_v<T>)
       llvm::copy(take(sizeof Value), reinterpret_cast<char *>(&Value));
     else
       Value.fields(*this);

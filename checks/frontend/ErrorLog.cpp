@@ -1,20 +1,19 @@
 //===- ErrorLog.cpp - Records compiler errors as they happen --------------===//
 
-#include "analysis/ErrorLog.h"
-#include "analysis/BeforeChecks.h"
+#include "frontend/ErrorLog.h"
+#include "frontend/Hooks.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Sema/EnterExpressionEvaluationContext.h"
 #include "clang/Sema/Sema.h"
-#include "clang/Sema/SemaConsumer.h"
 #include "clang/Sema/Template.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace tl_atomic {
-
-static thread_local Sema *ActiveSema = nullptr;
 
 static bool containsLambda(const Stmt *S) {
   return S && (isa<LambdaExpr, StmtExpr>(S) ||
@@ -101,13 +100,63 @@ static void readCandidateNote(const Diagnostic &Info, CompileError &Error) {
     Error.SecondArgument = Type;
 }
 
+/// For the host, nvcc makes no implicit instantiation of device code.
+static bool isInDeviceInstance(const Sema &S) {
+  if (S.getLangOpts().CUDAIsDevice || !readsAsNvcc(S.getPreprocessor()))
+    return false;
+  return llvm::any_of(
+      S.CodeSynthesisContexts, [](const Sema::CodeSynthesisContext &Frame) {
+        const auto *Function = dyn_cast_or_null<FunctionDecl>(Frame.Entity);
+        return Function &&
+               Frame.Kind ==
+                   Sema::CodeSynthesisContext::TemplateInstantiation &&
+               Function->getTemplateSpecializationKind() ==
+                   TSK_ImplicitInstantiation &&
+               !Function->isConstexpr() &&
+               !Function->getDeclaredReturnType()->getContainedAutoType() &&
+               (Function->hasAttr<CUDAGlobalAttr>() ||
+                (Function->hasAttr<CUDADeviceAttr>() &&
+                 !Function->hasAttr<CUDAHostAttr>()));
+      });
+}
+
+/// Whether nvcc accepts what \p Info objects to, and Clang goes on as if it had
+/// too.
+static bool isTolerated(const Diagnostic &Info, const Sema *S) {
+  switch (Info.getID()) {
+  case diag::err_asm_invalid_escape:
+  case diag::err_alignas_underaligned:
+  case diag::err_deduction_guide_target_attr:
+  case diag::err_missing_dependent_template_keyword:
+  case diag::err_pragma_loop_compatibility:
+  case diag::err_pragma_loop_precedes_nonloop:
+    return true;
+  case diag::err_asm_invalid_input_constraint:
+    return Info.getArgKind(0) == DiagnosticsEngine::ak_std_string &&
+           Info.getArgStdStr(0) == "C";
+  case diag::err_pragma_attribute_no_pop_eof:
+    // The push of watchDeclarations.
+    return Info.getLocation().isInvalid();
+  case diag::err_ref_bad_target:
+    // nvcc only warns where a function for both sides calls one for the host.
+    // Outside any function, the error was deferred and the call is intact.
+    return S && !S->getCurFunctionDecl(/*AllowLambda=*/true) &&
+           CUDAFunctionTarget(Info.getRawArg(0)) == CUDAFunctionTarget::Host &&
+           Info.getRawArg(1) == 0 &&
+           CUDAFunctionTarget(Info.getRawArg(3)) ==
+               CUDAFunctionTarget::HostDevice;
+  default:
+    return false;
+  }
+}
+
 namespace {
 
 class Recorder : public DiagnosticConsumer {
 public:
-  Recorder(DiagnosticsEngine &Diags, std::shared_ptr<ErrorLog> Log)
-      : Next(*Diags.getClient()), OwnedNext(Diags.takeClient()),
-        Log(std::move(Log)) {}
+  Recorder(DiagnosticsEngine &Diags, std::shared_ptr<UnitContext> Unit)
+      : Diags(Diags), Next(*Diags.getClient()), OwnedNext(Diags.takeClient()),
+        Unit(std::move(Unit)) {}
 
   void BeginSourceFile(const LangOptions &Language,
                        const Preprocessor *PP) override {
@@ -120,18 +169,30 @@ public:
                         const Diagnostic &Info) override {
     if (IsRecovering)
       return;
+    const Sema *S = Unit->Semantics;
+    if (Level != DiagnosticsEngine::Note)
+      IsTolerating =
+          isTolerated(Info, S) ||
+          (S && Level == DiagnosticsEngine::Error && isInDeviceInstance(*S));
+    if (IsTolerating) {
+      // Clang does less once it has seen an error, and writes no header.
+      if (Unit->Errors.empty())
+        Diags.Reset(/*soft=*/true);
+      return;
+    }
+    findRepairs(Info, S && S->isUnevaluatedContext(), Unit->PP, Unit->Wanted);
     Next.HandleDiagnostic(Level, Info);
     NumErrors = Next.getNumErrors();
     NumWarnings = Next.getNumWarnings();
     if (Level >= DiagnosticsEngine::Error)
       record(Info);
-    else if (Level == DiagnosticsEngine::Note && !Log->empty())
-      readCandidateNote(Info, Log->back());
+    else if (Level == DiagnosticsEngine::Note && !Unit->Errors.empty())
+      readCandidateNote(Info, Unit->Errors.back());
   }
 
 private:
   void record(const Diagnostic &Info) {
-    CompileError &Error = Log->emplace_back();
+    CompileError &Error = Unit->Errors.emplace_back();
     Error.Loc = Info.getLocation();
     Error.ID = Info.getID();
     Error.Name = namedBy(Info);
@@ -141,10 +202,10 @@ private:
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
     Error.Message = Message.str();
-    if (!ActiveSema)
+    if (!Unit->Semantics)
       return;
 
-    Sema &S = *ActiveSema;
+    Sema &S = *Unit->Semantics;
     if (S.CurContext)
       Error.Function = S.getCurFunctionDecl(/*AllowLambda=*/true);
     for (const Sema::CodeSynthesisContext &Frame : S.CodeSynthesisContexts)
@@ -162,33 +223,23 @@ private:
     recoverCall(S, Error);
   }
 
+  DiagnosticsEngine &Diags;
   DiagnosticConsumer &Next;
   std::unique_ptr<DiagnosticConsumer> OwnedNext;
-  std::shared_ptr<ErrorLog> Log;
+  std::shared_ptr<UnitContext> Unit;
+  /// Whether the last error was dropped, and so its notes are.
+  bool IsTolerating = false;
   bool IsRecovering = false;
-};
-
-class SemaWatcher : public SemaConsumer {
-public:
-  SemaWatcher() = default;
-  SemaWatcher(const SemaWatcher &) = delete;
-  SemaWatcher &operator=(const SemaWatcher &) = delete;
-  ~SemaWatcher() override { ActiveSema = nullptr; }
-  void InitializeSema(Sema &S) override { ActiveSema = &S; }
-  void ForgetSema() override { ActiveSema = nullptr; }
 };
 
 } // namespace
 
-static const FrontendPluginRegistry::Add<BeforeChecks<SemaWatcher>>
-    Registration("tl-atomic-sema", "Lets the checks see failed calls.");
-
-std::shared_ptr<const ErrorLog> logErrors(DiagnosticsEngine &Diags) {
-  auto Log = std::make_shared<ErrorLog>();
+void logErrors(UnitContext &Unit) {
+  DiagnosticsEngine &Diags = Unit.PP.getDiagnostics();
   // Past the limit Clang stops instantiating, and findings would be lost.
   Diags.setErrorLimit(0);
-  Diags.setClient(new Recorder(Diags, Log), /*ShouldOwnClient=*/true);
-  return Log;
+  Diags.setClient(new Recorder(Diags, Unit.shared_from_this()),
+                  /*ShouldOwnClient=*/true);
 }
 
 } // namespace tl_atomic

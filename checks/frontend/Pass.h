@@ -1,7 +1,7 @@
 //===- Pass.h - Which target a compilation is for ---------------*- C++ -*-===//
 
-#ifndef TL_ATOMIC_ANALYSIS_PASS_H
-#define TL_ATOMIC_ANALYSIS_PASS_H
+#ifndef TL_ATOMIC_FRONTEND_PASS_H
+#define TL_ATOMIC_FRONTEND_PASS_H
 
 #include "model/Target.h"
 
@@ -20,4 +20,4 @@ PassTarget currentTarget(clang::Preprocessor &PP);
 
 } // namespace tl_atomic
 
-#endif // TL_ATOMIC_ANALYSIS_PASS_H
+#endif // TL_ATOMIC_FRONTEND_PASS_H

@@ -1,7 +1,7 @@
 //===- Library.h - Tells users' code from library code ----------*- C++ -*-===//
 
-#ifndef TL_ATOMIC_ANALYSIS_LIBRARY_H
-#define TL_ATOMIC_ANALYSIS_LIBRARY_H
+#ifndef TL_ATOMIC_FRONTEND_LIBRARY_H
+#define TL_ATOMIC_FRONTEND_LIBRARY_H
 
 #include "llvm/ADT/StringRef.h"
 
@@ -25,4 +25,4 @@ bool isUserCode(clang::SourceLocation Loc, const clang::SourceManager &SM);
 
 } // namespace tl_atomic
 
-#endif // TL_ATOMIC_ANALYSIS_LIBRARY_H
+#endif // TL_ATOMIC_FRONTEND_LIBRARY_H

@@ -6,12 +6,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef TL_ATOMIC_ANALYSIS_ERRORLOG_H
-#define TL_ATOMIC_ANALYSIS_ERRORLOG_H
+#ifndef TL_ATOMIC_FRONTEND_ERRORLOG_H
+#define TL_ATOMIC_FRONTEND_ERRORLOG_H
 
-#include "analysis/CallSite.h"
+#include "frontend/CallParts.h"
 #include "clang/Basic/Diagnostic.h"
-#include <memory>
 #include <vector>
 
 namespace tl_atomic {
@@ -39,9 +38,6 @@ struct CompileError {
 
 using ErrorLog = std::vector<CompileError>;
 
-/// Logs the errors that \p Diags reports from now on, and passes them on.
-std::shared_ptr<const ErrorLog> logErrors(clang::DiagnosticsEngine &Diags);
-
 } // namespace tl_atomic
 
-#endif // TL_ATOMIC_ANALYSIS_ERRORLOG_H
+#endif // TL_ATOMIC_FRONTEND_ERRORLOG_H

@@ -1,6 +1,6 @@
 //===- Pass.cpp - Which target a compilation is for -----------------------===//
 
-#include "analysis/Pass.h"
+#include "frontend/Pass.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"

@@ -1,6 +1,6 @@
 //===- Library.cpp - Tells users' code from library code ------------------===//
 
-#include "analysis/Library.h"
+#include "frontend/Library.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"

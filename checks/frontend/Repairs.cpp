@@ -1,0 +1,158 @@
+//===- Repairs.cpp - Changes to the tokens of a second parse --------------===//
+
+#include "frontend/Repairs.h"
+#include "frontend/Library.h"
+#include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+/// Locations differ between parses, so a token is known by where it and each
+/// macro around it are spelled. A file's size stands for its name.
+static uint64_t keyOf(SourceLocation Loc, const SourceManager &SM) {
+  llvm::hash_code Key(0);
+  for (;; Loc = SM.getImmediateExpansionRange(Loc).getBegin()) {
+    const auto [ID, Offset] = SM.getDecomposedSpellingLoc(Loc);
+    if (const FileEntry *File = SM.getFileEntryForID(ID))
+      Key = llvm::hash_combine(Key, File->getSize(), Offset);
+    // DenseMap reserves the largest keys.
+    if (!Loc.isMacroID())
+      return Key >> 1;
+  }
+}
+
+/// Whether the member's name at \p Loc is followed by a '<'.
+static bool looksLikeTemplate(SourceLocation Loc, const SourceManager &SM) {
+  if (Loc.isInvalid())
+    return false;
+  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Loc);
+  StringRef Text = SM.getBufferData(File).substr(Offset);
+  if (!Text.consume_front("operator()"))
+    Text = Text.drop_while([](char C) { return llvm::isAlnum(C) || C == '_'; });
+  return Text.ltrim().starts_with("<");
+}
+
+void findRepairs(const Diagnostic &Info, bool IsUnevaluated, Preprocessor &PP,
+                 std::vector<Repair> &Wanted) {
+  const SourceManager &SM = PP.getSourceManager();
+  // The helpers come with the command's forced include.
+  if (!PP.isMacroDefined("TL_ATOMIC_NVCC_COMPAT_H"))
+    return;
+  const auto Add = [&](Repair::Kind What, SourceRange Range) {
+    if (Range.isInvalid())
+      return;
+    const Repair New{What, keyOf(Range.getBegin(), SM),
+                     keyOf(Range.getEnd(), SM),
+                     isUserCode(Range.getBegin(), SM)};
+    if (!llvm::is_contained(Wanted, New))
+      Wanted.push_back(New);
+  };
+  switch (Info.getID()) {
+  case diag::err_typecheck_pointer_arith_void_type:
+    for (const CharSourceRange Operand : Info.getRanges())
+      Add(Repair::CountBytes, Operand.getAsRange());
+    break;
+  case diag::note_constexpr_this:
+    // An implicit this has no token.
+    if (Info.getRawArg(0) != 0)
+      break;
+    [[fallthrough]];
+  case diag::note_constexpr_function_param_value_unknown:
+  case diag::note_constexpr_var_init_non_constant:
+    Add(Repair::UseTypeOnly, Info.getLocation());
+    break;
+  case diag::err_bound_member_function:
+    if (looksLikeTemplate(Info.getLocation(), SM))
+      Add(Repair::NameTemplate, Info.getLocation());
+    break;
+  case diag::note_ovl_candidate_bad_target:
+    if (IsUnevaluated)
+      Add(Repair::AllowOnBothSides, Info.getLocation());
+    break;
+  default:
+    break;
+  }
+}
+
+RepairSet::RepairSet(ArrayRef<Repair> Repairs) {
+  for (const Repair &Each : Repairs) {
+    ByToken[Each.Last].Closes += Each.What == Repair::CountBytes;
+    Changes &First = ByToken[Each.First];
+    First.Opens += Each.What == Repair::CountBytes;
+    First.UsesTypeOnly |= Each.What == Repair::UseTypeOnly;
+    First.IsTemplate |= Each.What == Repair::NameTemplate;
+    First.IsOnBothSides |= Each.What == Repair::AllowOnBothSides;
+  }
+}
+
+RepairSet::Changes RepairSet::at(SourceLocation Loc,
+                                 const Preprocessor &PP) const {
+  return ByToken.empty() || Loc.isInvalid()
+             ? Changes()
+             : ByToken.lookup(keyOf(Loc, PP.getSourceManager()));
+}
+
+bool RepairSet::allowsOnBothSides(SourceLocation Name,
+                                  const Preprocessor &PP) const {
+  return at(Name, PP).IsOnBothSides;
+}
+
+bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
+  const Changes Due = at(Next.getLocation(), PP);
+  if (!Due.Opens && !Due.Closes && !Due.UsesTypeOnly && !Due.IsTemplate)
+    return false;
+  SmallVector<Token> Tokens;
+  const auto Add = [&](StringRef Words) {
+    for (const StringRef Word : llvm::split(Words, ' '))
+      Tokens.push_back(Word == "$" ? Next : makeToken(Word, Next, PP));
+  };
+  for (unsigned I = 0; I < Due.Opens; ++I)
+    Add("__tl_atomic_bytes (");
+  if (Due.IsTemplate)
+    Add("template");
+  if (!Due.UsesTypeOnly)
+    Add("$");
+  else if (Next.is(tok::kw_this))
+    Add("static_cast < decltype ( $ ) > ( nullptr )");
+  else
+    Add("__tl_atomic_unknown < decltype ( ( $ ) ) > ( )");
+  for (unsigned I = 0; I < Due.Closes; ++I)
+    Add(")");
+  replaceToken(Next, Tokens, PP);
+  return true;
+}
+
+Token makeToken(StringRef Text, const Token &Place, Preprocessor &PP) {
+  Token New;
+  New.startToken();
+  New.setLocation(Place.getLocation());
+  New.setLength(Place.getLength());
+  New.setKind(llvm::StringSwitch<tok::TokenKind>(Text)
+                  .Case("(", tok::l_paren)
+                  .Case(")", tok::r_paren)
+                  .Case("<", tok::less)
+                  .Case(">", tok::greater)
+                  .Case(",", tok::comma)
+                  .Default(tok::identifier));
+  if (New.is(tok::identifier)) {
+    New.setIdentifierInfo(PP.getIdentifierInfo(Text));
+    New.setKind(New.getIdentifierInfo()->getTokenID());
+  }
+  return New;
+}
+
+void replaceToken(Token &Next, ArrayRef<Token> Tokens, Preprocessor &PP) {
+  const ArrayRef<Token> Rest = Tokens.drop_front();
+  auto Stream = std::make_unique<Token[]>(Rest.size());
+  llvm::copy(Rest, Stream.get());
+  PP.EnterTokenStream(std::move(Stream), Rest.size(),
+                      /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+  Next = Tokens.front();
+  Next.setFlag(Token::IsReinjected);
+}
+
+} // namespace tl_atomic

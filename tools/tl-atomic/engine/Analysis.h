@@ -1,0 +1,67 @@
+//===- Analysis.h - The result of analysing a unit --------------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_TOOL_ENGINE_ANALYSIS_H
+#define TL_ATOMIC_TOOL_ENGINE_ANALYSIS_H
+
+#include "engine/Finding.h"
+#include "frontend/Verdict.h"
+
+namespace tl_atomic::command {
+
+struct FileHash {
+  std::string Path;
+  uint64_t Hash = 0;
+
+  template <class F> void fields(F &Visit) { Visit(Path, Hash); }
+};
+
+struct Place {
+  std::string File;
+  unsigned Offset = 0;
+
+  template <class F> void fields(F &Visit) { Visit(File, Offset); }
+  bool operator<(const Place &Other) const {
+    return std::tie(File, Offset) < std::tie(Other.File, Other.Offset);
+  }
+};
+
+/// An atomic in the user's code.
+struct Site {
+  Place At;
+  SiteState State = SiteState::Judged;
+
+  template <class F> void fields(F &Visit) { Visit(At, State); }
+};
+
+/// The result of one pass, or of all passes over a unit.
+struct Analysis {
+  std::vector<Finding> Findings;
+  /// The errors that no finding explains.
+  std::vector<Finding> Errors;
+  std::vector<Place> ExplainedErrors;
+  std::vector<Site> Sites;
+  /// The user's files, as they were read.
+  std::vector<FileHash> UserFiles;
+  Strings LibraryFiles;
+  Strings Warnings;
+  /// Whether the errors kept device code from the checks.
+  bool LostDeviceCode = false;
+  /// Whether parsing gave up or lacked a header, so that no edit can be judged.
+  bool WasCutShort = false;
+
+  template <class F> void fields(F &Visit) {
+    Visit(Findings, Errors, ExplainedErrors, Sites, UserFiles, LibraryFiles,
+          Warnings, LostDeviceCode, WasCutShort);
+  }
+
+  static Analysis failed(const std::string &File, const Twine &Why) {
+    Analysis Result;
+    Result.Errors.emplace_back().Main = {Why.str(), File, 0, 0, 0, true};
+    Result.WasCutShort = Result.LostDeviceCode = true;
+    return Result;
+  }
+};
+
+} // namespace tl_atomic::command
+
+#endif // TL_ATOMIC_TOOL_ENGINE_ANALYSIS_H

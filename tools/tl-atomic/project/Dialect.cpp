@@ -1,0 +1,116 @@
+//===- Dialect.cpp - Flags that give both compilers one view --------------===//
+
+#include "project/Dialect.h"
+#include "model/Identity.h"
+#include "project/HostCompiler.h"
+#include "support/Files.h"
+#include "support/Installation.h"
+
+namespace tl_atomic::command {
+
+/// Flags that make Clang accept what nvcc does, and report every error.
+static constexpr StringRef Leniency[] = {
+    // This also lifts the warnings that are errors by default: narrowing, a
+    // missing 'template' keyword, 'register', non-POD variadic arguments.
+    "-Wno-everything",
+    "-ferror-limit=0",
+    "-ftemplate-backtrace-limit=0",
+    "-fno-spell-checking",
+    "-fbracket-depth=4096",
+    "-fconstexpr-steps=100000000",
+};
+
+/// Builds name these with -I, yet they hold nothing to report on or to edit. As
+/// system folders they can be cached, with the libraries that include them.
+static bool isInstalledFolder(StringRef Folder) {
+  return Folder.starts_with("/usr/include/") || isFile(Folder + "/Python.h");
+}
+
+static Strings nvccFlags(const Flags &Command, const Toolkit &Cuda) {
+  const std::string Host = findHostCompiler(Command);
+  Strings All = hostMacroFlags(Host, Command.Host);
+  for (const StringRef Name : {"__NVCC__", "__NVCC_DIAG_PRAGMA_SUPPORT__"})
+    All.push_back(("-D" + NvccMacroPrefix + Name).str());
+  // nvcc has typeof whatever the standard.
+  All.emplace_back("-fgnu-keywords");
+  if (!Cuda.Build.empty())
+    All.push_back("-D__CUDACC_VER_BUILD__=" + Cuda.Build);
+  if (llvm::is_contained(Command.Clang, "-fgpu-rdc"))
+    All.emplace_back("-D__CUDACC_RDC__");
+  if (llvm::none_of(Command.Clang, [](StringRef Flag) {
+        return Flag.starts_with("--gcc-") || Flag.starts_with("--sysroot");
+      }))
+    llvm::append_range(All, hostLibraryFlags(Host));
+  return All;
+}
+
+Strings clangFlags(const Flags &Command, const Toolkit &Cuda) {
+  // Clang takes a toolkit that it does not know for one of the oldest.
+  constexpr llvm::VersionTuple NewestKnown(13, 0);
+  // Clang's own search knows only NVIDIA's layout, and wants ptxas and
+  // libdevice, which parsing does not need. The version decides how <<<>>> is
+  // resolved, and the PTX feature which built-ins exist.
+  Strings All{"-nocudainc",
+              "-nocudalib",
+              "--no-cuda-version-check",
+              "--cuda-feature=+ptx88",
+              "-Xclang",
+              "-target-sdk-version=" +
+                  std::min(Cuda.Version, NewestKnown).getAsString(),
+              "-include",
+              installation().ForcedInclude,
+              "-std=" +
+                  (Command.Standard.empty() ? "gnu++17" : Command.Standard)};
+  for (const StringRef Flag : Leniency)
+    All.push_back(Flag.str());
+  if (!Command.BuiltByClang)
+    llvm::append_range(All, nvccFlags(Command, Cuda));
+  else if (llvm::is_contained(Command.Host, "-fopenmp"))
+    All.emplace_back("-D_OPENMP=202011");
+  for (const std::string &Flag : Command.Clang) {
+    StringRef Folder = Flag;
+    All.push_back(Folder.consume_front("-I") && isInstalledFolder(Folder)
+                      ? "-isystem" + Folder.str()
+                      : Flag);
+  }
+  // Listing /usr/include early would hide the C++ library's own <math.h>.
+  for (const std::string &Folder : Cuda.Includes)
+    if (Folder != "/usr/include")
+      All.push_back("-isystem" + Folder);
+  All.push_back("-idirafter" + installation().RuntimeInclude);
+  All.push_back("-idirafter" + installation().FallbackInclude);
+  return All;
+}
+
+Strings nvccCommand(const Flags &Command, const Toolkit &Cuda) {
+  if (Command.BuiltByClang || Cuda.Nvcc.empty())
+    return {};
+  Strings All{Cuda.Nvcc, "-w", "-x", "cu", "-c"};
+  if (Cuda.Version.getMajor() >= 13)
+    All.emplace_back("-fdevice-syntax-only");
+  if (!Command.Standard.empty())
+    All.push_back("-std=c++" +
+                  StringRef(Command.Standard).split("++").second.str());
+  if (!Command.HostCompiler.empty())
+    All.push_back("-ccbin=" + Command.HostCompiler);
+  llvm::append_range(All, Command.NvccSwitches);
+  for (const std::string &Flag : Command.Host)
+    All.push_back("-Xcompiler=" + Flag);
+  for (StringRef Flag : Command.Clang) {
+    if (Flag == "-fgpu-rdc")
+      All.emplace_back("-rdc=true");
+    else if (Flag.consume_front("-isystem") || Flag.consume_front("-idirafter"))
+      llvm::append_values(All, "-isystem", Flag.str());
+    else if (Flag.consume_front("-iquote"))
+      All.push_back("-I" + Flag.str());
+    else if (Flag.starts_with("-D"))
+      All.push_back(llvm::join(llvm::split(Flag, ','), "\\,"));
+    else if (Flag.starts_with("-U") || Flag.starts_with("-I") ||
+             Flag == "-include" || !Flag.starts_with("-"))
+      All.push_back(Flag.str());
+  }
+  All.push_back("-I" + installation().RuntimeInclude);
+  return All;
+}
+
+} // namespace tl_atomic::command

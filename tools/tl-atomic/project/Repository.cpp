@@ -1,0 +1,90 @@
+//===- Repository.cpp - The files of a checkout ---------------------------===//
+
+#include "project/Repository.h"
+#include "support/Console.h"
+#include "support/Files.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace tl_atomic::command {
+
+std::string checkoutOf(StringRef Folder) {
+  for (const std::string &Above : ancestors(Folder))
+    if (fs::exists(joinPath(Above, ".git")))
+      return Above;
+  return Folder.str();
+}
+
+void Repository::index() {
+  constexpr size_t MaxEntries = 500000;
+  ByName.emplace();
+  size_t Count = 0;
+  for (Strings Pending{Root}; !Pending.empty();) {
+    std::error_code Failed;
+    fs::directory_iterator It(Pending.back(), Failed,
+                              /*follow_symlinks=*/false);
+    Pending.pop_back();
+    for (; !Failed && It != fs::directory_iterator(); It.increment(Failed)) {
+      const StringRef Name = path::filename(It->path());
+      if (++Count > MaxEntries)
+        return printWarning("looking for headers among the first " +
+                            Twine(MaxEntries) + " files of '" + Root + "'");
+      if (It->type() != fs::file_type::directory_file)
+        (*ByName)[Name].push_back(It->path());
+      else if (!Name.starts_with(".") && !Name.ends_with("-packages"))
+        Pending.push_back(It->path());
+    }
+  }
+}
+
+std::string Repository::folderWith(StringRef Header, StringRef Includer) {
+  if (!ByName)
+    index();
+  Header = path::remove_leading_dotslash(Header);
+  const std::string Tail = ("/" + Header).str();
+  // The longest common path wins, then the shortest, then the first by name.
+  std::optional<std::tuple<ptrdiff_t, size_t, StringRef>> Best;
+  for (StringRef Folder : (*ByName)[path::filename(Header)]) {
+    if (!Folder.consume_back(Tail))
+      continue;
+    const auto Fork = std::mismatch(path::begin(Folder), path::end(Folder),
+                                    path::begin(Includer), path::end(Includer));
+    const std::tuple Rank(-std::distance(path::begin(Folder), Fork.first),
+                          Folder.size(), Folder);
+    Best = std::min(Best.value_or(Rank), Rank);
+  }
+  return Best ? std::get<StringRef>(*Best).str() : "";
+}
+
+const Strings &Repository::scriptFlags() {
+  if (ScriptFlags)
+    return *ScriptFlags;
+  ScriptFlags.emplace();
+  const llvm::Regex Undefines("-U__CUDA_NO_[A-Z0-9_]+");
+  const llvm::Regex Standard(
+      R"((-std=c\+\+|CUDA_STANDARD |cuda_std_)(17|20|23))");
+  std::string Newest;
+  for (const StringRef Name : {"setup.py", "CMakeLists.txt", "Makefile"}) {
+    const std::string Text =
+        llvm::expectedToOptional(readFile(joinPath(Root, Name))).value_or("");
+    llvm::SmallVector<StringRef, 3> Parts;
+    for (StringRef Line : llvm::split(Text, '\n')) {
+      Line = Line.split('#').first;
+      if (Standard.match(Line, &Parts))
+        Newest = std::max(Newest, Parts[2].str());
+      for (; Undefines.match(Line, &Parts);
+           Line = Line.substr(Parts[0].end() - Line.begin()))
+        if (!llvm::is_contained(*ScriptFlags, Parts[0]))
+          ScriptFlags->push_back(Parts[0].str());
+    }
+  }
+  if (Newest > "17")
+    ScriptFlags->push_back("-std=c++" + Newest);
+  return *ScriptFlags;
+}
+
+} // namespace tl_atomic::command

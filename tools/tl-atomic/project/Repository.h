@@ -1,0 +1,36 @@
+//===- Repository.h - The files of a checkout -------------------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_TOOL_PROJECT_REPOSITORY_H
+#define TL_ATOMIC_TOOL_PROJECT_REPOSITORY_H
+
+#include "support/Basics.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace tl_atomic::command {
+
+/// The top of the Git work tree around \p Folder, or else \p Folder.
+std::string checkoutOf(StringRef Folder);
+
+class Repository {
+public:
+  explicit Repository(std::string Root) : Root(std::move(Root)) {}
+
+  /// The include folder that has \p Header and is nearest to \p Includer; empty
+  /// if none has it.
+  std::string folderWith(StringRef Header, StringRef Includer);
+
+  /// The flags that the build scripts spell out, of the kinds that hold for all
+  /// files.
+  const Strings &scriptFlags();
+
+private:
+  void index();
+
+  std::string Root;
+  std::optional<llvm::StringMap<Strings>> ByName;
+  std::optional<Strings> ScriptFlags;
+};
+
+} // namespace tl_atomic::command
+
+#endif // TL_ATOMIC_TOOL_PROJECT_REPOSITORY_H
