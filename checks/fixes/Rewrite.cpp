@@ -114,7 +114,11 @@ void Rewriter::uncastDestination() {
   if (Pointer == Written)
     return;
   const Element Own = Words.payload(Pointer->getType());
-  if (Pointer->getType()->getPointeeType().isConstQualified())
+  const ASTContext &Context = Words.context();
+  const QualType Type = Pointer->getType();
+  if ((Type->isArrayType() ? Context.getBaseElementType(Type)
+                           : Type->getPointeeType())
+          .isConstQualified())
     return Edit.giveUp();
   // A vector over an array of scalars becomes as many lanes of them.
   if (Own.Lanes == 1)

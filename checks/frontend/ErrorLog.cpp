@@ -180,7 +180,7 @@ public:
         Diags.Reset(/*soft=*/true);
       return;
     }
-    findRepairs(Info, S && S->isUnevaluatedContext(), Unit->PP, Unit->Wanted);
+    findRepairs(Info, S, Unit->PP, Unit->Wanted);
     Next.HandleDiagnostic(Level, Info);
     NumErrors = Next.getNumErrors();
     NumWarnings = Next.getNumWarnings();

@@ -5,6 +5,7 @@
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -25,18 +26,41 @@ static uint64_t keyOf(SourceLocation Loc, const SourceManager &SM) {
   }
 }
 
-/// Whether the member's name at \p Loc is followed by a '<'.
-static bool looksLikeTemplate(SourceLocation Loc, const SourceManager &SM) {
+/// The last name of "Outer<T>::name<" or ".name<", which \p Loc starts; invalid
+/// for any other text.
+static SourceLocation memberTemplateName(SourceLocation Loc,
+                                         const SourceManager &SM) {
   if (Loc.isInvalid())
-    return false;
+    return {};
   const auto [File, Offset] = SM.getDecomposedSpellingLoc(Loc);
-  StringRef Text = SM.getBufferData(File).substr(Offset);
-  if (!Text.consume_front("operator()"))
-    Text = Text.drop_while([](char C) { return llvm::isAlnum(C) || C == '_'; });
-  return Text.ltrim().starts_with("<");
+  const StringRef Whole = SM.getBufferData(File);
+  const auto IsInName = [](char C) { return llvm::isAlnum(C) || C == '_'; };
+  for (StringRef Name = Whole.substr(Offset);;) {
+    StringRef Rest = Name;
+    if (!Rest.consume_front("operator()"))
+      Rest = Rest.drop_while(IsInName);
+    Rest = Rest.ltrim();
+    const bool HasArguments = Rest.starts_with("<");
+    for (int Depth = 0; HasArguments && !Rest.empty() && Rest[0] != ';';) {
+      Depth += (Rest[0] == '<') - (Rest[0] == '>');
+      Rest = Rest.drop_front().ltrim();
+      if (Depth == 0)
+        break;
+    }
+    if (Rest.consume_front("::")) {
+      Name = Rest.ltrim();
+      continue;
+    }
+    const StringRef Before = Whole.drop_back(Name.size()).rtrim();
+    if (!HasArguments || !(Before.ends_with(".") || Before.ends_with("->") ||
+                           Before.ends_with("::")))
+      return {};
+    return Loc.getLocWithOffset(
+        static_cast<int>(Whole.size() - Name.size() - Offset));
+  }
 }
 
-void findRepairs(const Diagnostic &Info, bool IsUnevaluated, Preprocessor &PP,
+void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
                  std::vector<Repair> &Wanted) {
   const SourceManager &SM = PP.getSourceManager();
   // The helpers come with the command's forced include.
@@ -66,11 +90,14 @@ void findRepairs(const Diagnostic &Info, bool IsUnevaluated, Preprocessor &PP,
     Add(Repair::UseTypeOnly, Info.getLocation());
     break;
   case diag::err_bound_member_function:
-    if (looksLikeTemplate(Info.getLocation(), SM))
-      Add(Repair::NameTemplate, Info.getLocation());
+  case diag::err_ovl_unresolvable:
+  case diag::err_template_kw_missing:
+    // nvcc must first be able to read the call as two comparisons.
+    if (S && S->inTemplateInstantiation())
+      Add(Repair::NameTemplate, memberTemplateName(Info.getLocation(), SM));
     break;
   case diag::note_ovl_candidate_bad_target:
-    if (IsUnevaluated)
+    if (S && S->isUnevaluatedContext())
       Add(Repair::AllowOnBothSides, Info.getLocation());
     break;
   default:

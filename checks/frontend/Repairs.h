@@ -17,6 +17,7 @@
 namespace clang {
 class Diagnostic;
 class Preprocessor;
+class Sema;
 } // namespace clang
 
 namespace tl_atomic {
@@ -44,7 +45,7 @@ struct Repair {
 };
 
 /// Adds the repairs that the error or note \p Info calls for.
-void findRepairs(const clang::Diagnostic &Info, bool IsUnevaluated,
+void findRepairs(const clang::Diagnostic &Info, const clang::Sema *S,
                  clang::Preprocessor &PP, std::vector<Repair> &Wanted);
 
 class RepairSet {

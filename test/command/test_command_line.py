@@ -160,12 +160,12 @@ def test_header_is_analysed_alone_only_if_nothing_includes_it():
     assert places("-p", "build", "lone.cuh") == ["lone.cuh:3"]
 
 
-def test_units_without_atomics_are_passed_over():
-    write({"a.cu": "// An atomic.\n#include <atomic>\nstd::atomic<int> n;\nbroken\n"})
-    summary = report("--arch=80", ".", status=0)["summary"]
-    assert (summary["files"], summary["files_without_atomics"]) == (1, 1)
-    lint("--parse-all", ".", status=2)
-    lint("a.cu", status=2)
+def test_units_without_atomics_are_parsed_and_counted():
+    write({"a.cu": NO_ATOMICS, "b.cu": CLEAN})
+    summary = report("--arch=80", "--parse-all", ".", status=0)["summary"]
+    assert (summary["files"], summary["files_without_atomics"]) == (2, 1)
+    write({"a.cu": "broken\n"})
+    lint(".", status=2)
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_units_without_atomics_are_passed_over():
         ("__global__ void k(short *p) { JOIN(atomic, Add)(p, 1); }\n", [], 1),
     ],
 )
-def test_passing_over_hides_nothing(text, flags, status):
+def test_file_that_names_no_atomic_hides_nothing(text, flags, status):
     source = "#define JOIN(a, b) a##b\n" + text + NO_ATOMICS
     write({"a.cu": source, "add.inc": FAULTY})
     lint(".", "--", *flags, status=status)

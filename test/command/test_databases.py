@@ -235,7 +235,7 @@ def test_doctor_names_what_it_found():
     states = {line[9:24].strip(): line.split()[0] for line in lines}
     for part in ("CUDA toolkit", "trial parse", "plugin", "clang-tidy", "runtime"):
         assert states[part] == "ok"
-    assert any(line.endswith("1 CUDA unit for sm_90a") for line in lines)
+    assert any(line.endswith("1 CUDA unit for sm_90, sm_90a") for line in lines)
 
 
 def test_doctor_fails_without_a_toolkit():

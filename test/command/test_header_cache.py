@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from samples import FAULTY, lint, places, report, write
+from samples import CLEAN, FAULTY, WRONG_SIGN, lint, places, report, write
 
 from support import toolchain
 from support.process import run
@@ -34,8 +34,61 @@ def test_entry_serves_other_files_with_the_same_headers():
     (entry,) = entries()
     inode = entry.stat().st_ino
     cached("b.cu", "--cache-dir=../cache", cwd="b", status=1)
-    assert [each.stat().st_ino for each in entries()] == [inode]
+    assert entry.stat().st_ino == inode
     assert b"faulty" not in entry.read_bytes()
+    (own,) = set(entries()) - {entry}
+    assert own.stat().st_size < entry.stat().st_size / 10
+
+
+OWN_HEADER = "#pragma once\ntemplate <class T> __device__ void add(T *p) {\n  %s;\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "header"),
+    [
+        ("", OWN_HEADER % "atomicAdd(p, 1)"),
+        ("", OWN_HEADER % "atomicMin((unsigned *)p, 1u)"),
+        ("", OWN_HEADER % "" + "inline " + FAULTY.replace("global", "device")),
+        ("", OWN_HEADER % "" + "template <class T> void f(T p) { p.fetch_add(1); }"),
+        ("", (OWN_HEADER % "atomicAdd(p, 1)").replace("#pragma once", "")),
+        ("#define ADD atomicAdd(p, 1)\n", OWN_HEADER % "ADD"),
+        ("#ifdef LATER\n#error\n#endif\n", OWN_HEADER % "" + "#define LATER\n"),
+    ],
+)
+def test_own_headers_give_the_same_report_from_the_cache(before, header):
+    kernel = "__global__ void k(short *p) { add(p); }\n"
+    write({"a.cu": f'{before}#include "h.cuh"\n{kernel}', "h.cuh": header})
+    expected = report("--arch=80", "--no-cache", "a.cu", status=None)
+    assert not expected["errors"]
+    for _ in range(2):
+        assert report("--arch=80", "--cache-dir=cache", "a.cu", status=None) == expected
+
+
+def test_edit_to_an_own_header_keeps_the_libraries_entry():
+    write({"a.cu": '#include "h.cuh"\n', "h.cuh": "#pragma once\n" + CLEAN})
+    cached("a.cu")
+    largest = max(entries(), key=lambda each: each.stat().st_size)
+    inode = largest.stat().st_ino
+    write({"h.cuh": "#pragma once\n" + WRONG_SIGN})
+    cached("a.cu", status=1)
+    assert largest.stat().st_ino == inode
+
+
+def test_macro_of_a_library_is_not_visible_before_its_include():
+    source = "#define NEW (VERSION > 1)\n#if !NEW\n#define OLD\n#endif\n"
+    write({"a.cu": f"{source}#include <v.h>\n#ifdef OLD\n{FAULTY}#endif\n"})
+    write({"first/v.h": "#pragma once\n#define VERSION 2\n"})
+    cached("a.cu", *FLAGS, status=1)
+
+
+def test_run_that_overflows_the_bound_keeps_what_fits():
+    write({"a.cu": FAULTY})
+    arguments = ["--cache-size=20", "--arch=86,89,90,100", "-j1", "a.cu"]
+    cached(*arguments, status=1)
+    kept = [(each, each.stat().st_ino) for each in entries()]
+    assert 0 < len(kept) < 5
+    cached(*arguments, status=1)
+    assert [(each, each.stat().st_ino) for each in entries()] == kept
 
 
 def test_pythons_headers_are_cached_although_builds_name_them_with_i():

@@ -182,8 +182,6 @@ def project(build, step):
     scaled = Cost(peer.wall * scale, peer.cpu * scale, peer.megabytes)
     name = f"run-clang-tidy on {len(sample)} files"
     row(f"{len(files)} files, nothing cached", ours, f"{name}, scaled", scaled)
-    everything = command("-p", build, "--parse-all", *sample, cold=True)
-    row(f"{len(sample)} of them, all parsed, nothing cached", everything, name, peer)
 
 
 def main():

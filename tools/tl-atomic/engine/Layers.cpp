@@ -7,6 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 namespace vfs = llvm::vfs;
@@ -56,11 +57,23 @@ bool isUserFile(FileID ID, const SourceManager &SM) {
          isUserCode(SM.getLocForStartOfFile(ID), SM);
 }
 
+/// The parts of the C++ library whose templates call nothing of the user's.
+static bool isSelfContained(StringRef Header) {
+  static constexpr StringRef Parts[] = {
+      "basic_ios", "basic_string", "codecvt", "fs_",   "fstream", "istream",
+      "locale_",   "ostream",      "random.", "regex", "sstream", "streambuf."};
+  const StringRef Name = llvm::sys::path::filename(Header);
+  return Header.contains("/include/c++/") &&
+         ((Header.ends_with(".tcc") && Header.contains("/tr1/")) ||
+          llvm::any_of(Parts,
+                       [&](StringRef Part) { return Name.starts_with(Part); }));
+}
+
 bool isIrrelevantBody(const Decl &Function) {
   const SourceManager &SM = Function.getASTContext().getSourceManager();
   const SourceLocation Loc = SM.getExpansionLoc(Function.getLocation());
   if (Function.isTemplated())
-    return false;
+    return isSelfContained(SM.getFilename(Loc));
   // Texture reads are a third of all that Clang includes by itself.
   if (SM.getFilename(Loc).ends_with("/__clang_cuda_texture_intrinsics.h"))
     return true;

@@ -33,6 +33,10 @@ static Strings nvccFlags(const Flags &Command, const Toolkit &Cuda) {
     All.push_back(("-D" + NvccMacroPrefix + Name).str());
   // nvcc has typeof whatever the standard.
   All.emplace_back("-fgnu-keywords");
+  for (const StringRef Name : {"-D__CUDACC_VER_", "-D__CUDA_API_VER_"})
+    llvm::append_values(
+        All, (Name + "MAJOR__=" + Twine(Cuda.Version.getMajor())).str(),
+        (Name + "MINOR__=" + Twine(Cuda.Version.getMinor().value_or(0))).str());
   if (!Cuda.Build.empty())
     All.push_back("-D__CUDACC_VER_BUILD__=" + Cuda.Build);
   if (llvm::is_contained(Command.Clang, "-fgpu-rdc"))
