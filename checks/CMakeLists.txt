@@ -30,7 +30,10 @@ add_library(tlAtomicChecks OBJECT
   analysis/Entries.cpp
   analysis/FailureCause.cpp
   analysis/Failures.cpp
+  analysis/Fences.cpp
+  analysis/Meaning.cpp
   analysis/Polyfills.cpp
+  analysis/Spellings.cpp
   analysis/UnitFacts.cpp
   analysis/Vocabulary.cpp
   analysis/flow/Accesses.cpp
@@ -46,6 +49,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/flow/Statements.cpp
   analysis/flow/Summary.cpp
   analysis/flow/Value.cpp
+  fixes/Builtins.cpp
   fixes/Directives.cpp
   fixes/Editor.cpp
   fixes/Include.cpp
@@ -54,6 +58,7 @@ add_library(tlAtomicChecks OBJECT
   fixes/Repairs.cpp
   fixes/Retarget.cpp
   fixes/Rewrite.cpp
+  fixes/SharedEdits.cpp
   rules/AddressSpace.cpp
   rules/AtomicCheck.cpp
   rules/CasLoop.cpp

@@ -3,6 +3,7 @@
 #include "analysis/UnitFacts.h"
 #include "analysis/Coverage.h"
 #include "analysis/Failures.h"
+#include "analysis/Meaning.h"
 #include "frontend/Pass.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -15,7 +16,8 @@ UnitFacts::UnitFacts(ASTContext &Context, UnitContext &Unit, ExtraNames Extra)
     : Words(Context, std::move(Extra)), Pass(currentTarget(Unit.PP)),
       Unit(Unit), Graph(Words), Sites(Words), Store(Words, Graph),
       Failures(findFailures(Unit.Errors, Graph, Pass, Sites, Store)),
-      Polyfills(findPolyfills(Unit.Errors, Words)) {
+      Polyfills(findPolyfills(Unit.Errors, Words)),
+      Spelled(Graph, Sites, Words, Failures, Unit.OthersDemand) {
   if (!Pass.isHost())
     Working.emplace(Graph, Sites, Store);
   for (const Polyfill &Fill : Polyfills)
@@ -42,32 +44,6 @@ UnitFacts::blame(llvm::function_ref<bool(const AtomicCall &)> IsFaulty) {
   return Blamed;
 }
 
-void UnitFacts::indexSpellings() {
-  const SourceManager &SM = context().getSourceManager();
-  llvm::DenseSet<std::pair<const FunctionDecl *, SourceLocation>> Seen;
-  const auto Add = [&](const CallSite &Site) {
-    if (Seen.insert({Site.Function, Site.Loc}).second)
-      BySpelling[SM.getSpellingLoc(Site.Loc)].push_back(&Site);
-  };
-  for (const AtomicCall &Call : Failures)
-    Add(*Call.Site);
-  for (const CallGraph::Node &Node : Graph.nodes())
-    if (Node.IsUserCode)
-      for (const Expr *Call : Node.NamedCalls)
-        if (callParts(Call))
-          Add(Sites.get(Node.Function, Call));
-}
-
-ArrayRef<const CallSite *> UnitFacts::sharingSpelling(const CallSite &Site) {
-  if (BySpelling.empty())
-    indexSpellings();
-  const auto Found =
-      BySpelling.find(context().getSourceManager().getSpellingLoc(Site.Loc));
-  if (Found == BySpelling.end())
-    return {};
-  return Found->second;
-}
-
 const Stmt *UnitFacts::parent(const CallSite &Site, const Stmt *Node) {
   const Stmt *Body = Site.Function->getBody();
   return Body && Node ? Sites.parents(Body).getParentIgnoreParenImpCasts(
@@ -77,6 +53,13 @@ const Stmt *UnitFacts::parent(const CallSite &Site, const Stmt *Node) {
 
 void UnitFacts::explain(ArrayRef<const CompileError *> Errors) {
   Explained.insert_range(Errors);
+}
+
+void UnitFacts::noteFaulty(const FunctionDecl *Function) {
+  noteFaulty(Function->getBody());
+  if (const CallGraph::Node *Node = Graph.find(Function))
+    for (const CallGraph::Edge &Caller : Node->Callers)
+      noteFaulty(Caller.Call);
 }
 
 static FilePosition positionOf(SourceLocation Loc, const SourceManager &SM) {
@@ -106,10 +89,16 @@ void UnitFacts::publishVerdict() {
     if (IsExplained)
       Outcome.ExplainedErrors.push_back(positionOf(Loc, SM));
 
+  Spelled.forEachPlace([&](SourceLocation Loc, uint8_t Demands, bool HasFix) {
+    Outcome.Calls.push_back({positionOf(Loc, SM), Demands, HasFix});
+  });
+
   // The host pass makes no device code.
   Outcome.LostDeviceCode = false;
   if (Pass.isHost())
     return;
+  if (Unit.WantsMeanings)
+    Outcome.Meant = hashMeanings(Graph, Sites, Words, Faulty);
   const Damage Harm = assessDamage(Unit, Explained, Graph, Words);
   Outcome.LostDeviceCode = Harm.LosesDeviceCode;
   for (const auto &[Loc, State] :

@@ -5,6 +5,7 @@
 
 #include "analysis/Contexts.h"
 #include "analysis/Polyfills.h"
+#include "analysis/Spellings.h"
 #include "frontend/UnitContext.h"
 
 namespace tl_atomic {
@@ -23,9 +24,7 @@ public:
   std::vector<Blame>
   blame(llvm::function_ref<bool(const AtomicCall &)> IsFaulty);
 
-  /// All calls whose callee is spelled where that of \p Site is: one for each
-  /// instantiation and macro expansion. An edit there changes them all.
-  llvm::ArrayRef<const CallSite *> sharingSpelling(const CallSite &Site);
+  Spellings &spellings() { return Spelled; }
 
   const clang::Stmt *parent(const CallSite &Site, const clang::Stmt *Node);
 
@@ -34,12 +33,14 @@ public:
   /// Records what the finding of \p Check at \p Loc stands for.
   void noteContexts(llvm::StringRef Check, clang::SourceLocation Loc,
                     std::vector<std::string> Names);
+  /// Records that a finding is about \p Node, which may be null.
+  void noteFaulty(const clang::Stmt *Node) { Faulty.insert(Node); }
+  /// The same for \p Function and the calls to it.
+  void noteFaulty(const clang::FunctionDecl *Function);
   /// Once all checks have run: completes the unit's Verdict.
   void publishVerdict();
 
 private:
-  void indexSpellings();
-
   Vocabulary Words;
   PassTarget Pass;
   UnitContext &Unit;
@@ -48,10 +49,10 @@ private:
   Summaries Store;
   std::vector<AtomicCall> Failures;
   std::vector<Polyfill> Polyfills;
+  Spellings Spelled;
   /// Not for the host pass, which runs no device code.
   std::optional<Contexts> Working;
-  llvm::DenseMap<clang::SourceLocation, llvm::SmallVector<const CallSite *, 1>>
-      BySpelling;
+  llvm::DenseSet<const clang::Stmt *> Faulty;
   llvm::DenseSet<const CompileError *> Explained;
   bool IsPublished = false;
 };

@@ -262,6 +262,20 @@ bool isOrderType(QualType Type) {
          simpleName(Enum) == "memory_order";
 }
 
+std::optional<Api> compatibleBuiltin(const FunctionDecl *Function) {
+  if (simpleName(dyn_cast<NamespaceDecl>(Function->getDeclContext())) !=
+          "compat" ||
+      outermostNamespace(Function) != "tl_atomic")
+    return std::nullopt;
+  return findFunction(simpleName(Function));
+}
+
+bool isBitCast(const FunctionDecl *Function) {
+  const StringRef Name = simpleName(Function);
+  return Name == "bit_cast" ||
+         (Name.starts_with("__") && Name.contains("_as_"));
+}
+
 bool isFence(const FunctionDecl *Function) {
   const StringRef Name = simpleName(Function);
   return Name.starts_with("__threadfence") ||

@@ -67,8 +67,14 @@ struct AtomicClass {
 };
 std::optional<AtomicClass> atomicClass(clang::QualType Type);
 
+/// The built-in that \p Function stands for, if it is in tl_atomic::compat.
+std::optional<Api> compatibleBuiltin(const clang::FunctionDecl *Function);
+
 /// Whether \p Type is one of the memory_order enumerations.
 bool isOrderType(clang::QualType Type);
+
+/// Whether \p Function gives its argument's bits another type.
+bool isBitCast(const clang::FunctionDecl *Function);
 
 /// Whether \p Function orders memory, as __threadfence does.
 bool isFence(const clang::FunctionDecl *Function);

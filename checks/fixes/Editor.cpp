@@ -59,10 +59,39 @@ CharSourceRange Editor::spelled(SourceRange Range) {
   return Result;
 }
 
+/// The comments in \p Place that \p Kept lacks, to stand before it.
+std::string Editor::commentsOf(CharSourceRange Place, StringRef Kept) const {
+  const auto [File, Offset] = SM.getDecomposedLoc(Place.getBegin());
+  const StringRef Text = SM.getBufferData(File);
+  const StringRef Indent =
+      Text.substr(Text.rfind('\n', Offset) + 1).take_while([](char C) {
+        return C == ' ' || C == '\t';
+      });
+  Lexer Lex(SM.getLocForStartOfFile(File), Words.context().getLangOpts(),
+            Text.begin(), Text.begin() + Offset, Text.end());
+  Lex.SetCommentRetentionState(true);
+  std::string Comments;
+  llvm::StringMap<size_t> Seen;
+  Token T;
+  for (Lex.LexFromRawLexer(T);
+       T.isNot(tok::eof) && T.getLocation() < Place.getEnd();
+       Lex.LexFromRawLexer(T)) {
+    const StringRef Comment =
+        Text.substr(SM.getFileOffset(T.getLocation()), T.getLength());
+    if (T.isNot(tok::comment) || ++Seen[Comment] <= Kept.count(Comment))
+      continue;
+    Comments += Comment;
+    Comments +=
+        Comment.starts_with("//") ? (Text.detectEOL() + Indent).str() : " ";
+  }
+  return Comments;
+}
+
 void Editor::replace(SourceRange Range, StringRef Text) {
   const CharSourceRange Place = spelled(Range);
   if (!HasFailed)
-    Edits.push_back(FixItHint::CreateReplacement(Place, Text));
+    Edits.push_back(FixItHint::CreateReplacement(
+        Place, commentsOf(Place, Text) + Text.str()));
 }
 
 void Editor::insertBefore(SourceLocation Token, StringRef Text) {

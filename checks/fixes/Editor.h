@@ -28,6 +28,8 @@ public:
 
 private:
   clang::CharSourceRange spelled(clang::SourceRange Range);
+  std::string commentsOf(clang::CharSourceRange Place,
+                         llvm::StringRef Kept) const;
 
   const Vocabulary &Words;
   const clang::SourceManager &SM;

@@ -5,6 +5,10 @@
 
 #include "clang/Basic/Diagnostic.h"
 
+namespace clang {
+class Stmt;
+} // namespace clang
+
 namespace tl_atomic {
 
 struct Fix {
@@ -16,6 +20,23 @@ struct Fix {
   bool NeedsRuntime = false;
   /// In the imperative, for the note that carries an unsafe fix.
   std::string Description;
+  /// Why the fix is unsafe or, if it has no edits, is not offered.
+  std::string Objection = {};
+
+  /// For a fix that leaves the callee as it is, the node that it changes, and
+  /// the others of that spelling for which it is right without a finding.
+  const clang::Stmt *Subject = nullptr;
+  llvm::SmallVector<const clang::Stmt *, 0> AlsoSuits = {};
+
+  static Fix withheld(const llvm::Twine &Why) {
+    Fix None;
+    None.Objection = Why.str();
+    return None;
+  }
+  void makeUnsafe(const llvm::Twine &Why) {
+    if (std::exchange(IsSafe, false))
+      Objection = Why.str();
+  }
 };
 
 } // namespace tl_atomic

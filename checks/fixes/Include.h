@@ -13,6 +13,11 @@ std::optional<clang::FixItHint> includeRuntime(clang::SourceLocation Use,
                                                const DirectiveList &List,
                                                const clang::SourceManager &SM);
 
+/// Whether \p Use is in a header that is written for host compilers too, in a
+/// part that is not kept from them.
+bool hostMayRead(clang::SourceLocation Use, const DirectiveList &List,
+                 const clang::SourceManager &SM);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_FIXES_INCLUDE_H

@@ -38,9 +38,16 @@ static std::optional<unsigned> upperBound(StringRef Condition) {
   return Bound;
 }
 
+bool isPlatformsOwn(const Polyfill &Fill) {
+  return Fill.Type.isInteger() && Fill.Type.bits() == 64 &&
+         Fill.Definition->getParamDecl(1)->getType()->getAs<TypedefType>();
+}
+
 std::optional<Fix> guardPolyfill(const Polyfill &Fill, const UnitFacts &Facts) {
   const CharSourceRange Range = wholeRange(Fill.Definition, Facts.words());
   if (Range.isInvalid())
+    return std::nullopt;
+  if (isPlatformsOwn(Fill))
     return std::nullopt;
   if (Fill.Available == AnyArch)
     return Fix{{FixItHint::CreateRemoval(Range)},

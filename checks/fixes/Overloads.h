@@ -8,6 +8,10 @@
 
 namespace tl_atomic {
 
+/// Whether \p Fill is for a name such as int64_t, which is 'long' on other
+/// platforms and has no built-in there.
+bool isPlatformsOwn(const Polyfill &Fill);
+
 /// Confines a polyfill to the device passes that lack the built-in, or removes
 /// it if there are none.
 std::optional<Fix> guardPolyfill(const Polyfill &Fill, const UnitFacts &Facts);

@@ -16,10 +16,7 @@ static const Expr *bare(const Expr *E) {
 
 const Expr *bitCastOperand(const Stmt *S) {
   const auto *Call = dyn_cast_or_null<CallExpr>(S);
-  if (!Call || Call->getNumArgs() != 1)
-    return nullptr;
-  const StringRef Name = simpleName(Call->getDirectCallee());
-  return Name == "bit_cast" || (Name.starts_with("__") && Name.contains("_as_"))
+  return Call && Call->getNumArgs() == 1 && isBitCast(Call->getDirectCallee())
              ? Call->getArg(0)
              : nullptr;
 }

@@ -21,6 +21,12 @@ static bool isGeneric(const Expr *E) {
   return E->getType()->getAs<SubstTemplateTypeParmType>();
 }
 
+static std::optional<Fix> about(const Stmt *Subject, std::optional<Fix> Made) {
+  if (Made)
+    Made->Subject = Subject;
+  return Made;
+}
+
 std::optional<Fix> testSignBit(const Expr *Comparison, const UnitFacts &Facts) {
   const auto *Binary = dyn_cast_or_null<BinaryOperator>(Comparison);
   if (!Binary || !Binary->isRelationalOp())
@@ -37,7 +43,7 @@ std::optional<Fix> testSignBit(const Expr *Comparison, const UnitFacts &Facts) {
   Edit.replace(Binary->getSourceRange(),
                (AsksPositive ? "!signbit(" : "signbit(") +
                    Edit.text(Subject->IgnoreParens()->getSourceRange()) + ")");
-  return Edit.finish(/*IsSafe=*/false, "test the sign bit");
+  return about(Binary, Edit.finish(/*IsSafe=*/false, "test the sign bit"));
 }
 
 std::optional<Fix> compareBits(const Expr *Comparison, const UnitFacts &Facts) {
@@ -56,10 +62,21 @@ std::optional<Fix> compareBits(const Expr *Comparison, const UnitFacts &Facts) {
                                        : "__double_as_longlong(",
               ")");
   }
-  return Edit.finish(/*IsSafe=*/true, "compare the bits");
+  return about(Binary, Edit.finish(/*IsSafe=*/true, "compare the bits"));
 }
 
-std::optional<Fix> maskLane(const LaneFacts &Lane, const UnitFacts &Facts) {
+/// The sizes of what the parameters of \p Function point to.
+static SmallVector<uint64_t> cellSizes(const FunctionDecl *Function,
+                                       const Vocabulary &Words) {
+  SmallVector<uint64_t> Sizes;
+  for (const ParmVarDecl *Parameter : Function->parameters())
+    if (const QualType Cell = Parameter->getType()->getPointeeType();
+        !Cell.isNull())
+      Sizes.push_back(Words.sizeOf(Cell));
+  return Sizes;
+}
+
+std::optional<Fix> maskLane(const LaneFacts &Lane, UnitFacts &Facts) {
   if (!Lane.Inserted || Lane.Spills == LaneFacts::WholeWord)
     return std::nullopt;
   const Expr *Unshifted = asWritten(Lane.Inserted)->IgnoreParens();
@@ -75,7 +92,16 @@ std::optional<Fix> maskLane(const LaneFacts &Lane, const UnitFacts &Facts) {
             (IsCompound ? ") & 0x" : " & 0x") +
                 std::string(Lane.Spills / 4, 'f') + "u)");
   // The width is this instantiation's, and a template may have others.
-  return Edit.finish(/*IsSafe=*/false, "cut the lane to its width");
+  const Expr *Subject = asWritten(Lane.Inserted)->IgnoreParens();
+  std::optional<Fix> Made = about(
+      Subject, Edit.finish(/*IsSafe=*/false, "cut the lane to its width"));
+  // A lane of the same width that happens to fit loses nothing by it.
+  if (Made)
+    for (const Spellings::Twin &Each : Facts.spellings().twins(Subject))
+      if (llvm::is_contained(cellSizes(Each.Function, Facts.words()),
+                             Lane.Spills / 8U))
+        Made->AlsoSuits.push_back(Each.Node);
+  return Made;
 }
 
 std::optional<Fix> legaliseOrder(const CallSite &Site, const UnitFacts &Facts) {
@@ -95,7 +121,8 @@ std::optional<Fix> legaliseOrder(const CallSite &Site, const UnitFacts &Facts) {
     Edit.replace(
         Constant->getSourceRange(),
         (cudaPrefix(Site.Function) + "memory_order_" + name(Legal)).str());
-  return Edit.finish(/*IsSafe=*/false, ("use " + name(Legal)).str());
+  return about(Site.Node,
+               Edit.finish(/*IsSafe=*/false, ("use " + name(Legal)).str()));
 }
 
 std::optional<Fix> flipSignedness(const AtomicCall &Call,
@@ -115,7 +142,8 @@ std::optional<Fix> flipSignedness(const AtomicCall &Call,
     return std::nullopt;
   Text[Start + Type + 1] = IsSigned ? 'u' : 's';
   Edit.replace(Range, Text);
-  return Edit.finish(/*IsSafe=*/false, "compare as the object's own type");
+  return about(
+      Asm, Edit.finish(/*IsSafe=*/false, "compare as the object's own type"));
 }
 
 } // namespace tl_atomic

@@ -17,7 +17,7 @@ std::optional<Fix> compareBits(const clang::Expr *Comparison,
                                const UnitFacts &Facts);
 
 /// Cuts the lane that a CAS loop inserts to its width.
-std::optional<Fix> maskLane(const LaneFacts &Lane, const UnitFacts &Facts);
+std::optional<Fix> maskLane(const LaneFacts &Lane, UnitFacts &Facts);
 
 /// Replaces an order that a load or store cannot have by the one that it can.
 std::optional<Fix> legaliseOrder(const CallSite &Site, const UnitFacts &Facts);

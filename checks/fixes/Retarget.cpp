@@ -1,6 +1,7 @@
 //===- Retarget.cpp - Sends a call to the runtime -------------------------===//
 
 #include "fixes/Retarget.h"
+#include "fixes/Builtins.h"
 #include "fixes/Editor.h"
 #include "fixes/Rewrite.h"
 #include "clang/AST/ASTContext.h"
@@ -56,63 +57,121 @@ static bool hasUserOverload(const CallSite &Site, const Vocabulary &Words) {
 }
 
 std::optional<Fix> Retargeter::retarget(const CallSite &Site, Casts What) {
-  if (!Site.Shape || Site.Shape->IsBulk || Facts.target().lacks(RuntimeArch) ||
-      (Site.Shape->From == Family::Runtime && What == Casts::Keep))
+  if (!Site.Shape || Site.Shape->IsBulk ||
+      (!Options.NoRuntime && Facts.target().lacks(RuntimeArch)) ||
+      (Site.Shape->From == Family::Runtime && What != Casts::Remove))
     return std::nullopt;
   const auto [Entry, IsNew] = Memo.try_emplace(
       {Facts.context().getSourceManager().getSpellingLoc(Site.Loc), What});
-  if (IsNew)
-    Entry->second = retargetAll(Site, What);
-  return Entry->second;
+  if (!IsNew)
+    return Entry->second;
+  std::optional<Fix> &Made = Entry->second = retargetAll(Site, What);
+  if (Made && Made->NeedsRuntime && !Facts.context().getLangOpts().CPlusPlus17)
+    Made = Fix::withheld("the runtime needs C++17, and this file is compiled "
+                         "as an older standard; raise -std, or see whether "
+                         "--no-runtime has a fix");
+  return Made;
+}
+
+std::optional<Fix> Retargeter::callPreferred(ArrayRef<const CallSite *> All,
+                                             bool IsResultUsed) {
+  const auto Chosen = llvm::find_if(Options.Preferred, [&](StringRef Name) {
+    return llvm::all_of(All, [&](const CallSite *Each) {
+      return !Each->Destination.isNull() &&
+             canCall(Name, *Each, IsResultUsed, Words);
+    });
+  });
+  if (Chosen == Options.Preferred.end())
+    return std::nullopt;
+  Editor Edit(Words, All.front()->Loc);
+  Edit.replace(All.front()->CalleeRange, *Chosen);
+  return Edit.finish(/*IsSafe=*/true, "call " + Chosen->str());
+}
+
+/// The calls that compile then stay the very instructions that they are.
+std::optional<Fix> Retargeter::callCompatible(ArrayRef<const CallSite *> All) {
+  if (llvm::any_of(All, [&](const CallSite *Each) {
+        return !Each->Callee &&
+               (Each->IsByReference ||
+                !rewriteCall(*Each, {Casts::Keep, /*ReadsCell=*/true}, Facts));
+      }))
+    return std::nullopt;
+  const CallSite &Site = *All.front();
+  const std::string Name = "tl_atomic::compat::" + Site.Name;
+  Editor Edit(Words, Site.Loc);
+  Edit.replace(Site.CalleeRange, Name);
+  std::optional<Fix> Made = Edit.finish(/*IsSafe=*/true, "call " + Name);
+  if (Made)
+    Made->NeedsRuntime = true;
+  return Made;
+}
+
+/// The fix that \p Rewrite makes for each of \p All, at its weakest.
+static std::optional<Fix>
+commonFix(ArrayRef<const CallSite *> All,
+          llvm::function_ref<std::optional<Fix>(const CallSite &)> Rewrite) {
+  std::optional<Fix> Result = Rewrite(*All.front());
+  for (const CallSite *Each : All.drop_front()) {
+    if (!Result)
+      break;
+    const std::optional<Fix> Own = Rewrite(*Each);
+    if (!Own || !haveSameEdits(*Result, *Own))
+      return Fix::withheld("no one edit suits all the instantiations and "
+                           "expansions of this call");
+    if (!Own->IsSafe)
+      Result->makeUnsafe(Own->Objection);
+  }
+  return Result;
 }
 
 std::optional<Fix> Retargeter::retargetAll(const CallSite &Site, Casts What) {
-  // A macro may have uses that this pass does not expand.
+  const uint8_t Demands = Facts.spellings().demandsOnFix(Site);
+  if (Demands & ReachesOwnOverload)
+    return Fix::withheld("another instantiation or configuration of this call "
+                         "reaches your own " +
+                         Site.Name + ", which a fix would pass by");
+  SmallVector<const CallSite *> All{&Site};
+  llvm::copy_if(Facts.spellings().calls(Site), std::back_inserter(All),
+                [&](const CallSite *Each) { return Each != &Site; });
+  if (llvm::any_of(All, [](const CallSite *Each) { return !Each->Shape; }))
+    return std::nullopt;
+
+  // A macro may have uses that no pass expands.
   const bool IsInMacro = Editor(Words, Site.Loc).isInMacroDefinition();
-  bool IsResultUsed = IsInMacro && Site.Shape->From == Family::Builtin;
-  // Another file may instantiate a header's code for a type of the user's own.
+  const bool IsBuiltin = Site.Shape->From == Family::Builtin;
+  Rewriting How{What, (Demands & ReadsCell) || (IsInMacro && IsBuiltin)};
+  // A fix that is for another call's sake, or for a program that asked for
+  // C++'s conversion, does not change it.
+  if (What == Casts::Round &&
+      ((Demands & DoesNotCompile) || Site.Shape->From == Family::TileLang))
+    How.What = Casts::Keep;
+  How.Truncates =
+      How.What == Casts::Keep && llvm::any_of(All, [&](const CallSite *Each) {
+        return Each->Callee && losesFraction(*Each, Words);
+      });
+
+  std::optional<Fix> Made;
+  if (How.What == Casts::Keep)
+    Made = callPreferred(All, Demands & ReadsCell);
+  if (!Made && Options.NoRuntime)
+    Made = commonFix(All, [&](const CallSite &Each) {
+      return rewriteToBuiltin(Each, How.What, Facts);
+    });
+  else if (!Made && How.What == Casts::Keep && IsBuiltin &&
+           (Demands & ReachesBuiltin) && (Demands & DoesNotCompile))
+    Made = callCompatible(All);
+  else if (!Made)
+    Made = commonFix(All, [&](const CallSite &Each) {
+      return rewriteCall(Each, How, Facts);
+    });
+
   const SourceManager &SM = Facts.context().getSourceManager();
-  const bool IsGeneric = IsInMacro || Site.Function->isTemplateInstantiation();
-  bool IsSafe = !IsGeneric ||
-                SM.isWrittenInMainFile(SM.getSpellingLoc(Site.Loc)) ||
-                !hasUserOverload(Site, Words);
-  std::vector<CallSite> All{Site};
-  for (const CallSite *Other : Facts.sharingSpelling(Site)) {
-    IsResultUsed |= Other->IsResultUsed;
-    CallSite &Copy = All.emplace_back(*Other);
-    if (!Copy.Shape) {
-      // It reaches an overload of the user's, which the fix would pass by.
-      IsSafe = false;
-      Copy.Shape = Site.Shape;
-      CallSites(Words).recognise(Copy);
-    }
-  }
-  IsResultUsed |= Site.IsResultUsed;
-
-  const auto *Chosen = llvm::find_if(Preferred, [&](StringRef Name) {
-    return What == Casts::Keep && llvm::all_of(All, [&](const CallSite &Each) {
-             return !Each.Destination.isNull() &&
-                    canCall(Name, Each, IsResultUsed, Words);
-           });
-  });
-  if (Chosen != Preferred.end()) {
-    Editor Edit(Words, Site.Loc);
-    Edit.replace(Site.CalleeRange, *Chosen);
-    return Edit.finish(IsSafe, "call " + Chosen->str());
-  }
-
-  std::optional<Fix> Result;
-  for (const CallSite &Each : All) {
-    const std::optional<Fix> Own = rewriteCall(Each, What, IsResultUsed, Facts);
-    if (!Own || (Result && !haveSameEdits(*Result, *Own)))
-      return std::nullopt;
-    IsSafe &= Own->IsSafe;
-    if (!Result)
-      Result = Own;
-  }
-  if (Result)
-    Result->IsSafe = IsSafe;
-  return Result;
+  if (Made && (IsInMacro || Site.Function->isTemplateInstantiation()) &&
+      !SM.isWrittenInMainFile(SM.getSpellingLoc(Site.Loc)) &&
+      hasUserOverload(Site, Words))
+    Made->makeUnsafe("another file may use this code with your own " +
+                     Site.Name + ", which the fix passes by");
+  return Made;
 }
 
 std::optional<Fix> Retargeter::retargetAsTyped(const AtomicCall &Call) {

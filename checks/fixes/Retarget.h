@@ -10,6 +10,8 @@ namespace tl_atomic {
 
 enum class Casts : uint8_t {
   Keep,
+  /// The same, but let an integer destination round a floating value.
+  Round,
   /// Undo the casts that made the arguments fit the old callee.
   Remove,
 };
@@ -19,12 +21,17 @@ enum class Casts : uint8_t {
 using RetargetMemo =
     std::map<std::pair<clang::SourceLocation, Casts>, std::optional<Fix>>;
 
+struct RetargetOptions {
+  /// Functions of the project to call where they will do.
+  std::vector<llvm::StringRef> Preferred;
+  bool NoRuntime = false;
+};
+
 class Retargeter {
 public:
-  /// \p Preferred names functions of the project to call where they will do.
-  Retargeter(UnitFacts &Facts, llvm::ArrayRef<llvm::StringRef> Preferred,
+  Retargeter(UnitFacts &Facts, const RetargetOptions &Options,
              RetargetMemo &Memo)
-      : Facts(Facts), Words(Facts.words()), Preferred(Preferred), Memo(Memo) {}
+      : Facts(Facts), Words(Facts.words()), Options(Options), Memo(Memo) {}
 
   /// Nothing unless the same edits are right for every instantiation and macro
   /// expansion of \p Site.
@@ -39,10 +46,13 @@ public:
 
 private:
   std::optional<Fix> retargetAll(const CallSite &Site, Casts What);
+  std::optional<Fix> callPreferred(llvm::ArrayRef<const CallSite *> All,
+                                   bool IsResultUsed);
+  std::optional<Fix> callCompatible(llvm::ArrayRef<const CallSite *> All);
 
   UnitFacts &Facts;
   const Vocabulary &Words;
-  llvm::ArrayRef<llvm::StringRef> Preferred;
+  const RetargetOptions &Options;
   RetargetMemo &Memo;
 };
 

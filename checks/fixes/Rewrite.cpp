@@ -38,21 +38,35 @@ std::pair<Element, Element> typesWithoutCasts(const CallSite &Site,
                                   ->getType())};
 }
 
+static bool isWholeLiteral(const Expr *E) {
+  const auto *Literal = dyn_cast<FloatingLiteral>(E->IgnoreParens());
+  return Literal && Literal->getValue().isInteger();
+}
+
+bool losesFraction(const CallSite &Site, const Vocabulary &Words) {
+  if (Site.Destination.isNull() || Site.Operand.isNull())
+    return false;
+  const Element Given = Words.element(Site.Operand);
+  return Words.element(Site.Destination).isInteger() && Given.isFloating() &&
+         Given.Lanes == 1 && !isWholeLiteral(Site.Args[Site.Shape->operands()]);
+}
+
 namespace {
 
 class Rewriter {
 public:
-  Rewriter(const CallSite &Site, Casts What, UnitFacts &Facts)
-      : Site(Site), Shape(*Site.Shape), What(What), Facts(Facts),
+  Rewriter(const CallSite &Site, Rewriting How, UnitFacts &Facts)
+      : Site(Site), Shape(*Site.Shape), How(How), Facts(Facts),
         Words(Facts.words()), Edit(Words, Site.Loc),
         Cell(Words.element(Site.Destination)), Lanes(Shape.Lanes),
         Prefix(cudaPrefix(Site.Function)) {}
 
-  std::optional<Fix> run(bool IsResultUsed);
+  std::optional<Fix> run();
 
 private:
+  bool removesCasts() const { return How.What == Casts::Remove; }
   bool movesPointer() const {
-    return What == Casts::Keep && isTransfer(Shape.Op) &&
+    return !removesCasts() && isTransfer(Shape.Op) &&
            Site.Destination->isPointerType();
   }
   std::string addressOf(const Expr *E);
@@ -64,7 +78,7 @@ private:
 
   const CallSite &Site;
   const Api &Shape;
-  Casts What;
+  Rewriting How;
   UnitFacts &Facts;
   const Vocabulary &Words;
   Editor Edit;
@@ -129,7 +143,7 @@ void Rewriter::uncastDestination() {
 
 void Rewriter::passValue(const Expr *Written) {
   const Expr *E =
-      What == Casts::Remove ? peelValue(Written, Cell, Site, Words) : Written;
+      removesCasts() ? peelValue(Written, Cell, Site, Words) : Written;
   const QualType Type = E->getType();
   if (movesPointer()) {
     if (!Type->isNullPtrType() &&
@@ -161,11 +175,10 @@ void Rewriter::passValue(const Expr *Written) {
       (IsIndirect ? Given.Lanes != 1 || (Lanes == 1 && !IsLoaded)
                   : Given.Lanes != Wanted))
     return Edit.giveUp();
+  if (How.Truncates)
+    return Edit.wrap(E->getSourceRange(), "tl_atomic::truncated(", ")");
   // The runtime rounds where C++ truncates.
-  if (Given.isFloating() && Cell.isInteger()) {
-    const auto *Literal = dyn_cast<FloatingLiteral>(E->IgnoreParens());
-    IsSafe &= Literal && Literal->getValue().isInteger();
-  }
+  IsSafe &= !Given.isFloating() || !Cell.isInteger() || isWholeLiteral(E);
   if (E == Written)
     return;
   const std::string Text = Edit.text(E->getSourceRange());
@@ -175,10 +188,24 @@ void Rewriter::passValue(const Expr *Written) {
 /// The result now has the object's type, so a bit cast back to that must go.
 void Rewriter::uncastResult() {
   const Element Old = Words.element(Site.Destination);
-  if (!Site.IsResultUsed || Old.Kind == Cell.Kind ||
-      (Old.isInteger() && Cell.isInteger()))
+  if (!Site.IsResultUsed || Old.Kind == Cell.Kind)
     return;
   const Stmt *Parent = Facts.parent(Site, Site.Node);
+  if (Old.isInteger() && Cell.isInteger()) {
+    // A deduced variable must keep its type, and its uses their meaning.
+    const auto *Declaration = dyn_cast_or_null<DeclStmt>(Parent);
+    if (Declaration && llvm::any_of(Declaration->decls(), [](const Decl *D) {
+          const auto *Variable = dyn_cast<VarDecl>(D);
+          return Variable && Variable->getType()->getContainedAutoType();
+        }))
+      Edit.wrap(Site.Node->getSourceRange(),
+                "static_cast<" +
+                    Site.Destination.getUnqualifiedType().getAsString(
+                        Words.context().getPrintingPolicy()) +
+                    ">(",
+                ")");
+    return;
+  }
   if (!bitCastOperand(Parent) ||
       !Words.element(cast<Expr>(Parent)->getType()).sameLayout(Cell))
     return Edit.giveUp();
@@ -218,9 +245,9 @@ void Rewriter::passOrderAndScope() {
     Edit.insertBefore(Site.RightParen, Appended);
 }
 
-std::optional<Fix> Rewriter::run(bool IsResultUsed) {
+std::optional<Fix> Rewriter::run() {
   const bool HasArgs = Site.Args.size() > Shape.operands();
-  if (What == Casts::Remove) {
+  if (removesCasts()) {
     if (!HasArgs || Site.IsByReference)
       return std::nullopt;
     uncastDestination();
@@ -239,23 +266,22 @@ std::optional<Fix> Rewriter::run(bool IsResultUsed) {
   for (unsigned I = 1; HasArgs && I <= Shape.operands(); ++I)
     passValue(Site.Args[I]);
   passOrderAndScope();
-  const std::string Name = runtimeName(Shape.Op, IsResultUsed, Lanes);
+  const std::string Name = runtimeName(Shape.Op, How.ReadsCell, Lanes);
   Edit.replace(Site.CalleeRange, Name);
 
   std::optional<Fix> Result = Edit.finish(
-      IsSafe,
-      "call " + Name +
-          (What == Casts::Remove ? " on the object's own type" : " instead"));
+      IsSafe, "call " + Name +
+                  (removesCasts() ? " on the object's own type" : " instead"));
   if (Result)
     Result->NeedsRuntime = true;
   return Result;
 }
 
-std::optional<Fix> rewriteCall(const CallSite &Site, Casts What,
-                               bool IsResultUsed, UnitFacts &Facts) {
+std::optional<Fix> rewriteCall(const CallSite &Site, Rewriting How,
+                               UnitFacts &Facts) {
   if (Site.Destination.isNull())
     return std::nullopt;
-  return Rewriter(Site, What, Facts).run(IsResultUsed);
+  return Rewriter(Site, How, Facts).run();
 }
 
 } // namespace tl_atomic

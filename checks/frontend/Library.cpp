@@ -17,7 +17,7 @@ static StringRef vendoredRoot(StringRef Path) {
       "site-packages", "dist-packages", "third_party", "third-party",
       "thirdparty",    "3rdparty",      "3rd_party",   "vendor",
       "vendored",      "external",      "extern",      "_deps",
-      "tl_templates"};
+      "dependencies",  "submodules",    "tl_templates"};
   static constexpr llvm::StringLiteral Libraries[] = {
       "tl_atomic", "cutlass", "cute", "cccl", "cub",
       "thrust",    "ATen",    "c10",  "torch"};

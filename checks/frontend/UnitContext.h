@@ -41,6 +41,11 @@ public:
   std::vector<clang::SourceLocation> CompilerSpecificSites;
   std::vector<std::string> MissingIncludes;
 
+  /// From the command: what other units and passes demand, and whether it is
+  /// going to compare the unit's meanings before and after fixing.
+  std::vector<SpelledCall> OthersDemand;
+  bool WantsMeanings = false;
+
   /// The checks meet here, and leave their verdict.
   std::weak_ptr<void> Checks;
   Verdict Outcome;

@@ -37,6 +37,40 @@ struct FindingContexts {
   std::vector<std::string> Names;
 };
 
+/// What a pass needs of any edit to the calls that are spelled in one place.
+enum Demand : uint8_t {
+  /// The old value is used, or a fence after the call may need the read.
+  ReadsCell = 1 << 0,
+  /// A built-in takes the call on every target.
+  ReachesBuiltin = 1 << 1,
+  ReachesOwnOverload = 1 << 2,
+  DoesNotCompile = 1 << 3,
+};
+
+struct SpelledCall {
+  FilePosition Place;
+  uint8_t Demands = 0;
+  /// Whether a fix was made for it, which meets those demands.
+  bool HasFix = false;
+};
+
+/// Hashes of what the user's expressions mean, wherever they are spelled.
+struct Meanings {
+  struct Named {
+    uint64_t Hash = 0;
+    std::string Function;
+    template <class F> void fields(F &Visit) { Visit(Hash, Function); }
+  };
+  std::vector<uint64_t> All;
+  /// The largest expressions with no finding and no error; a fix must keep
+  /// them.
+  std::vector<Named> Kept;
+  /// Those in, or around, a finding.
+  std::vector<uint64_t> Faulty;
+
+  template <class F> void fields(F &Visit) { Visit(All, Kept, Faulty); }
+};
+
 /// All that clang-tidy's diagnostics cannot carry.
 struct Verdict {
   /// The errors that a finding explains.
@@ -45,6 +79,8 @@ struct Verdict {
   bool LostDeviceCode = true;
   std::vector<SiteVerdict> Sites;
   std::vector<FindingContexts> Contexts;
+  std::vector<SpelledCall> Calls;
+  Meanings Meant;
 };
 
 } // namespace tl_atomic

@@ -3,6 +3,8 @@
 #include "rules/AtomicCheck.h"
 
 #include "clang-tidy/utils/OptionsUtils.h"
+#include "fixes/Builtins.h"
+#include "fixes/SharedEdits.h"
 #include "rules/Notes.h"
 #include "clang/AST/ASTDiagnostic.h"
 #include "llvm/Support/CommandLine.h"
@@ -19,8 +21,9 @@ constexpr llvm::StringLiteral CommonOptions[] = {"Functions", "Types",
 AtomicCheck::AtomicCheck(StringRef Name, ClangTidyContext *Context)
     : ClangTidyCheck(Name, Context), Name(Name), Tidy(Context),
       Common("tl-atomic", Context->getOptions().CheckOptions, Context),
-      Preferred(utils::options::parseStringList(
-          Common.get("PreferredFunctions", ""))) {
+      Retargeting{
+          utils::options::parseStringList(Common.get("PreferredFunctions", "")),
+          Common.get("NoRuntime", false)} {
   readNames();
 }
 
@@ -45,6 +48,7 @@ void AtomicCheck::readNames() {
 void AtomicCheck::storeOptions(ClangTidyOptions::OptionMap &Map) {
   for (const StringRef Option : CommonOptions)
     Common.store(Map, Option, Common.get(Option, ""));
+  Common.store(Map, "NoRuntime", Retargeting.NoRuntime);
 }
 
 void AtomicCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
@@ -63,8 +67,9 @@ void AtomicCheck::check(const MatchFinder::MatchResult &Result) {
   // The instantiations of a call make one finding.
   struct Group {
     Fault Merged;
-    const AtomicCall *First = nullptr;
+    std::optional<Fix> Remedy;
   };
+  SharedEdits Edits(*Facts);
   llvm::MapVector<SourceLocation, Group> Groups;
   for (const Blame &B : Facts->blame(
            [&](const AtomicCall &Call) { return judge(Call).has_value(); })) {
@@ -72,20 +77,35 @@ void AtomicCheck::check(const MatchFinder::MatchResult &Result) {
     if (B.Call->Failed)
       Facts->explain(B.Call->Failed->Errors);
     addNotes(F, B, words());
-    Group &G = Groups[SM.getFileLoc(F.Loc)];
-    if (!G.First) {
-      G = {std::move(F), B.Call};
+    Facts->noteFaulty(B.Call->Site->Node);
+    if (B.Call->AnchorSite)
+      Facts->noteFaulty(B.Call->AnchorSite->Node);
+    std::optional<Fix> Remedy = mend(*B.Call);
+    if (Remedy)
+      Edits.add(*Remedy);
+    const auto [Entry, IsNew] = Groups.try_emplace(SM.getFileLoc(F.Loc));
+    Group &G = Entry->second;
+    if (IsNew) {
+      G = {std::move(F), std::move(Remedy)};
       continue;
     }
     llvm::append_range(G.Merged.Notes, F.Notes);
     llvm::append_range(G.Merged.Contexts, F.Contexts);
   }
-  for (auto &[Loc, G] : Groups)
-    report(std::move(G.Merged), mend(*G.First));
+  for (auto &[Loc, G] : Groups) {
+    if (G.Remedy)
+      Edits.weigh(*G.Remedy);
+    report(std::move(G.Merged), std::move(G.Remedy));
+  }
   checkDeclarations();
 }
 
 void AtomicCheck::report(Fault F, std::optional<Fix> Remedy) {
+  if (Remedy && Remedy->NeedsRuntime &&
+      State->hostMayRead(Remedy->Edits.front().RemoveRange.getBegin()))
+    Remedy->makeUnsafe(
+        "host compilers may read this call, and have no runtime; "
+        "keep it under '#ifdef __CUDACC__'");
   if (Remedy && Remedy->IsSafe)
     emit(F, Remedy);
   else
@@ -159,7 +179,11 @@ void AtomicCheck::emit(const Fault &F, const std::optional<Fix> &Remedy) {
   for (const Note &N : F.Notes)
     if (N.Loc.isValid() && Noted.insert(N.Loc).second)
       diag(N.Loc, "%0", DiagnosticIDs::Note) << N.Message;
-  if (Remedy && !Remedy->IsSafe && IsShown) {
+  if (Remedy && !Remedy->Objection.empty())
+    diag(SM.getFileLoc(F.Loc),
+         "%select{the fix is unsafe|there is no fix}0: %1", DiagnosticIDs::Note)
+        << Remedy->Edits.empty() << Remedy->Objection;
+  if (Remedy && !Remedy->Edits.empty() && !Remedy->IsSafe && IsShown) {
     DiagnosticBuilder Builder =
         diag(SM.getFileLoc(F.Loc), "if that is what was meant, %0",
              DiagnosticIDs::Note);
@@ -182,13 +206,23 @@ std::string calleeName(const AtomicCall &Call) {
   return Call.Site->Shape ? Call.Site->Name : Call.Core->Name;
 }
 
-std::string suggestRuntime(const AtomicCall &Call, Element Type,
-                           StringRef Benefit) {
+static std::string suggestBuiltin(const Api &Shape, Element Type) {
+  if (builtinSupport(Shape, Type))
+    return "; call the built-in on the object's own type";
+  if (const StringRef Name = equivalentType(Shape, Type); !Name.empty())
+    return "; call the built-in on '" + Name.str() + "', which is equivalent";
+  return "; no built-in does this, so it takes a compare-and-swap loop";
+}
+
+std::string AtomicCheck::suggestRuntime(const AtomicCall &Call, Element Type,
+                                        StringRef Benefit) const {
   const std::optional<Api> &Shape = Call.Site->Shape;
   const Operation Op = Shape ? Shape->Op : Call.Core->Op;
   if (!runtimeSupports(Op, Type) || Call.Core->isBulk() ||
       (Shape && Shape->IsBulk))
     return "";
+  if (avoidsRuntime())
+    return suggestBuiltin(Api{Family::Builtin, Op}, Type);
   unsigned Lanes = Shape ? Shape->Lanes : 1;
   if (Lanes == 1 && Type.Lanes == 1)
     Lanes = Call.Core->Type.Lanes;

@@ -61,8 +61,13 @@ protected:
   UnitFacts &facts() const { return *Facts; }
   const Vocabulary &words() const { return Facts->words(); }
   Retargeter retargeter() const {
-    return {*Facts, Preferred, State->Retargets};
+    return {*Facts, Retargeting, State->Retargets};
   }
+  bool avoidsRuntime() const { return Retargeting.NoRuntime; }
+  /// "; use tl_atomic::store_add, which <Benefit>", if the runtime has the
+  /// operation of \p Call on \p Type; or else what to do without the runtime.
+  std::string suggestRuntime(const AtomicCall &Call, Element Type,
+                             llvm::StringRef Benefit) const;
   /// As Clang prints a type: 'int16_t' (aka 'short').
   std::string quote(clang::QualType Type) const;
 
@@ -77,7 +82,7 @@ private:
   /// The options of all checks, under the name "tl-atomic".
   OptionsView Common;
   ExtraNames Extra;
-  std::vector<llvm::StringRef> Preferred;
+  RetargetOptions Retargeting;
   std::shared_ptr<SharedState> State;
   UnitFacts *Facts = nullptr;
   /// Findings without a safe fix, which wait for all those that have one.
@@ -86,11 +91,6 @@ private:
 
 /// The function or instruction as the user wrote it, or else as it is reached.
 std::string calleeName(const AtomicCall &Call);
-
-/// "; use tl_atomic::store_add, which <Benefit>", if the runtime has the
-/// operation of \p Call on \p Type.
-std::string suggestRuntime(const AtomicCall &Call, Element Type,
-                           llvm::StringRef Benefit);
 
 } // namespace tl_atomic
 

@@ -82,8 +82,9 @@ std::optional<Fix> MissingCastCheck::mend(const AtomicCall &Call) {
   if (!Call.Failed && !words().element(Call.Site->Operand).isFloating() &&
       (!Call.Site->Shape || Call.Site->Shape->Lanes == 1))
     return std::nullopt;
-  std::optional<Fix> Remedy = retargeter().retarget(*Call.Site);
-  if (Remedy && !Call.Failed)
+  std::optional<Fix> Remedy = retargeter().retarget(
+      *Call.Site, Call.Failed ? Casts::Keep : Casts::Round);
+  if (Remedy && !Call.Failed && !Remedy->IsSafe)
     Remedy->Description += ", which rounds to nearest";
   return Remedy;
 }

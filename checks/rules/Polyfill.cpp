@@ -47,7 +47,8 @@ void PolyfillCheck::checkDeclarations() {
       continue;
     facts().explain(Fill.Errors);
     const FunctionDecl *Definition = Fill.Definition;
-    const std::string Advice =
+    facts().noteFaulty(Definition);
+    std::string Advice =
         Fill.Available == AnyArch
             ? "every target has; remove it"
             : formatv(
@@ -55,6 +56,9 @@ void PolyfillCheck::checkDeclarations() {
                   "'#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < {0}0'",
                   Fill.Available)
                   .str();
+    if (isPlatformsOwn(Fill))
+      Advice = "takes 'long long'; where the type is 'long', as int64_t is on "
+               "Linux, the overload is needed, so compile it only there";
     report(
         Fault{formatv("this {0} for {1} clashes with the built-in, which {2}",
                       Definition->getName(),

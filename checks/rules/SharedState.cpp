@@ -21,12 +21,21 @@ UnitFacts &SharedState::facts(ASTContext &Context, const ExtraNames &Extra) {
   return *Facts;
 }
 
-std::optional<FixItHint> SharedState::include(SourceLocation Use) {
+const DirectiveList &SharedState::directivesAround(SourceLocation Use) {
   const SourceManager &SM = Unit.PP.getSourceManager();
   const auto [Entry, IsNew] = Directives.try_emplace(SM.getFileID(Use));
   if (IsNew)
     Entry->second = readDirectives(Entry->first, SM, Unit.PP.getLangOpts());
-  return includeRuntime(Use, Entry->second, SM);
+  return Entry->second;
+}
+
+std::optional<FixItHint> SharedState::include(SourceLocation Use) {
+  return includeRuntime(Use, directivesAround(Use), Unit.PP.getSourceManager());
+}
+
+bool SharedState::hostMayRead(SourceLocation Use) {
+  return tl_atomic::hostMayRead(Use, directivesAround(Use),
+                                Unit.PP.getSourceManager());
 }
 
 } // namespace tl_atomic

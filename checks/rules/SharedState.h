@@ -23,12 +23,16 @@ public:
   /// The edit that includes the runtime for an edit at \p Use, if one is due.
   std::optional<clang::FixItHint> include(clang::SourceLocation Use);
 
+  bool hostMayRead(clang::SourceLocation Use);
+
   /// Where fixes that will be applied have already made an edit.
   llvm::DenseSet<clang::SourceLocation> Edited;
 
   RetargetMemo Retargets;
 
 private:
+  const DirectiveList &directivesAround(clang::SourceLocation Use);
+
   UnitContext &Unit;
   std::optional<UnitFacts> Facts;
   llvm::DenseMap<clang::FileID, DirectiveList> Directives;

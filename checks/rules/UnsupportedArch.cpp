@@ -41,15 +41,17 @@ std::optional<Fault> UnsupportedArchCheck::judge(const AtomicCall &Call) {
   const std::optional<Api> &Shape = Call.Site->Shape;
   if (Shape && !Shape->IsBulk)
     Subject += " for " + quote(Call.Site->Destination);
-  const bool HasFallback = !Pass.lacks(RuntimeArch) && A.Type.isKnown();
-  return Fault{formatv(
-      "{0} needs sm_{1} or later, so it is missing on {2}{3}", Subject,
-      *A.Available, Pass.describe(),
-      HasFallback
-          ? suggestRuntime(
-                Call, Shape ? words().element(Call.Site->Destination) : A.Type,
-                "falls back on older targets")
-          : "")};
+  std::string Advice;
+  if (!Pass.lacks(RuntimeArch) && A.Type.isKnown())
+    Advice = suggestRuntime(
+        Call, Shape ? words().element(Call.Site->Destination) : A.Type,
+        "falls back on older targets");
+  if (Advice.empty() || avoidsRuntime())
+    Advice = formatv("; put it under '#if __CUDA_ARCH__ >= {0}0' with a "
+                     "fallback, or drop the older targets",
+                     *A.Available);
+  return Fault{formatv("{0} needs sm_{1} or later, so it is missing on {2}{3}",
+                       Subject, *A.Available, Pass.describe(), Advice)};
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

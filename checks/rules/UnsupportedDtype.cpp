@@ -59,8 +59,9 @@ std::optional<Fault> UnsupportedDtypeCheck::judge(const AtomicCall &Call) {
         suggestRuntime(Call, Call.Held,
                        Call.Held.bits() < 32 || isMinMax(A.Op) ? "emulates it"
                                                                : "provides it");
-    if (Call.Held.Spelled == Spelling::Configured ||
-        (!Call.Held.isKnown() && Call.Object->isRecordType()))
+    if (!avoidsRuntime() &&
+        (Call.Held.Spelled == Spelling::Configured ||
+         (!Call.Held.isKnown() && Call.Object->isRecordType())))
       Advice = "; if it wraps a number, specialise tl_atomic::native_type for "
                "it and use " +
                runtimeName(A.Op, Call.Site->IsResultUsed);

@@ -72,7 +72,9 @@ def test_baseline_of_each_format_version_opens_whole(version):
     assert places(*arguments) == ["stored/new.cu:2"]
 
 
-MULTI_LINE = "__global__ void k(int *p, int *q) {\n  atomicMin(\n(unsigned *)%s, 1u);\n}"
+MULTI_LINE = (
+    "__global__ void k(int *p, int *q) {\n  atomicMin(\n(unsigned *)%s, 1u);\n}"
+)
 TEMPLATE = "template <class T> __global__ void k(T *p) { atomicAdd(p, T(1)); }\n"
 HELPER = "__device__ void add(float *p) { atomicAdd(p, 1.f); }\n"
 CALLER = "__global__ void %s() { float local[2]; add(local); }\n"

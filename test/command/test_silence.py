@@ -40,7 +40,9 @@ TEMPLATE = "template <class T> __global__ void k(T *p) {\n  atomicAdd(p, T(1));\
             0,
         ),
         (
-            "__global__ void k(int *p) {\n  *p = atomicAdd(p, 1)" + " + 1" * 3000 + ";}",
+            "__global__ void k(int *p) {\n  *p = atomicAdd(p, 1)"
+            + " + 1" * 3000
+            + ";}",
             "depth-limit",
             0,
         ),

@@ -41,6 +41,7 @@ add_executable(tl-atomic
   fix/Diff.cpp
   fix/EditSet.cpp
   fix/Fixer.cpp
+  fix/Harm.cpp
   project/Command.cpp
   project/Config.cpp
   project/Database.cpp

@@ -88,6 +88,7 @@ void Linter::fix(Project &Files, Analyzer &Engine,
   std::vector<const Unit *> Others = Files.buildUnits();
   const std::set<const Unit *> Chosen(Units.begin(), Units.end());
   llvm::erase_if(Others, [&](const Unit *Each) { return Chosen.count(Each); });
+  llvm::append_range(Others, Files.hostUnits());
   Fixer Fixes(
       Engine, Surveys, Texts,
       [&](ArrayRef<Analysis> Now) { return findingsOf(Now); },
@@ -156,7 +157,8 @@ Error Linter::analyze() {
   if (!Given.WriteBaseline.empty())
     if (Error Problem = Baseline::checkReplaceable(Given.WriteBaseline))
       return Problem;
-  Expected<ConfigReader> Configs = ConfigReader::create(Given.Checks);
+  Expected<ConfigReader> Configs =
+      ConfigReader::create(Given.Checks, Given.Switches);
   if (!Configs)
     return Configs.takeError();
   Project Files(Given, std::move(*Configs), Texts, Surveys);
@@ -170,6 +172,7 @@ Error Linter::analyze() {
     return Unread.takeError();
   llvm::append_range(Units, *Unread);
   llvm::append_range(Results, Engine.analyze(*Unread));
+  Engine.reconcile(Units, Results);
   const std::set<const Unit *> Valid =
       acceptedByNvcc(Units, Results, Texts, Given.Engine.Workers);
   if (Given.Fix || Given.Diff)

@@ -51,6 +51,8 @@ struct CommandLine {
   Switch Diff{"diff", cl::desc("Print the fixes as a patch; change nothing")};
   Switch UnsafeFixes{"unsafe-fixes",
                      cl::desc("With --fix or --diff, take unsafe fixes too")};
+  Switch NoRuntime{"no-runtime",
+                   cl::desc("Offer only the fixes that need no new header")};
 
   cl::opt<Format> Output{
       "format", cl::desc("The output format"), cl::init(Format::Text),
@@ -146,6 +148,7 @@ static AnalyzerSettings engineSettings(const CommandLine &Given) {
       llvm::hardware_concurrency(Given.Jobs).compute_thread_count(),
       Given.Timeout};
   Settings.ListLibraryFiles = !Given.Depfile.empty();
+  Settings.HashMeanings = Given.Fix || Given.Diff;
   Settings.Cache.MaxBytes = uint64_t{Given.CacheSize} << 20;
   if (Given.NoCache || Given.CacheSize == 0)
     return Settings;
@@ -187,6 +190,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Words) {
   Result.Build.Architectures = Given.Architectures;
   Result.Build.CudaPath = Given.CudaPath;
   Result.Checks = llvm::join(Given.Checks, ",");
+  if (Given.NoRuntime)
+    Result.Switches.emplace_back("tl-atomic.NoRuntime");
   Result.ChangedSince = Given.ChangedSince;
   Result.Fix = Given.Fix;
   Result.Diff = Given.Diff;

@@ -31,6 +31,8 @@ struct Options {
   bool HasCompilerFlags = false;
   Overrides Build;
   std::string Checks;
+  /// The checks' options that flags turn on.
+  Strings Switches;
   std::string ChangedSince;
   unsigned Shard = 1;
   unsigned ShardCount = 1;

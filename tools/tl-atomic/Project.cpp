@@ -85,6 +85,15 @@ std::vector<const DatabaseEntry *> Project::otherCommands() {
   return Others;
 }
 
+std::vector<const Unit *> Project::hostUnits() {
+  std::vector<const Unit *> All;
+  for (const DatabaseEntry *Entry : otherCommands())
+    if (const auto New = llvm::expectedToOptional(
+            Factory.createForHost(Entry->File, Entry->Command, Entry->Folder)))
+      All.push_back(intern(*New));
+  return All;
+}
+
 Expected<bool>
 Project::addFromBuild(llvm::function_ref<bool(StringRef)> Wanted) {
   std::map<StringRef, bool> IsCompiled;

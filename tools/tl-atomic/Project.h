@@ -30,6 +30,9 @@ public:
   /// The build's commands that compile no CUDA.
   std::vector<const DatabaseEntry *> otherCommands();
 
+  /// Their units, as far as they can be read.
+  std::vector<const Unit *> hostUnits();
+
   const std::string &databasePath() const { return Build.Path; }
 
 private:

@@ -6,8 +6,9 @@ __device__ void atomicAdd(Vec3 *p, Vec3 v) { atomicAdd(&p->x, v.x); }
 __device__ float atomicMax(float *p, float v) { return *p; }
 
 template <class T> __device__ void add(T *p) { atomicAdd(p, p[1]); } // expect: unsupported-dtype (no fix)
-template <class T> __device__ void top(T *p) { atomicMax(p, p[1]); } // expect: unsupported-dtype (unsafe)
+template <class T> __device__ void top(T *p) { atomicMax(p, p[1]); } // expect: unsupported-dtype (no fix) // note: reaches your own atomicMax
 template <class T> __device__ void low(T *p) { atomicMin(p, p[1]); } // expect: unsupported-dtype
+// FIXED: low(T *p) { tl_atomic::compat::atomicMin(p, p[1]); }
 #define PASTED(op, p) atomic##op(p, 1)
 
 __global__ void kernel(Vec3 *v, float *f, int *n, int64_t *l, int16_t *s) {

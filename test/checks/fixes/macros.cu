@@ -2,7 +2,7 @@
 #include <cstdint>
 // FIXED: #include <tl_atomic/atomic.cuh>
 #define BUMP(cell, by) atomicAdd_block(&(cell), by)
-// FIXED: #define BUMP(cell, by) tl_atomic::fetch_add(&(cell), by, cuda::memory_order_relaxed, cuda::thread_scope_block)
+// FIXED: #define BUMP(cell, by) tl_atomic::compat::atomicAdd_block(&(cell), by)
 #define ADD atomicAdd
 // FIXED: #define ADD tl_atomic::fetch_add
 #define APPLY(f, p) f(p, 1)

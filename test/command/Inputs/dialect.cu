@@ -30,12 +30,14 @@ __global__ void k(float x) {
 #ifdef __CUDA_ARCH__
 __host__ __device__ void put();
 __device__ inline void put() { FAULT; }
-__global__ void k() { put(); }
+__device__ void use() { put(); }
 #endif
 //--- declared plainly, defined static
+#ifdef __CUDA_ARCH__
 __device__ void put();
 static __device__ void put() { FAULT; }
-__global__ void k() { put(); }
+__device__ void use() { put(); }
+#endif
 //--- defined without its execution space
 struct Box {
   __device__ void put();

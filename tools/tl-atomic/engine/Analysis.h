@@ -33,6 +33,15 @@ struct Site {
   template <class F> void fields(F &Visit) { Visit(At, State); }
 };
 
+/// As SpelledCall.
+struct CallDemands {
+  Place At;
+  uint8_t Demands = 0;
+  bool HasFix = false;
+
+  template <class F> void fields(F &Visit) { Visit(At, Demands, HasFix); }
+};
+
 /// The result of one pass, or of all passes over a unit.
 struct Analysis {
   std::vector<Finding> Findings;
@@ -40,6 +49,8 @@ struct Analysis {
   std::vector<Finding> Errors;
   std::vector<Place> ExplainedErrors;
   std::vector<Site> Sites;
+  std::vector<CallDemands> Calls;
+  Meanings Meant;
   /// The user's files, as they were read.
   std::vector<FileHash> UserFiles;
   Strings LibraryFiles;
@@ -50,8 +61,8 @@ struct Analysis {
   bool WasCutShort = false;
 
   template <class F> void fields(F &Visit) {
-    Visit(Findings, Errors, ExplainedErrors, Sites, UserFiles, LibraryFiles,
-          Warnings, LostDeviceCode, WasCutShort);
+    Visit(Findings, Errors, ExplainedErrors, Sites, Calls, Meant, UserFiles,
+          LibraryFiles, Warnings, LostDeviceCode, WasCutShort);
   }
 
   static Analysis failed(const std::string &File, const Twine &Why) {

@@ -31,6 +31,8 @@ void Analyzer::planCaching(llvm::MutableArrayRef<Job> Jobs, size_t UnitCount) {
     for (const size_t Name : prefixNames(Task))
       ++Uses[Name];
   for (Job &Task : Jobs) {
+    if (Task.Source->IsHostOnly)
+      continue;
     const std::vector<size_t> Names = prefixNames(Task);
     for (const auto [Steps, Name] : llvm::enumerate(llvm::drop_end(Names)))
       if (Uses[Name] >= MinUses)
@@ -94,6 +96,10 @@ static void absorb(Analysis &Whole, Analysis Part, Pass Which) {
   Take(&Analysis::Errors);
   Take(&Analysis::ExplainedErrors);
   Take(&Analysis::Sites);
+  Take(&Analysis::Calls);
+  llvm::append_range(Whole.Meant.All, Part.Meant.All);
+  llvm::append_range(Whole.Meant.Kept, Part.Meant.Kept);
+  llvm::append_range(Whole.Meant.Faulty, Part.Meant.Faulty);
   Take(&Analysis::UserFiles);
   Take(&Analysis::LibraryFiles);
   Whole.LostDeviceCode |= Part.LostDeviceCode;
@@ -102,7 +108,8 @@ static void absorb(Analysis &Whole, Analysis Part, Pass Which) {
     printWarning(Warning);
 }
 
-std::vector<Analysis> Analyzer::analyze(ArrayRef<const Unit *> Units) {
+std::vector<Analysis> Analyzer::analyze(ArrayRef<const Unit *> Units,
+                                        ArrayRef<CallDemands> Demands) {
   std::vector<Analysis> Results(Units.size());
   std::vector<Job> Jobs;
   std::vector<size_t> Owners;
@@ -114,9 +121,12 @@ std::vector<Analysis> Analyzer::analyze(ArrayRef<const Unit *> Units) {
     Job Task;
     Task.Source = Source;
     Task.Surveyed = &Surveys.survey(*Source);
-    for (const Target Each : Source->Targets)
-      Jobs.emplace_back(Task).Which = Each;
-    if (Task.Surveyed->NeedsHostPass)
+    Task.Demands = Demands;
+    Task.WantsMeanings = Settings.HashMeanings;
+    if (!Source->IsHostOnly)
+      for (const Target Each : Source->Targets)
+        Jobs.emplace_back(Task).Which = Each;
+    if (Source->IsHostOnly || Task.Surveyed->NeedsHostPass)
       Jobs.push_back(Task);
     Owners.resize(Jobs.size(), Index);
   }
@@ -126,6 +136,31 @@ std::vector<Analysis> Analyzer::analyze(ArrayRef<const Unit *> Units) {
   for (auto [Task, Part, Owner] : llvm::zip_equal(Jobs, Parts, Owners))
     absorb(Results[Owner], std::move(Part), Task.Which);
   return Results;
+}
+
+void Analyzer::reconcile(ArrayRef<const Unit *> Units,
+                         llvm::MutableArrayRef<Analysis> Results) {
+  std::map<Place, uint8_t> Merged;
+  for (const Analysis &Result : Results)
+    for (const CallDemands &Each : Result.Calls)
+      Merged[Each.At] |= Each.Demands;
+  std::vector<CallDemands> Unmet;
+  std::vector<const Unit *> Stale;
+  std::vector<Analysis *> Slots;
+  for (auto [Source, Result] : llvm::zip_equal(Units, Results)) {
+    if (llvm::none_of(Result.Calls, [&](const CallDemands &Each) {
+          return Each.HasFix && Merged[Each.At] != Each.Demands;
+        }))
+      continue;
+    for (const CallDemands &Each : Result.Calls)
+      if (Each.HasFix)
+        Unmet.push_back({Each.At, Merged[Each.At]});
+    Stale.push_back(Source);
+    Slots.push_back(&Result);
+  }
+  std::vector<Analysis> Again = analyze(Stale, Unmet);
+  for (auto [Slot, Result] : llvm::zip_equal(Slots, Again))
+    *Slot = std::move(Result);
 }
 
 } // namespace tl_atomic::command

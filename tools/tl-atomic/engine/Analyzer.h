@@ -12,6 +12,7 @@ struct AnalyzerSettings {
   WorkerLimits Workers;
   CacheSettings Cache;
   bool ListLibraryFiles = false;
+  bool HashMeanings = false;
 };
 
 class Analyzer {
@@ -20,7 +21,13 @@ public:
       : Settings(std::move(Settings)), Texts(Texts), Surveys(Surveys) {}
 
   /// One result for each unit, over all its passes, on the current text.
-  std::vector<Analysis> analyze(ArrayRef<const Unit *> Units);
+  std::vector<Analysis> analyze(ArrayRef<const Unit *> Units,
+                                ArrayRef<CallDemands> Demands = {});
+
+  /// Analyses those of \p Units again whose fixes were made without knowing
+  /// what another unit or pass needs of the same bytes.
+  void reconcile(ArrayRef<const Unit *> Units,
+                 llvm::MutableArrayRef<Analysis> Results);
 
 private:
   void planCaching(llvm::MutableArrayRef<Job> Jobs, size_t UnitCount);

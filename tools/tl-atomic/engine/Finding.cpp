@@ -2,6 +2,7 @@
 
 #include "engine/Finding.h"
 #include <map>
+#include <set>
 
 namespace tl_atomic::command {
 
@@ -56,6 +57,23 @@ static Finding merge(ArrayRef<const Finding *> Same) {
   return Merged;
 }
 
+/// Findings in different places, such as the uses of a macro, can share an
+/// edit.
+static void weakenSharedEdits(llvm::MutableArrayRef<Finding> Findings) {
+  std::set<std::vector<Edit>> Unsafe;
+  for (const Finding &Each : Findings)
+    if (Each.Safety == FixSafety::Unsafe)
+      Unsafe.insert(Each.Fix);
+  for (Finding &Each : Findings) {
+    if (Each.Safety != FixSafety::Safe || !Unsafe.count(Each.Fix))
+      continue;
+    Each.Safety = FixSafety::Unsafe;
+    Each.FixNote = Each.Notes.size();
+    Each.Notes.emplace_back(Each.Main).Text =
+        "the fix is unsafe: it also changes what other code does";
+  }
+}
+
 std::vector<Finding> mergeFindings(ArrayRef<Finding> All) {
   std::map<std::tuple<StringRef, unsigned, StringRef, StringRef, StringRef>,
            std::vector<const Finding *>>
@@ -70,6 +88,7 @@ std::vector<Finding> mergeFindings(ArrayRef<Finding> All) {
   Merged.reserve(Groups.size());
   for (const auto &Group : Groups)
     Merged.push_back(merge(Group.second));
+  weakenSharedEdits(Merged);
   return Merged;
 }
 

@@ -57,9 +57,9 @@ private:
 
 class CheckAction : public ASTFrontendAction {
 public:
-  CheckAction(tidy::ClangTidyContext &Context, ArrayRef<Repair> Repairs,
+  CheckAction(tidy::ClangTidyContext &Context, const Compilation &Run,
               Analysis &Result)
-      : Factory(Context), Repairs(Repairs), Result(Result) {}
+      : Factory(Context), Run(Run), Result(Result) {}
 
   std::shared_ptr<UnitContext> Unit;
 
@@ -67,7 +67,11 @@ public:
                                                  StringRef File) override {
     Preprocessor &PP = Compiler.getPreprocessor();
     Unit = UnitContext::of(PP).shared_from_this();
-    Unit->repair(Repairs);
+    Unit->repair(Run.Repairs);
+    Unit->WantsMeanings = Run.WantsMeanings;
+    for (const CallDemands &Each : Run.Demands)
+      Unit->OthersDemand.push_back(
+          {{Each.At.File, Each.At.Offset}, Each.Demands});
     PP.addPPCallbacks(
         std::make_unique<FileRecorder>(PP.getSourceManager(), Result));
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
@@ -78,7 +82,7 @@ public:
 
 private:
   tidy::ClangTidyASTConsumerFactory Factory;
-  ArrayRef<Repair> Repairs;
+  const Compilation &Run;
   Analysis &Result;
 };
 
@@ -154,6 +158,9 @@ static void collect(ArrayRef<tidy::ClangTidyError> All, const Verdict &Outcome,
     llvm::append_range(Contexts[{toPlace(Each.Place), Each.Check}], Each.Names);
   for (const SiteVerdict &Each : Outcome.Sites)
     Result.Sites.push_back({toPlace(Each.Place), Each.State});
+  for (const SpelledCall &Each : Outcome.Calls)
+    Result.Calls.push_back({toPlace(Each.Place), Each.Demands, Each.HasFix});
+  Result.Meant = Outcome.Meant;
 
   for (const tidy::ClangTidyError &Each : All) {
     Finding Converted = toFinding(Each);
@@ -201,7 +208,7 @@ Analysis runChecks(const Compilation &Run, const Sources &Texts,
   Compiler.createVirtualFileSystem(
       withLayers(llvm::vfs::getRealFileSystem(), Run.Layers));
   Compiler.createDiagnostics(&Consumer, /*ShouldOwnClient=*/false);
-  CheckAction Action(Context, Run.Repairs, Result);
+  CheckAction Action(Context, Run, Result);
   Compiler.ExecuteAction(Action);
   collect(Consumer.take(), Action.Unit ? Action.Unit->Outcome : Verdict(),
           Result);

@@ -26,6 +26,9 @@ struct Compilation {
   /// Each was precompiled on top of the one before.
   std::vector<Layer> Layers;
   std::vector<Repair> Repairs;
+  /// What other passes and units demand of fixes.
+  ArrayRef<CallDemands> Demands;
+  bool WantsMeanings = false;
 };
 
 /// Runs the checks on the current text, and adds to \p Wanted the repairs that

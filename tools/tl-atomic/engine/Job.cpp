@@ -26,6 +26,8 @@ public:
       : Task(Task), Cache(Cache), Texts(Texts) {
     Run.Source = Task.Source;
     Run.Which = Task.Which;
+    Run.Demands = Task.Demands;
+    Run.WantsMeanings = Task.WantsMeanings;
   }
   Attempt run();
 

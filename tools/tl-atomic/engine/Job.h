@@ -31,6 +31,8 @@ struct Job {
   bool CachesOwnPrefix = false;
   std::vector<Repair> Repairs;
   unsigned RepairRounds = 0;
+  ArrayRef<CallDemands> Demands;
+  bool WantsMeanings = false;
 
   Attempt attempt(const CacheSettings &Cache, const Sources &Texts) const;
   /// Changes the job in the light of \p Last; false if \p Last stands.

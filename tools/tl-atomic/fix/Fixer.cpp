@@ -13,22 +13,6 @@ static bool reads(const Analysis &Result, StringRef File) {
                       [&](const FileHash &Each) { return Each.Path == File; });
 }
 
-/// An error of \p Now that \p Before did not have; empty if there is none.
-static std::optional<Remark> newError(const Analysis &Before,
-                                      const Analysis &Now) {
-  // Offsets move with the edits, so errors are told apart by their text.
-  std::map<std::tuple<StringRef, StringRef, Strings>, int> Known;
-  for (const Finding &Old : Before.Errors)
-    ++Known[{Old.Main.File, Old.Main.Text, Old.Passes}];
-  for (const Finding &New : Now.Errors)
-    if (--Known[{New.Main.File, New.Main.Text, New.Passes}] < 0)
-      return New.Main;
-  if (!Now.ExplainedErrors.empty() && Before.ExplainedErrors.empty() &&
-      Before.Errors.empty())
-    return Remark{"an atomic call no longer compiles", {}};
-  return std::nullopt;
-}
-
 std::vector<Analysis> Fixer::results() const {
   std::vector<Analysis> Results;
   for (const Watched &Each : ArrayRef(Watching).take_front(UnitCount))
@@ -77,14 +61,33 @@ void Fixer::watchIncluders(const EditSet &Round) {
     Watching.push_back({Source, Result, Result});
 }
 
+void Fixer::reconcile() {
+  std::vector<const Unit *> Units;
+  std::vector<Analysis> Results;
+  for (Watched &Each : Watching) {
+    Units.push_back(Each.Source);
+    Results.push_back(std::move(Each.Now));
+  }
+  Engine.reconcile(Units, Results);
+  for (auto [Each, Result] : llvm::zip_equal(Watching, Results)) {
+    Each.Now = std::move(Result);
+    Harms.allowFor(Each.Now);
+  }
+}
+
 EditSet Fixer::chooseFixes() {
-  std::vector<Finding> Candidates = Select(results());
-  llvm::erase_if(Candidates,
-                 [&](const Finding &Each) { return Each.Safety < Least; });
+  const auto Offered = [&] {
+    std::vector<Finding> All = Select(results());
+    llvm::erase_if(All,
+                   [&](const Finding &Each) { return Each.Safety < Least; });
+    return All;
+  };
   EditSet Wanted;
-  for (const Finding &Each : Candidates)
+  for (const Finding &Each : Offered())
     Wanted.add(Each.Fix);
   watchIncluders(Wanted);
+  reconcile();
+  std::vector<Finding> Candidates = Offered();
 
   std::map<std::string, bool> Editable;
   EditSet Round;
@@ -142,7 +145,7 @@ void Fixer::reanalyze(const Files &Changed) {
 Fixer::Files Fixer::revertHarmful() {
   Files Reverted;
   for (const Watched &Each : Watching) {
-    const std::optional<Remark> Problem = newError(Each.Before, Each.Now);
+    const std::optional<Remark> Problem = Harms.find(Each.Before, Each.Now);
     // A revert for an earlier unit may have mended this one as well.
     if (!Problem || llvm::any_of(Reverted, [&](StringRef File) {
           return reads(Each.Before, File);
@@ -155,8 +158,10 @@ Fixer::Files Fixer::revertHarmful() {
     if (Suspects.count(Problem->File))
       Suspects = {Problem->File};
     for (const std::string &File : Suspects) {
-      printWarning("not fixing '" + File +
-                   "': the result has a new error: " + Problem->Text);
+      printWarning("not fixing '" + File + "': " + Problem->Text +
+                   (File == Each.Source->RealFile
+                        ? ""
+                        : " (for '" + Each.Source->File + "')"));
       revert(File);
       Reverted.insert(File);
     }

@@ -5,12 +5,14 @@
 
 #include "engine/Analyzer.h"
 #include "fix/EditSet.h"
+#include "fix/Harm.h"
 #include <functional>
 
 namespace tl_atomic::command {
 
 /// Edits in memory, and analyses each result. Nothing is written before every
-/// unit that reads an edited file has been seen to parse as well as it did.
+/// unit that reads an edited file has been seen to parse as well as it did,
+/// and to mean the same wherever it had no finding.
 class Fixer {
 public:
   /// Merges the units' findings, and drops those that are not to be reported.
@@ -44,6 +46,7 @@ private:
   bool mayEdit(const std::string &File);
   EditSet chooseFixes();
   void watchIncluders(const EditSet &Round);
+  void reconcile();
   Files apply(const EditSet &Round);
   void reanalyze(const Files &Changed);
   Files revertHarmful();
@@ -64,6 +67,7 @@ private:
   std::map<std::string, size_t> FixCounts;
   /// Files that are left as they are.
   Files Frozen;
+  HarmFinder Harms;
 };
 
 } // namespace tl_atomic::command

@@ -48,8 +48,10 @@ static llvm::SmallVector<StringRef> splitGlobs(StringRef Globs) {
   return Each;
 }
 
-Expected<ConfigReader> ConfigReader::create(StringRef Checks) {
+Expected<ConfigReader> ConfigReader::create(StringRef Checks,
+                                            Strings Switches) {
   ConfigReader Reader;
+  Reader.Switches = std::move(Switches);
   for (StringRef Glob : splitGlobs(Checks)) {
     const bool Disables = Glob.consume_front("-");
     std::string Full = Glob.str();
@@ -146,6 +148,8 @@ Expected<const ClangTidyOptions *> ConfigReader::optionsFor(StringRef File) {
   llvm::append_range(Globs, Overrides);
   Options.Checks = llvm::join(checksMatching(llvm::join(Globs, ",")), ",");
   Options.WarningsAsErrors.reset();
+  for (const std::string &Name : Switches)
+    Options.CheckOptions[Name] = {"true", Priority + 1};
   if (Options.HeaderFilterRegex.value_or("").empty())
     Options.HeaderFilterRegex = ".*";
   return &(ByFolder[Folder] = std::move(Options));

@@ -14,8 +14,9 @@ Expected<StringRef> findCheck(StringRef Name);
 
 class ConfigReader {
 public:
-  /// \p Checks is the value of --checks.
-  static Expected<ConfigReader> create(StringRef Checks);
+  /// \p Checks is the value of --checks, and \p Switches are the options that
+  /// the command line turns on.
+  static Expected<ConfigReader> create(StringRef Checks, Strings Switches = {});
 
   /// The options for \p File. Their Checks lists the enabled checks by name,
   /// and is empty if there are none.
@@ -23,6 +24,7 @@ public:
 
 private:
   Strings Overrides;
+  Strings Switches;
   std::map<std::string, clang::tidy::ClangTidyOptions> ByFolder;
 };
 

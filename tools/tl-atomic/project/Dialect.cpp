@@ -86,6 +86,25 @@ Strings clangFlags(const Flags &Command, const Toolkit &Cuda) {
   return All;
 }
 
+Strings hostFlags(const Flags &Command) {
+  const StringRef Standard = Command.Standard;
+  // The first forced include is always the command's own.
+  Strings All{"-xc++", "-include", "stddef.h",
+              "-std=" + (Standard.contains("++") ? Standard : "gnu++17").str()};
+  for (const StringRef Flag : Leniency)
+    All.push_back(Flag.str());
+  llvm::append_range(All, hostLibraryFlags(findHostCompiler(Command)));
+  llvm::append_range(All, Command.Clang);
+  // Such a unit may be compiled by nvcc, or by a compiler with <omp.h>.
+  if (Expected<Toolkit> Cuda = findToolkit(Command))
+    for (const std::string &Folder : Cuda->Includes)
+      All.push_back("-idirafter" + Folder);
+  else
+    llvm::consumeError(Cuda.takeError());
+  All.push_back("-idirafter" + installation().FallbackInclude);
+  return All;
+}
+
 Strings nvccCommand(const Flags &Command, const Toolkit &Cuda) {
   if (Command.BuiltByClang || Cuda.Nvcc.empty())
     return {};

@@ -10,6 +10,9 @@ namespace tl_atomic::command {
 /// The flags under which Clang reads a file as \p Command does.
 Strings clangFlags(const Flags &Command, const Toolkit &Cuda);
 
+/// The same for a host compiler's command.
+Strings hostFlags(const Flags &Command);
+
 /// The command with which nvcc checks such a file; empty if it cannot.
 Strings nvccCommand(const Flags &Command, const Toolkit &Cuda);
 

@@ -5,6 +5,8 @@
 namespace tl_atomic::command {
 
 Strings passFlags(const Unit &Source, Pass Which) {
+  if (Source.IsHostOnly)
+    return Source.Flags;
   const Target Gpu = Which.value_or(Source.Targets.back());
   const auto Macro = [](Target Each) {
     return std::to_string(Each.Number * 10);

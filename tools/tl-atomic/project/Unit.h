@@ -28,6 +28,8 @@ struct Unit {
   bool BuiltByClang = false;
   /// Whether the build has no host pass, as with -cubin.
   bool IsDeviceOnly = false;
+  /// Whether it is plain C++, which is parsed only to see that fixes suit it.
+  bool IsHostOnly = false;
 };
 
 /// One run of the compiler: the device pass for a target, or the host pass.

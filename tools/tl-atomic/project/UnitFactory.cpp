@@ -4,6 +4,7 @@
 #include "model/Support.h"
 #include "project/Command.h"
 #include "project/Dialect.h"
+#include "project/Shell.h"
 #include "project/TileLang.h"
 #include "support/Console.h"
 #include "support/Files.h"
@@ -111,6 +112,25 @@ Expected<Unit> UnitFactory::create(StringRef File, Flags Command,
   Source.IsDeviceOnly = Command.IsDeviceOnly;
   if (Error Problem = chooseTargets(Source, Command, Cuda->Nvcc))
     return Problem;
+  return Source;
+}
+
+Expected<Unit> UnitFactory::createForHost(StringRef File,
+                                          ArrayRef<std::string> Words,
+                                          StringRef Folder) {
+  Unit Source;
+  Source.File = File;
+  Source.RealFile = realPath(File);
+  Source.IsHostOnly = true;
+  Source.Targets = {DefaultTarget};
+  if (Error Problem = Configs.optionsFor(File).moveInto(Source.Config))
+    return Problem;
+  Flags Command;
+  for (const SimpleCommand &Each : simpleCommands(Words, Folder.str()))
+    if (Error Problem =
+            addFlags(Command, Each.Words, Each.Folder, Spelling::Clang))
+      return Problem;
+  Source.Flags = hostFlags(Command);
   return Source;
 }
 

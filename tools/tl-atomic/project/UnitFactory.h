@@ -25,6 +25,8 @@ public:
   /// The unit refers to options that this factory owns. \p Folder is where the
   /// build runs \p Command; it is empty for a file that no build has.
   Expected<Unit> create(StringRef File, Flags Command, StringRef Folder);
+  Expected<Unit> createForHost(StringRef File, ArrayRef<std::string> Words,
+                               StringRef Folder);
 
 private:
   Error addUserFlags(Flags &Command, const Unit &Source, StringRef Folder);

@@ -60,7 +60,7 @@ static void printSnippet(raw_ostream &Out, const Report &Run,
   std::vector<Edit> Here;
   llvm::copy_if(Fix, std::back_inserter(Here), [&](const Edit &Each) {
     return Each.File == Where.File &&
-           !StringRef(Each.Text).starts_with("#include") &&
+           !StringRef(Each.Text).contains("#include <tl_atomic/") &&
            Each.Offset + Each.Length >= Start &&
            Text.position(Each.Offset).Line <=
                Text.position(std::max(Where.End, Where.Offset)).Line;

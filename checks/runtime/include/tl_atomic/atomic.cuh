@@ -136,6 +136,59 @@ TL_ATOMIC_DEVICE void store_add(Type *p, const Value &value,
   detail::add_lanes<Lanes, false>(p, value, order, scope);
 }
 
+/// Makes an integer destination round a floating value toward zero, as C++ does.
+/// Any other value, and any other destination, is as without it.
+template <class Value> TL_ATOMIC_DEVICE auto truncated(Value value) {
+  using number = detail::scalar_t<Value>;
+  if constexpr (detail::is_scalar_value<Value>)
+    return detail::truncating<number>{static_cast<number>(value)};
+  else
+    return value;
+}
+
+// compat::atomicAdd and its like take every type, and compile to the built-in of
+// their name wherever that takes the call.
+// Of the two overloads, the one whose first parameter is an int is preferred.
+#define TL_ATOMIC_DEFINE_COMPAT(NAME, FALLBACK, SCOPE)                         \
+  namespace detail {                                                           \
+  template <class Type, class... Values>                                       \
+  TL_ATOMIC_DEVICE auto call_##NAME(int, Type *p, Values... values)            \
+      -> decltype(::NAME(p, values...)) {                                      \
+    return ::NAME(p, values...);                                               \
+  }                                                                            \
+  template <class Type, class... Values>                                       \
+  TL_ATOMIC_DEVICE auto call_##NAME(long, Type *p, Values... values) {         \
+    return tl_atomic::FALLBACK(p, tl_atomic::truncated(values)...,             \
+                               ::cuda::memory_order_relaxed,                   \
+                               ::cuda::thread_scope_##SCOPE);                  \
+  }                                                                            \
+  }                                                                            \
+  namespace compat {                                                           \
+  template <class Type, class... Values>                                       \
+  TL_ATOMIC_DEVICE auto NAME(Type *p, Values... values) {                      \
+    return detail::call_##NAME(0, p, values...);                               \
+  }                                                                            \
+  }
+#define TL_ATOMIC_DEFINE_SCOPES(NAME, FALLBACK)                                \
+  TL_ATOMIC_DEFINE_COMPAT(NAME, FALLBACK, device)                              \
+  TL_ATOMIC_DEFINE_COMPAT(NAME##_block, FALLBACK, block)                       \
+  TL_ATOMIC_DEFINE_COMPAT(NAME##_system, FALLBACK, system)
+
+TL_ATOMIC_DEFINE_SCOPES(atomicAdd, fetch_add)
+TL_ATOMIC_DEFINE_SCOPES(atomicSub, fetch_sub)
+TL_ATOMIC_DEFINE_SCOPES(atomicMin, fetch_min)
+TL_ATOMIC_DEFINE_SCOPES(atomicMax, fetch_max)
+TL_ATOMIC_DEFINE_SCOPES(atomicAnd, fetch_and)
+TL_ATOMIC_DEFINE_SCOPES(atomicOr, fetch_or)
+TL_ATOMIC_DEFINE_SCOPES(atomicXor, fetch_xor)
+TL_ATOMIC_DEFINE_SCOPES(atomicInc, fetch_inc)
+TL_ATOMIC_DEFINE_SCOPES(atomicDec, fetch_dec)
+TL_ATOMIC_DEFINE_SCOPES(atomicExch, exchange)
+TL_ATOMIC_DEFINE_SCOPES(atomicCAS, compare_and_swap)
+
+#undef TL_ATOMIC_DEFINE_SCOPES
+#undef TL_ATOMIC_DEFINE_COMPAT
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ENABLED

@@ -26,20 +26,24 @@ template <class Type> TL_ATOMIC_DEVICE auto widen(Type value) {
     return value;
 }
 
-/// Rounds to nearest even and saturates. NaN gives 0.
-template <class To, class From> TL_ATOMIC_DEVICE To round_to_integer(From x) {
+/// Rounds toward zero and saturates. NaN gives 0.
+template <class To, class From> TL_ATOMIC_DEVICE To cut_to_integer(From x) {
   constexpr bool is_signed = ::cuda::std::is_signed_v<To>;
   constexpr To highest = static_cast<To>(bits_t<To>(-1) >> is_signed);
   constexpr To lowest = static_cast<To>(~highest);
-  if constexpr (is_same_v<From, float>)
-    x = rintf(x);
-  else
-    x = rint(x);
   if (x >= static_cast<From>(highest))
     return highest;
   if (x > static_cast<From>(lowest))
     return static_cast<To>(x);
   return x <= static_cast<From>(lowest) ? lowest : To(0);
+}
+
+/// The same, to nearest even.
+template <class To, class From> TL_ATOMIC_DEVICE To round_to_integer(From x) {
+  if constexpr (is_same_v<From, float>)
+    return detail::cut_to_integer<To>(rintf(x));
+  else
+    return detail::cut_to_integer<To>(rint(x));
 }
 
 /// Finite values saturate, as in CUDA's constructors. Unlike those, this keeps
@@ -134,6 +138,24 @@ TL_ATOMIC_DEVICE To convert(const Value &value) {
   const scalar_t<Value> number = value;
   return detail::convert_lane<To>(
       detail::bit_cast<lane_t<scalar_t<Value>>>(number));
+}
+
+/// A number that an integer destination takes as C++ would.
+template <class Number> struct truncating {
+  Number number;
+};
+template <class Number> struct proxied<truncating<Number>> {
+  using type = Number;
+};
+
+template <class To, class Number>
+TL_ATOMIC_DEVICE To convert(const truncating<Number> &value) {
+  using lane = lane_t<Number>;
+  if constexpr (is_integer<To> && !is_same_v<To, bool> && is_floating<lane>)
+    return detail::cut_to_integer<To>(
+        detail::widen(detail::bit_cast<lane>(value.number)));
+  else
+    return detail::convert<To>(value.number);
 }
 
 /// What v[i] is, for pointers, arrays and array classes. CUTLASS's arrays give
