@@ -21,12 +21,12 @@ struct Fix {
   /// In the imperative, for the note that carries an unsafe fix.
   std::string Description;
   /// Why the fix is unsafe or, if it has no edits, is not offered.
-  std::string Objection = {};
+  std::string Objection;
 
   /// For a fix that leaves the callee as it is, the node that it changes, and
   /// the others of that spelling for which it is right without a finding.
   const clang::Stmt *Subject = nullptr;
-  llvm::SmallVector<const clang::Stmt *, 0> AlsoSuits = {};
+  llvm::SmallVector<const clang::Stmt *, 0> AlsoSuits;
 
   static Fix withheld(const llvm::Twine &Why) {
     Fix None;

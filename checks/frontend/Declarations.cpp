@@ -16,7 +16,7 @@ using namespace clang;
 
 namespace tl_atomic {
 
-constexpr llvm::StringLiteral AttributeName = "tl_atomic_declaration";
+constexpr const char *AttributeName = "tl_atomic_declaration";
 
 template <class Attribute> static void add(Decl *D) {
   if (!D->hasAttr<Attribute>())
@@ -90,10 +90,10 @@ static void joinSides(Sema &S, FunctionDecl *New) {
   const Side Before = sideOf(Old), Now = sideOf(New);
   // Clang's headers, and libraries' branches for Clang, do overload by side.
   const SourceManager &SM = S.getSourceManager();
-  if (Before != Side::Both && Now != Side::Both &&
-      !(readsAsNvcc(S.getPreprocessor()) && !Old->isDefined() &&
-        isUserCode(Old->getLocation(), SM) &&
-        isUserCode(New->getLocation(), SM)))
+  const bool IsUsers = readsAsNvcc(S.getPreprocessor()) && !Old->isDefined() &&
+                       isUserCode(Old->getLocation(), SM) &&
+                       isUserCode(New->getLocation(), SM);
+  if (Before != Side::Both && Now != Side::Both && !IsUsers)
     return;
   if (Before == Side::Kernel || Now == Side::Kernel) {
     if (Now == Side::Unstated)
@@ -179,8 +179,7 @@ namespace {
 
 struct DeclarationHook : ParsedAttrInfo {
   DeclarationHook() {
-    static constexpr Spelling Names[] = {
-        {ParsedAttr::AS_GNU, AttributeName.data()}};
+    static constexpr Spelling Names[] = {{ParsedAttr::AS_GNU, AttributeName}};
     Spellings = Names;
   }
   AttrHandling handleDeclAttribute(Sema &S, Decl *D,

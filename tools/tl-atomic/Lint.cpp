@@ -102,7 +102,7 @@ void Linter::fix(Project &Files, Analyzer &Engine,
     for (const auto &[File, History] : Fixes.edits())
       printDiff(llvm::outs(), StringRef(Names.fromRoot(File)).ltrim('/'),
                 Texts.original(File), History.edits());
-  // One edit can end several findings, and one finding can hide another.
+  // One edit can end several findings, and bring others to light.
   const size_t After = findingsOf(Results).size();
   Run.Fixed = std::max(Fixes.fixCount(), Before - std::min(Before, After));
   if (Given.Fix && !Given.Quiet &&

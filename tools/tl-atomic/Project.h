@@ -44,7 +44,7 @@ private:
     /// The named folder that it was found in; empty for a named file.
     std::string Folder;
     /// For a header, the units that may include it.
-    std::vector<const Unit *> Includers = {};
+    std::vector<const Unit *> Includers;
   };
 
   Expected<bool> addFromBuild(llvm::function_ref<bool(StringRef)> Wanted);

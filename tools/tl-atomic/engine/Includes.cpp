@@ -3,6 +3,7 @@
 #include "engine/Includes.h"
 #include "support/Files.h"
 #include "llvm/Support/Path.h"
+#include <deque>
 
 namespace path = llvm::sys::path;
 
@@ -44,7 +45,7 @@ Reach IncludeGraph::walk(
     llvm::function_ref<bool(const FoundHeader &)> Enters,
     llvm::function_ref<void(const Directive &, StringRef)> OnMissing) {
   Reach Result;
-  Strings Pending;
+  std::deque<std::string> Pending;
   const auto Enter = [&](const FoundHeader &Header) {
     if (const std::string &Real = lookUp(Header.Path);
         !Real.empty() && Result.Files.insert(Real).second && Enters(Header))
@@ -69,8 +70,8 @@ Reach IncludeGraph::walk(
   for (const std::string &Name : Search.ForcedIncludes)
     Follow(forcedInclude(Name), {});
   Enter({File});
-  for (size_t Next = 0; Next < Pending.size(); ++Next) {
-    const std::string Path = Pending[Next];
+  for (; !Pending.empty(); Pending.pop_front()) {
+    const std::string &Path = Pending.front();
     for (const Directive &Line : outlineOf(lookUp(Path)).Directives)
       Follow(Line, path::parent_path(Path));
   }

@@ -64,6 +64,17 @@ void EditHistory::add(const std::set<Edit> &Round) {
                      Each.getLength(), Each.getReplacementText().str()});
 }
 
+unsigned EditHistory::originalOffset(unsigned Offset) const {
+  for (const Edit &Each : Edits) {
+    if (Offset < Each.Offset)
+      break;
+    if (Offset < Each.Offset + Each.Text.size())
+      return Each.Offset;
+    Offset = Offset - Each.Text.size() + Each.Length;
+  }
+  return Offset;
+}
+
 std::string applyEdits(StringRef Text, ArrayRef<Edit> Edits, unsigned Offset) {
   std::string Result;
   size_t Copied = 0;

@@ -35,6 +35,8 @@ public:
   /// \p Round refers to the text as the earlier rounds left it.
   void add(const std::set<Edit> &Round);
   const std::vector<Edit> &edits() const { return Edits; }
+  /// Where \p Offset of the edited text was, or the edit that wrote it.
+  unsigned originalOffset(unsigned Offset) const;
 
 private:
   std::vector<Edit> Edits;

@@ -22,8 +22,8 @@ std::vector<Analysis> Fixer::results() const {
 
 size_t Fixer::fixCount() const {
   size_t Count = 0;
-  for (const auto &File : FixCounts)
-    Count += File.second;
+  for (const auto &File : Fixed)
+    Count += File.second.size();
   return Count;
 }
 
@@ -100,8 +100,12 @@ EditSet Fixer::chooseFixes() {
       Allowed &= Known->second;
       Change = fitted(Change, Texts.current(Change.File).bytes());
     }
-    if (Allowed && Round.add(Each.Fix))
-      ++FixCounts[Each.Fix.back().File];
+    if (!Allowed || !Round.add(Each.Fix))
+      continue;
+    Place At{Each.Main.File, Each.Main.Offset};
+    if (const auto Edited = History.find(At.File); Edited != History.end())
+      At.Offset = Edited->second.originalOffset(At.Offset);
+    Fixed[Each.Fix.back().File].emplace(Each.Check, At);
   }
   return Round;
 }
@@ -120,7 +124,7 @@ Fixer::Files Fixer::apply(const EditSet &Round) {
 void Fixer::revert(const std::string &File) {
   Texts.revert(File);
   History.erase(File);
-  FixCounts.erase(File);
+  Fixed.erase(File);
   Frozen.insert(File);
 }
 

@@ -33,6 +33,7 @@ public:
   Strings write(std::vector<Analysis> &Results);
 
   const std::map<std::string, EditHistory> &edits() const { return History; }
+  /// A finding that takes several rounds counts once.
   size_t fixCount() const;
 
 private:
@@ -64,7 +65,8 @@ private:
   size_t UnitCount = 0;
   std::vector<const Unit *> Unwatched;
   std::map<std::string, EditHistory> History;
-  std::map<std::string, size_t> FixCounts;
+  /// For each edited file, the findings by check and original place.
+  std::map<std::string, std::set<std::pair<std::string, Place>>> Fixed;
   /// Files that are left as they are.
   Files Frozen;
   HarmFinder Harms;

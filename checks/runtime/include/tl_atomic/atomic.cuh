@@ -136,8 +136,8 @@ TL_ATOMIC_DEVICE void store_add(Type *p, const Value &value,
   detail::add_lanes<Lanes, false>(p, value, order, scope);
 }
 
-/// Makes an integer destination round a floating value toward zero, as C++ does.
-/// Any other value, and any other destination, is as without it.
+/// Makes an integer destination round a floating value toward zero, as C++
+/// does. Any other value, and any other destination, is as without it.
 template <class Value> TL_ATOMIC_DEVICE auto truncated(Value value) {
   using number = detail::scalar_t<Value>;
   if constexpr (detail::is_scalar_value<Value>)
@@ -146,9 +146,9 @@ template <class Value> TL_ATOMIC_DEVICE auto truncated(Value value) {
     return value;
 }
 
-// compat::atomicAdd and its like take every type, and compile to the built-in of
-// their name wherever that takes the call.
-// Of the two overloads, the one whose first parameter is an int is preferred.
+// compat::atomicAdd and its like take every type, and compile to the built-in
+// of their name wherever that takes the call. Of the two call_ overloads, the
+// one whose first parameter is an int is preferred.
 #define TL_ATOMIC_DEFINE_COMPAT(NAME, FALLBACK, SCOPE)                         \
   namespace detail {                                                           \
   template <class Type, class... Values>                                       \
