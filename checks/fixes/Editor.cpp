@@ -129,7 +129,7 @@ std::optional<Fix> Editor::finish(bool IsSafe, std::string Description) {
     return std::pair(A.RemoveRange.getBegin(), A.RemoveRange.getEnd()) <
            std::pair(B.RemoveRange.getBegin(), B.RemoveRange.getEnd());
   });
-  Fix Result{{}, IsSafe, false, std::move(Description)};
+  Fix Result{{}, IsSafe, std::move(Description)};
   for (const FixItHint &Edit : Edits) {
     FixItHint *Last = Result.Edits.empty() ? nullptr : &Result.Edits.back();
     if (Last && Edit.RemoveRange.getBegin() < Last->RemoveRange.getEnd())

@@ -12,6 +12,11 @@ class Stmt;
 namespace tl_atomic {
 
 struct Fix {
+  Fix() = default;
+  Fix(llvm::ArrayRef<clang::FixItHint> Edits, bool IsSafe,
+      std::string Description)
+      : Edits(Edits), IsSafe(IsSafe), Description(std::move(Description)) {}
+
   /// All in file locations.
   llvm::SmallVector<clang::FixItHint, 2> Edits;
   /// An unsafe fix changes what working code does, or needs a judgement.

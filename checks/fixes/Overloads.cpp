@@ -52,7 +52,7 @@ std::optional<Fix> guardPolyfill(const Polyfill &Fill, const UnitFacts &Facts) {
   if (Fill.Available == AnyArch)
     return Fix{{FixItHint::CreateRemoval(Range)},
                /*IsSafe=*/false,
-               /*NeedsRuntime=*/false,
+
                "remove the definition"};
 
   const SourceManager &SM = Facts.context().getSourceManager();
@@ -62,8 +62,7 @@ std::optional<Fix> guardPolyfill(const Polyfill &Fill, const UnitFacts &Facts) {
   const SmallVector<size_t> Around = enclosingBranches(List.Directives, Offset);
   const unsigned Limit = Fill.Available * 10;
   const std::string Defined = "defined(__CUDA_ARCH__) && ";
-  Fix Result{
-      {}, /*IsSafe=*/true, /*NeedsRuntime=*/false, "guard the definition"};
+  Fix Result{{}, /*IsSafe=*/true, "guard the definition"};
 
   // The guard can be mended in place if it covers nothing else.
   if (!Around.empty() && Around.back() + 1 < List.Directives.size()) {
@@ -126,7 +125,7 @@ std::optional<Fix> unhideBuiltins(const CallSite &Site,
   return Fix{{FixItHint::CreateInsertion(
                  Range.getBegin(), "using ::" + Site.Name + ";" + EOL.str())},
              /*IsSafe=*/true,
-             /*NeedsRuntime=*/false,
+
              "bring the built-ins into the namespace"};
 }
 

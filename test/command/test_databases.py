@@ -94,6 +94,17 @@ def test_host_pass_is_analysed():
 
 
 @pytest.mark.parametrize(
+    "test", ["#if __CUDA_ARCH__ < 800", "#if __CUDA_ARCH__ >= 800\n#else"]
+)
+@pytest.mark.parametrize(("archs", "reader"), [("75,80", "sm_75"), ("80", "host")])
+def test_host_pass_runs_for_a_branch_that_no_target_takes(test, archs, reader):
+    body = "__global__ void k(short *p) { atomicAdd(p, 1); }"
+    write({"a.cu": f"{test}\n{body}\n#endif\n"})
+    (found,) = report(f"--arch={archs}", "a.cu")["findings"]
+    assert found["targets"] == [reader]
+
+
+@pytest.mark.parametrize(
     "compiler",
     [
         "ccache {nvcc}",

@@ -39,6 +39,14 @@ def test_source_that_another_includes_is_not_analysed_alone():
     assert places("--arch=80", ".") == ["part.cu:1"]
 
 
+def test_required_macro_comes_from_the_build_script():
+    write({"a.cu": '#include "types.h"\n' + KERNEL})
+    write({"types.h": "#ifndef WORD\n#error no\n#endif\ntypedef WORD Count;\n"})
+    lint(".", status=2)
+    write({"CMakeLists.txt": "list(APPEND FLAGS -DOTHER=1 -DWORD=short)\n"})
+    assert "assumed: -DWORD=short" in lint(".", status=1).stderr
+
+
 def test_torch_gives_its_headers_and_flags():
     source = """
         #include <c10/util/Half.h>

@@ -13,6 +13,18 @@ static HeaderSearch searchOf(const Unit &Source) {
 
 static bool isInCheckout(const FoundHeader &Header) { return !Header.IsSystem; }
 
+/// The macros that \p File refuses to go without: "#ifndef X", then "#error".
+static Strings requiredMacros(const Outline &File) {
+  Strings Names;
+  for (const auto &[Test, Next] :
+       llvm::zip(File.Directives,
+                 llvm::drop_begin(File.Directives, !File.Directives.empty())))
+    if (StringRef(Test.Text).starts_with("#ifndef") &&
+        StringRef(Next.Text).ltrim("# ").starts_with("error"))
+      Names.push_back(Test.Name);
+  return Names;
+}
+
 void Inference::add(const Folder &New, HeaderSearch &Search) {
   const bool IsSystem = New.Flag == "-idirafter";
   const bool OnlyQuoted = New.Flag == "-iquote";
@@ -75,9 +87,14 @@ void Inference::learn(const Unit &Plain, const std::string &Root) {
   }
   if (Includes([](StringRef Name) { return Name.contains("nvshmem"); }))
     Own.Flags.emplace_back("-rdc=true");
-  llvm::append_range(Own.Flags, Checkout.scriptFlags());
-  ScriptFlags.insert(Checkout.scriptFlags().begin(),
-                     Checkout.scriptFlags().end());
+  std::set<std::string> Scripted(Checkout.scriptFlags().begin(),
+                                 Checkout.scriptFlags().end());
+  for (const StringRef File : Own.Files.Files.keys())
+    for (const std::string &Macro : requiredMacros(Graph.outlineOf(File.str())))
+      Scripted.insert(Checkout.definitionOf(Macro));
+  Scripted.erase("");
+  llvm::append_range(Own.Flags, Scripted);
+  ScriptFlags.merge(Scripted);
 }
 
 Strings Inference::flagsFor(const Unit &Plain) {

@@ -185,7 +185,7 @@ Error Project::addFolder(const std::string &Folder) {
     Covered.insert(Each->RealFile);
   for (const std::string &File : Found->Files)
     if (!Covered.count(realPath(File)))
-      (isHeader(File) ? Headers : LooseSources).push_back({File, Folder});
+      (isHeader(File) ? Headers : LooseSources).push_back({File, Folder, {}});
   if (!Found->Skipped.empty() && Given.Database.empty())
     printNote("leaving out the vendored or linked code in " +
               listed(Found->Skipped) + "; name a folder to analyse it");
@@ -205,7 +205,7 @@ Error Project::addPath(StringRef Typed) {
   if (isFolder(Path))
     return addFolder(Path);
   if (!*IsBuilt)
-    (isHeader(Path) ? Headers : LooseSources).push_back({Path, {}});
+    (isHeader(Path) ? Headers : LooseSources).push_back({Path, {}, {}});
   return Error::success();
 }
 
@@ -269,7 +269,7 @@ Expected<std::vector<const Unit *>> Project::possibleIncluders() {
     if (isCudaSource(File) && llvm::none_of(Selected, [&](const Unit *Each) {
           return Each->File == File;
         }))
-      Files.push_back({File, Root});
+      Files.push_back({File, Root, {}});
   Expected<std::vector<const Unit *>> Made = unitsOf(Files);
   if (Made)
     llvm::append_range(*Made, Known);

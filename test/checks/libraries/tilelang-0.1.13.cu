@@ -12,7 +12,8 @@ __global__ void types(short *s, int64_t *l, uint64_t *u, int *n, double *d, floa
   AtomicStore(l, 1, 3); // expect: unsupported-dtype
   AtomicAddx2(d, d + 2); // expect: unsupported-dtype
   AtomicAddx4(d, d + 4); // expect: type-pun
-  AtomicAdd(n, v); // expect: missing-cast (unsafe)
+  AtomicAdd(n, v); // expect: missing-cast
+  // FIXED: tl_atomic::store_add(n, tl_atomic::truncated(v));
   AtomicAdd(l, (int64_t)1);
   s[1] = AtomicAddRet(s, (short)1); // expect: unsupported-dtype: int16 and uint16 destinations are unsupported
   AtomicMax(s, (short)1);

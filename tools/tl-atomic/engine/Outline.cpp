@@ -5,6 +5,7 @@
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
 
 using clang::Token;
 namespace tok = clang::tok;
@@ -36,13 +37,16 @@ private:
   clang::Lexer Lex;
   Token Current{};
   Token Previous{};
-  /// For each open #if, whether it tests the target and the host's answer.
+  /// An open #if.
   struct Condition {
-    bool TestsTarget = false;
     bool HostMayEnter = true;
+    /// The targets below these follow the host into this branch, and past all
+    /// so far.
+    Arch EnterBelow = Outline::Never, PassBelow = Outline::Never;
   };
   llvm::SmallVector<Condition> Conditions;
-  bool MayBeHostOnly = false;
+  Arch HostOnlyFrom = Outline::Never;
+  bool FollowsTemplate = false, IsInTemplate = false;
   bool FollowsDeviceAttribute = false;
   /// Open braces, from the start of a device function.
   unsigned Braces = 0;
@@ -62,7 +66,8 @@ const clang::LangOptions &Outliner::language() {
 }
 
 void Outliner::observeName(StringRef Name) {
-  Result.HasHostType |= MayBeHostOnly && (Name == "typedef" || Name == "using");
+  if (Name == "typedef" || Name == "using")
+    Result.HostTypeFrom = std::min(Result.HostTypeFrom, HostOnlyFrom);
   Result.HasDeviceCode |= Name == "__device__" || Name == "__global__";
   if (!namesAtomic(Name))
     return;
@@ -74,22 +79,48 @@ void Outliner::observeName(StringRef Name) {
       (Previous.is(tok::raw_identifier) &&
        !llvm::is_contained({"return", "else", "do"},
                            Previous.getRawIdentifier()));
-  Result.HasHostAtomic |=
-      MayBeHostOnly || (FollowsType && Name.starts_with("atomic"));
+  if (FollowsType && Name.starts_with("atomic")) {
+    Result.DeclaresAtomic = true;
+    // Which built-ins it meets differs by pass.
+    if (HostOnlyFrom != Outline::Never)
+      Result.HostAtomicFrom = 0;
+  } else if (!IsInTemplate) {
+    // In its host pass nvcc instantiates no device code.
+    Result.HostAtomicFrom = std::min(Result.HostAtomicFrom, HostOnlyFrom);
+  }
 }
 
 void Outliner::observeCode() {
   Result.HasCode = true;
-  if (Current.is(tok::raw_identifier))
+  if (Current.is(tok::raw_identifier)) {
     FollowsDeviceAttribute |=
         llvm::is_contained({"__device__", "__global__"}, spelling());
-  else if (Current.is(tok::l_brace))
-    Braces += std::exchange(FollowsDeviceAttribute, false) || Braces > 0;
-  else if (Current.is(tok::r_brace) && Braces > 0)
-    --Braces;
-  else if (Current.is(tok::semi))
-    FollowsDeviceAttribute = false;
-  Result.HasHostCode |= MayBeHostOnly && Braces == 0;
+    FollowsTemplate |= spelling() == "template";
+  } else if (Current.is(tok::l_brace)) {
+    if (Braces == 0)
+      IsInTemplate = FollowsTemplate && FollowsDeviceAttribute;
+    Braces += FollowsDeviceAttribute || Braces > 0;
+  } else if (Current.is(tok::r_brace) && Braces > 0) {
+    IsInTemplate &= --Braces > 0;
+  }
+  if (Current.isOneOf(tok::l_brace, tok::r_brace, tok::semi))
+    FollowsDeviceAttribute = FollowsTemplate = false;
+  // A full specialisation is no template.
+  FollowsTemplate &= !Previous.is(tok::less) || !Current.is(tok::greater);
+  if (Braces == 0)
+    Result.HostCodeFrom = std::min(Result.HostCodeFrom, HostOnlyFrom);
+}
+
+/// The target that \p Test compares with by \p Operator, if it has no
+/// \p Connective that could overrule the comparison.
+static Arch boundIn(StringRef Test, StringRef Operator, char Connective) {
+  llvm::SmallVector<StringRef, 2> Parts;
+  Arch Bound = 0;
+  if (!Test.contains(Connective) && !Test.contains("!(") &&
+      llvm::Regex(("__CUDA_ARCH__ *" + Operator + " *([0-9]+)0").str())
+          .match(Test, &Parts))
+    Parts[1].getAsInteger(10, Bound);
+  return Bound;
 }
 
 void Outliner::observeCondition(const Directive &Line) {
@@ -103,17 +134,23 @@ void Outliner::observeCondition(const Directive &Line) {
   } else if (Line.What == Kind::If || Line.What == Kind::Else) {
     const StringRef Test = Line.Text;
     const bool TestsTarget = Test.contains("CUDA_ARCH");
-    Conditions.back().TestsTarget |= TestsTarget;
+    Condition &Own = Conditions.back();
     // Only a test that asks for a GPU, or a new one, is false on the host.
-    Conditions.back().HostMayEnter =
-        !TestsTarget || Test.contains("ndef") || Test.contains("== 0") ||
-        Test.find_first_of("!<|") != StringRef::npos;
+    Own.HostMayEnter = !TestsTarget || Test.contains("ndef") ||
+                       Test.contains("== 0") ||
+                       Test.find_first_of("!<|") != StringRef::npos;
+    Own.EnterBelow = Own.PassBelow;
+    if (TestsTarget) {
+      Own.EnterBelow = std::min(Own.EnterBelow, boundIn(Test, "<", '&'));
+      Own.PassBelow = std::min(Own.PassBelow, boundIn(Test, ">=", '|'));
+    }
   } else {
     return;
   }
-  MayBeHostOnly =
-      llvm::any_of(Conditions, [](Condition C) { return C.TestsTarget; }) &&
-      llvm::all_of(Conditions, [](Condition C) { return C.HostMayEnter; });
+  HostOnlyFrom = Outline::Never;
+  if (llvm::all_of(Conditions, [](Condition C) { return C.HostMayEnter; }))
+    for (const Condition &Each : Conditions)
+      HostOnlyFrom = std::min(HostOnlyFrom, Each.EnterBelow);
 }
 
 void Outliner::advance() {

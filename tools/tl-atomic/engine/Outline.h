@@ -3,8 +3,10 @@
 #ifndef TL_ATOMIC_TOOL_ENGINE_OUTLINE_H
 #define TL_ATOMIC_TOOL_ENGINE_OUTLINE_H
 
+#include "model/Target.h"
 #include "support/Basics.h"
 #include <cstdint>
+#include <limits>
 
 namespace tl_atomic::command {
 
@@ -35,12 +37,14 @@ struct Outline {
   /// Whether it has a device function, or an atomic that only CUDA has.
   bool HasDeviceCode = false;
   bool NamesAtomic = false;
-  /// Whether the host pass may meet an atomic that no device pass does.
-  bool HasHostAtomic = false;
-  /// Whether it may see other types.
-  bool HasHostType = false;
-  /// Whether it may see other code outside the bodies of device functions.
-  bool HasHostCode = false;
+  /// Whether it declares an atomic for all targets, which may be a polyfill.
+  bool DeclaresAtomic = false;
+
+  /// What the host pass may meet and no device pass does, in a build whose
+  /// oldest target is at least this: an atomic, a type, or other code outside
+  /// the bodies of device functions.
+  Arch HostAtomicFrom = Never, HostTypeFrom = Never, HostCodeFrom = Never;
+  static constexpr Arch Never = std::numeric_limits<Arch>::max();
 };
 
 /// \p Text must be followed by a null byte.

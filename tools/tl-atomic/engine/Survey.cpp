@@ -50,7 +50,9 @@ class Surveyor::Walk {
 public:
   Walk(IncludeGraph &Graph, const Unit &Source)
       : Graph(Graph), Source(Source),
-        Search(headerSearch(passFlags(Source, Source.Targets.front()))) {}
+        Search(headerSearch(passFlags(Source, Source.Targets.front()))),
+        Oldest(llvm::min_element(Source.Targets)->Number),
+        Newest(llvm::max_element(Source.Targets)->Number) {}
   Survey run();
 
 private:
@@ -60,6 +62,7 @@ private:
   IncludeGraph &Graph;
   const Unit &Source;
   HeaderSearch Search;
+  Arch Oldest, Newest;
   Survey Result;
   PrefixBuilder Libraries;
   bool NamesAtomic = false;
@@ -90,8 +93,10 @@ void Surveyor::Walk::visitFile(const std::string &Path) {
     return;
   const Outline &File = Graph.outlineOf(Real);
   NamesAtomic |= File.NamesAtomic;
-  HasHostType |= File.HasHostType;
-  Result.NeedsHostPass |= File.HasHostAtomic;
+  HasHostType |= Oldest >= File.HostTypeFrom;
+  // From sm_90 on, a device pass sees every built-in that the host pass does.
+  Result.NeedsHostPass |=
+      Oldest >= File.HostAtomicFrom || (File.DeclaresAtomic && Newest < 90);
   for (const Directive &Line : File.Directives)
     visit(Line, parent_path(Path));
   Libraries.stopIf(File.HasCode);
@@ -112,7 +117,7 @@ Survey Surveyor::Walk::run() {
   Result.OwnPrefix = std::move(Own.Steps);
   Result.NeedsHostPass =
       !Source.IsDeviceOnly &&
-      (Result.NeedsHostPass || Main.HasHostCode ||
+      (Result.NeedsHostPass || Oldest >= Main.HostCodeFrom ||
        (HasHostType && NamesAtomic) || Result.HasComputedInclude);
   return std::move(Result);
 }

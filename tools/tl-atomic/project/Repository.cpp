@@ -60,6 +60,29 @@ std::string Repository::folderWith(StringRef Header, StringRef Includer) {
   return Best ? std::get<StringRef>(*Best).str() : "";
 }
 
+const Strings &Repository::scriptLines() {
+  if (ScriptLines)
+    return *ScriptLines;
+  ScriptLines.emplace();
+  for (const StringRef Name : {"setup.py", "CMakeLists.txt", "Makefile"}) {
+    const std::string Text =
+        llvm::expectedToOptional(readFile(joinPath(Root, Name))).value_or("");
+    for (const StringRef Line : llvm::split(Text, '\n'))
+      ScriptLines->push_back(Line.split('#').first.str());
+  }
+  return *ScriptLines;
+}
+
+std::string Repository::definitionOf(StringRef Macro) {
+  const llvm::Regex Definition(
+      ("(-D|_definitions.*[ (])(" + Macro + "=[A-Za-z0-9_]+)").str());
+  llvm::SmallVector<StringRef, 3> Parts;
+  for (const std::string &Line : scriptLines())
+    if (Definition.match(Line, &Parts))
+      return "-D" + Parts[2].str();
+  return "";
+}
+
 const Strings &Repository::scriptFlags() {
   if (ScriptFlags)
     return *ScriptFlags;
@@ -68,19 +91,14 @@ const Strings &Repository::scriptFlags() {
   const llvm::Regex Standard(
       R"((-std=c\+\+|CUDA_STANDARD |cuda_std_)(17|20|23))");
   std::string Newest;
-  for (const StringRef Name : {"setup.py", "CMakeLists.txt", "Makefile"}) {
-    const std::string Text =
-        llvm::expectedToOptional(readFile(joinPath(Root, Name))).value_or("");
-    llvm::SmallVector<StringRef, 3> Parts;
-    for (StringRef Line : llvm::split(Text, '\n')) {
-      Line = Line.split('#').first;
-      if (Standard.match(Line, &Parts))
-        Newest = std::max(Newest, Parts[2].str());
-      for (; Undefines.match(Line, &Parts);
-           Line = Line.substr(Parts[0].end() - Line.begin()))
-        if (!llvm::is_contained(*ScriptFlags, Parts[0]))
-          ScriptFlags->push_back(Parts[0].str());
-    }
+  llvm::SmallVector<StringRef, 3> Parts;
+  for (StringRef Line : scriptLines()) {
+    if (Standard.match(Line, &Parts))
+      Newest = std::max(Newest, Parts[2].str());
+    for (; Undefines.match(Line, &Parts);
+         Line = Line.substr(Parts[0].end() - Line.begin()))
+      if (!llvm::is_contained(*ScriptFlags, Parts[0]))
+        ScriptFlags->push_back(Parts[0].str());
   }
   if (Newest > "17")
     ScriptFlags->push_back("-std=c++" + Newest);

@@ -23,12 +23,17 @@ public:
   /// files.
   const Strings &scriptFlags();
 
+  /// The first literal value that they give \p Macro, as a flag; else empty.
+  std::string definitionOf(StringRef Macro);
+
 private:
   void index();
+  /// The lines of the build scripts, without comments.
+  const Strings &scriptLines();
 
   std::string Root;
   std::optional<llvm::StringMap<Strings>> ByName;
-  std::optional<Strings> ScriptFlags;
+  std::optional<Strings> ScriptLines, ScriptFlags;
 };
 
 } // namespace tl_atomic::command
