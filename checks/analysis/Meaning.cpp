@@ -231,8 +231,8 @@ std::optional<hash_code> Hasher::hashAtomic(const FunctionDecl *Function,
   int64_t Visibility = llvm::to_underlying(Shape.Visibility);
   // libcu++ numbers the scopes as the model does, but for the narrowest.
   if (Shape.From == Family::Runtime)
-    Visibility = std::min<int64_t>(Constant(Shape.operands() + 2, Visibility),
-                                   llvm::to_underlying(Scope::Thread));
+    Visibility = llvm::to_underlying(
+        toScope(Constant(Shape.operands() + 2, Visibility)));
   return hash_combine(Hash, Ordering, Visibility);
 }
 

@@ -23,8 +23,8 @@ StringRef name(Order O) {
 }
 
 StringRef name(Scope S) {
-  static constexpr StringLiteral Names[] = {"system", "device", "block",
-                                            "thread"};
+  static constexpr StringLiteral Names[] = {"system", "device", "cluster",
+                                            "block", "thread"};
   return Names[static_cast<unsigned>(S)];
 }
 
@@ -39,6 +39,12 @@ std::optional<Order> toOrder(uint64_t Number) {
   if (Number > static_cast<uint64_t>(Order::SeqCst))
     return std::nullopt;
   return static_cast<Order>(Number);
+}
+
+Scope toScope(uint64_t Number) {
+  static constexpr Scope Scopes[] = {Scope::System, Scope::Device,
+                                     Scope::Block};
+  return Number < std::size(Scopes) ? Scopes[Number] : Scope::Thread;
 }
 
 static Order fromParts(bool Acquires, bool Releases) {

@@ -36,17 +36,20 @@ enum class Order : uint8_t {
   SeqCst,
 };
 
-enum class Scope : uint8_t { System, Device, Block, Thread };
+/// From the widest to the narrowest.
+enum class Scope : uint8_t { System, Device, Cluster, Block, Thread };
 
 /// As the runtime's functions spell it: "add", "exchange".
 llvm::StringRef name(Operation Op);
 /// What follows "memory_order_".
 llvm::StringRef name(Order O);
-/// What follows "thread_scope_".
+/// What follows "thread_scope_", though libcu++ has no such name for Cluster.
 llvm::StringRef name(Scope S);
 
 std::optional<Operation> parseOperation(llvm::StringRef Name);
 std::optional<Order> toOrder(uint64_t Number);
+/// The scope that a cuda::thread_scope stands for.
+Scope toScope(uint64_t Number);
 
 inline bool isMinMax(Operation Op) {
   return Op == Operation::Min || Op == Operation::Max;

@@ -55,6 +55,15 @@ static std::optional<Order> orderNamed(StringRef Name) {
       .Default(std::nullopt);
 }
 
+static std::optional<Scope> scopeNamed(StringRef Name) {
+  return StringSwitch<std::optional<Scope>>(Name)
+      .Case("cta", Scope::Block)
+      .Case("cluster", Scope::Cluster)
+      .Cases({"gpu", "gl"}, Scope::Device)
+      .Case("sys", Scope::System)
+      .Default(std::nullopt);
+}
+
 /// Reads qualifiers, which ptxas takes in any order. Returns whether one of
 /// them names the operation.
 static bool readQualifiers(StringRef Qualifiers, PtxInstruction &I) {
@@ -67,7 +76,7 @@ static bool readQualifiers(StringRef Qualifiers, PtxInstruction &I) {
             .Case("cas", Operation::CompareSwap)
             .Default(parseOperation(Word));
     I.NeedsCluster |= Word.ends_with("cluster") || Word == "async";
-    I.HasScope |= is_contained({"cta", "cluster", "gpu", "sys"}, Word);
+    I.IsVolatile |= Word == "volatile";
     I.HasCacheHint |= Word == "L2::cache_hint";
     I.HasNoFtz |= Word == "noftz";
     if (Op) {
@@ -77,6 +86,9 @@ static bool readQualifiers(StringRef Qualifiers, PtxInstruction &I) {
       I.Type = Type;
     } else if (const std::optional<Order> Semantics = orderNamed(Word)) {
       I.Semantics = Semantics;
+    } else if (const std::optional<Scope> Visibility = scopeNamed(Word)) {
+      I.Visibility = *Visibility;
+      I.HasScope = true;
     } else if (is_contained({"v2", "v4", "v8"}, Word)) {
       Width = Word.back() - '0';
     } else if (I.Space == StateSpace::Generic) {
@@ -143,22 +155,55 @@ static void readOperands(StringRef Text, PtxInstruction &I) {
     I.Size = consumeIndex(*Next);
 }
 
-static std::optional<PtxInstruction> readStatement(StringRef Text) {
-  PtxInstruction I;
-  StringRef Word;
+namespace {
+
+struct Statement {
+  SmallVector<StringRef, 1> Labels;
+  StringRef Mnemonic;
+  StringRef Operands;
+};
+
+} // namespace
+
+static Statement splitStatement(StringRef Text) {
+  Statement S;
   for (;;) {
     Text = Text.ltrim("{} \t\r\n");
-    Word = Text.take_until([](char C) { return isSpace(C) || C == '['; });
+    StringRef Word =
+        Text.take_until([](char C) { return isSpace(C) || C == '['; });
+    // One colon ends a label; two are part of a qualifier.
+    if (const size_t Colon = Word.find(':');
+        Colon != StringRef::npos && !Word.substr(Colon).starts_with("::"))
+      Word = Word.take_front(Colon + 1);
     Text = Text.drop_front(Word.size());
-    // Pass over predicates and labels.
-    if (!Word.starts_with("@") && !Word.ends_with(":"))
-      break;
+    if (Word.consume_back(":")) {
+      S.Labels.push_back(Word);
+    } else if (!Word.starts_with("@")) {
+      S.Mnemonic = Word;
+      S.Operands = Text;
+      return S;
+    }
   }
+}
+
+static std::optional<PtxInstruction> readStatement(const Statement &S) {
+  PtxInstruction I;
+  StringRef Word = S.Mnemonic;
   I.Mnemonic = Word.str();
 
+  if (Word.consume_front("bar.") || Word.consume_front("barrier.")) {
+    I.Code = Opcode::Barrier;
+    I.Visibility = Word.starts_with("cluster.") ? Scope::Cluster : Scope::Block;
+    Word.consume_front("cta.");
+    if (Word.starts_with("sync") || Word.starts_with("red.") ||
+        Word.starts_with("cluster.wait"))
+      return I;
+    return std::nullopt;
+  }
   if (Word.consume_front("membar.") && !Word.starts_with("proxy")) {
     I.Code = Opcode::Fence;
     I.Semantics = Order::SeqCst;
+    I.Visibility = scopeNamed(Word).value_or(Scope::Device);
     return I;
   }
   if (Word.consume_front("fence.") && !Word.contains("proxy")) {
@@ -185,8 +230,7 @@ static std::optional<PtxInstruction> readStatement(StringRef Text) {
 
   const bool HasOperation = readQualifiers(Word, I);
   if (I.Code == Opcode::Load || I.Code == Opcode::Store) {
-    // Without an order, these are not atomic.
-    if (!I.Semantics)
+    if (!I.Semantics && !I.IsVolatile)
       return std::nullopt;
     I.Op = I.Code == Opcode::Load ? Operation::Load : Operation::Store;
   } else if (!HasOperation) {
@@ -194,23 +238,61 @@ static std::optional<PtxInstruction> readStatement(StringRef Text) {
   }
   if (!I.Type.isKnown() && I.Code != Opcode::BulkTensor)
     return std::nullopt;
-  readOperands(Text, I);
+  readOperands(S.Operands, I);
   return I;
 }
 
 SmallVector<PtxInstruction, 1> readPtx(StringRef Text) {
   SmallVector<PtxInstruction, 1> Instructions;
   const std::string Code = withoutComments(Text);
-  for (const StringRef Statement : split(Code, ';'))
-    if (std::optional<PtxInstruction> I = readStatement(Statement))
+  for (const StringRef Each : split(Code, ';'))
+    if (std::optional<PtxInstruction> I = readStatement(splitStatement(Each)))
       Instructions.push_back(std::move(*I));
   return Instructions;
 }
 
 bool hasAtomicPtx(StringRef Text) {
-  return any_of(readPtx(Text), [](const PtxInstruction &I) {
-    return I.Code != Opcode::Fence;
-  });
+  return any_of(readPtx(Text),
+                [](const PtxInstruction &I) { return I.isAtomic(); });
+}
+
+/// Every "%N" in \p Text.
+static SmallVector<unsigned> indicesIn(StringRef Text) {
+  SmallVector<unsigned> Indices;
+  while (!(Text = Text.split('%').second).empty())
+    if (unsigned Index = 0;
+        !Text.consume_front("%") && !Text.consumeInteger(10, Index))
+      Indices.push_back(Index);
+  return Indices;
+}
+
+std::optional<unsigned> firstReadBeforeWrite(StringRef Text,
+                                             ArrayRef<unsigned> WriteOnly) {
+  SmallVector<unsigned> Unwritten(WriteOnly);
+  SmallVector<StringRef> Labels;
+  std::optional<unsigned> First;
+  const std::string Code = withoutComments(Text);
+  for (const StringRef Each : split(Code, ';')) {
+    const Statement S = splitStatement(Each);
+    append_range(Labels, S.Labels);
+    const StringRef Name = S.Mnemonic.split('.').first;
+    const SmallVector<StringRef> Operands = splitOperands(S.Operands);
+    // After a backward branch the text's order is not the order of execution.
+    // Of the instructions with results, only tcgen05 has one in second place.
+    if (Name == "brx" || Name == "tcgen05" ||
+        (Name == "bra" && is_contained(Labels, Operands.front())))
+      return std::nullopt;
+
+    const bool HasResult = !Operands.front().starts_with("[");
+    for (const StringRef Operand : drop_begin(Operands, HasResult))
+      for (const unsigned Index : indicesIn(Operand))
+        if (!First && is_contained(Unwritten, Index))
+          First = Index;
+    if (HasResult)
+      for (const unsigned Index : indicesIn(Operands.front()))
+        erase(Unwritten, Index);
+  }
+  return First;
 }
 
 } // namespace tl_atomic

@@ -5,11 +5,22 @@
 
 #include "model/Element.h"
 #include "model/Operation.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace tl_atomic {
 
-enum class Opcode : uint8_t { Atom, Red, Load, Store, Bulk, BulkTensor, Fence };
+enum class Opcode : uint8_t {
+  Atom,
+  Red,
+  Load,
+  Store,
+  Bulk,
+  BulkTensor,
+  Fence,
+  /// A bar or barrier that waits for the other threads.
+  Barrier,
+};
 
 enum class StateSpace : uint8_t { Generic, Global, Shared };
 
@@ -21,6 +32,9 @@ struct PtxInstruction {
   /// Of the destination.
   StateSpace Space = StateSpace::Generic;
   std::optional<Order> Semantics;
+  Scope Visibility = Scope::Device;
+  /// ld.volatile and st.volatile, which have no order.
+  bool IsVolatile = false;
   bool IsVector = false;
   bool HasScope = false;
   bool HasCacheHint = false;
@@ -37,14 +51,22 @@ struct PtxInstruction {
 
   /// The opcode with its qualifiers.
   std::string Mnemonic;
+
+  /// Whether this is an atomic operation on the memory at Address.
+  bool isAtomic() const { return Code < Opcode::Fence && !IsVolatile; }
 };
 
-/// The atomic instructions and fences in the template of an asm statement.
-/// Anything else, well-formed or not, is passed over.
+/// The atomic and volatile accesses, fences and barriers in the template of an
+/// asm statement. Anything else, well-formed or not, is passed over.
 llvm::SmallVector<PtxInstruction, 1> readPtx(llvm::StringRef Text);
 
-/// Whether readPtx finds more than fences.
+/// Whether readPtx finds an atomic operation.
 bool hasAtomicPtx(llvm::StringRef Text);
+
+/// The first of the operands \p WriteOnly that the template reads before any of
+/// its instructions may have written it.
+std::optional<unsigned>
+firstReadBeforeWrite(llvm::StringRef Text, llvm::ArrayRef<unsigned> WriteOnly);
 
 } // namespace tl_atomic
 

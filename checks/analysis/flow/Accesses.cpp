@@ -188,6 +188,8 @@ void Interpreter::execAsm(const GCCAsmStmt *Asm) {
         Earlier.FenceAfter = combine(Earlier.FenceAfter, Strength);
       continue;
     }
+    if (!I.isAtomic())
+      continue;
     E.Effects.push_back(perform(Asm, instruction(I, Operands)));
     E.Effects.back().FenceBefore = E.Fence;
     if (I.Op == Operation::CompareSwap)
