@@ -5,6 +5,7 @@ add_library(tlAtomicModel OBJECT
   model/Element.cpp
   model/Operation.cpp
   model/Ptx.cpp
+  model/PtxDefect.cpp
   model/Support.cpp
   model/Target.cpp)
 target_link_libraries(tlAtomicModel PUBLIC tlAtomicLLVM)

@@ -22,6 +22,8 @@ struct Failure {
     Ambiguity,
     /// A user's overload hides the built-in that would do.
     Hiding,
+    /// An atomic_ref is given an object of another type than its own.
+    Referent,
   };
   Cause Why = Type;
   /// The call that has this fault: the user's, or one in a library's wrapper.

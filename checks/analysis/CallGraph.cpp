@@ -54,8 +54,7 @@ void CallGraph::scanCall(Node &Caller, const Expr *Call,
 void CallGraph::scan(Node &Caller) {
   const FunctionDecl *Function = Caller.Function;
   Caller.IsRelevant = isFence(Function) || missingPtxArch(Function) ||
-                      Words.primitive(Function) ||
-                      simpleName(Function).starts_with("__nv_atomic_");
+                      Words.primitive(Function);
   if (Caller.IsRelevant && !Words.primitive(Function))
     return;
   // The libraries behind a primitive are trusted, but can fail to compile.

@@ -94,6 +94,11 @@ void CallSites::recognise(CallSite &Site) const {
     if (Class)
       Site.Shape->Visibility = Class->Visibility;
   }
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(Site.Node);
+      Call && Site.Callee && Site.Shape->From == Family::NvAtomic)
+    if (const std::optional<uint64_t> Number = constantOf(
+            nvControls(Call, *Site.Shape).Visibility, Words.context()))
+      Site.Shape->Visibility = toNvScope(*Number).value_or(Scope::System);
   if (const unsigned Last = Site.Shape->operands();
       Last > 0 && Last < Site.Args.size())
     Site.Operand = Site.Args[Last]->getType();

@@ -56,14 +56,10 @@ static SourceLocation siteOf(const Stmt *S, const Vocabulary &Words) {
 
 /// Where \p S is an atomic that the model has no table for.
 static SourceLocation unknownSiteOf(const Stmt *S) {
-  if (const auto *Asm = dyn_cast<GCCAsmStmt>(S))
-    return StringRef(Asm->getAsmString()).contains("multimem.")
-               ? Asm->getAsmLoc()
-               : SourceLocation();
-  const std::optional<CallParts> Parts = callParts(S);
-  const std::string Name = Parts ? calledName(Parts->Callee) : "";
-  return StringRef(Name).starts_with("__nv_atomic_") && namesAtomic(Name)
-             ? nameLoc(Parts->Callee)
+  const auto *Asm = dyn_cast<GCCAsmStmt>(S);
+  return Asm && StringRef(Asm->getAsmString()).contains("multimem.") &&
+                 !hasAtomicPtx(Asm->getAsmString())
+             ? Asm->getAsmLoc()
              : SourceLocation();
 }
 

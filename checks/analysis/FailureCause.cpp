@@ -2,6 +2,7 @@
 
 #include "analysis/FailureCause.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -84,6 +85,11 @@ std::optional<Diagnosis> diagnoseCall(const CallSite &Site, bool IsAmbiguous,
   if (!isWellFormed(Site) || Site.Shape->IsBulk)
     return std::nullopt;
   const Api &Shape = *Site.Shape;
+  // These are declared for every type, so what fails is the value.
+  if (Shape.From == Family::NvAtomic)
+    return Shape.takesOrder() && !Site.IsByReference
+               ? blameOperand(Site, IsAmbiguous, Words)
+               : std::nullopt;
   if (Shape.From == Family::AtomicRef)
     return Site.Candidates.empty() ? Diagnosis()
                                    : blameOperand(Site, IsAmbiguous, Words);
@@ -144,6 +150,95 @@ std::optional<Diagnosis> diagnoseCallee(const CallSite &Site,
       ((Given.isFloating() && Given.laneBits() <= 16) || Cell.laneBits() == 16))
     return blameOperand(Site, false, Words);
   return Diagnosis();
+}
+
+/// The operation that a tag such as cuda::ptx::op_add stands for.
+static std::optional<Operation> taggedOperation(QualType Type) {
+  const auto *Tag = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type->getAsCXXRecordDecl());
+  if (!Tag)
+    return std::nullopt;
+  for (const TemplateArgument &Argument : Tag->getTemplateArgs().asArray()) {
+    const EnumDecl *Enum = Argument.getKind() == TemplateArgument::Integral
+                               ? Argument.getIntegralType()->getAsEnumDecl()
+                               : nullptr;
+    if (simpleName(Enum) != "dot_op")
+      continue;
+    for (const EnumConstantDecl *Constant : Enum->enumerators())
+      if (llvm::APSInt::isSameValue(Constant->getInitVal(),
+                                    Argument.getAsIntegral()))
+        return Constant->getName() == "exch" ? Operation::Exchange
+               : Constant->getName() == "cas"
+                   ? Operation::CompareSwap
+                   : parseOperation(Constant->getName().split('_').first);
+  }
+  return std::nullopt;
+}
+
+/// Whether \p Function takes the operation, the state spaces and the
+/// destination of \p Site, of which the last is the argument \p Index.
+static bool reduces(const FunctionDecl *Function, const CallSite &Site,
+                    unsigned Index, QualType Destination,
+                    const Vocabulary &Words) {
+  const ASTContext &Context = Words.context();
+  if (Function->getNumParams() <= Index)
+    return false;
+  const auto Parameter = [&](unsigned At) {
+    return Function->getParamDecl(At)->getType();
+  };
+  const bool IsBulk = Site.Name == "cp_reduce_async_bulk";
+  for (unsigned I = IsBulk ? 0 : Index - 1; I < Index; ++I)
+    if (!Context.hasSameUnqualifiedType(Parameter(I), Site.Args[I]->getType()))
+      return false;
+  const QualType Cell = Parameter(Index)->getPointeeType();
+  if (Cell.isNull() || !Cell->isDependentType())
+    return !Cell.isNull() && Context.hasSameUnqualifiedType(Cell, Destination);
+  // The bitwise forms take any type of a size. Those that signal a barrier
+  // write to shared memory, and have 32 bits only.
+  const bool Signals = Site.Name == "red_async" ||
+                       (IsBulk && Function->getNumParams() > Index + 3);
+  const uint64_t Size = Words.sizeOf(Destination);
+  return Size == 4 || (Size == 8 && !Signals);
+}
+
+std::optional<MissingReduction> diagnosePtxFunction(const CallSite &Site,
+                                                    const Vocabulary &Words) {
+  const bool IsBulk = Site.Name == "cp_reduce_async_bulk";
+  SmallVector<const FunctionDecl *> Overloads;
+  if (Site.Callee)
+    Overloads.push_back(Site.Callee->getPrimaryTemplate()
+                            ? Site.Callee->getPrimaryTemplate()->getAsFunction()
+                            : Site.Callee);
+  for (const NamedDecl *D : Site.Candidates)
+    if (const FunctionDecl *Function = D->getUnderlyingDecl()->getAsFunction())
+      Overloads.push_back(Function);
+  if ((!IsBulk &&
+       !llvm::is_contained({"red_async", "multimem_red", "multimem_ld_reduce"},
+                           Site.Name)) ||
+      Overloads.empty() || outermostNamespace(Overloads.front()) != "cuda" ||
+      llvm::any_of(Site.Args,
+                   [](const Expr *E) { return E->isTypeDependent(); }))
+    return std::nullopt;
+
+  // The destination follows the operation.
+  for (unsigned Index = 1; Index < Site.Args.size(); ++Index) {
+    const std::optional<Operation> Op =
+        taggedOperation(Site.Args[Index - 1]->getType());
+    if (!Op)
+      continue;
+    const QualType Given = Site.Args[Index]->getType();
+    const QualType Destination = Given->isArrayType()
+                                     ? Words.context().getBaseElementType(Given)
+                                     : Given->getPointeeType();
+    if (!Words.sizeOf(Destination) ||
+        llvm::any_of(Overloads, [&](const FunctionDecl *Function) {
+          return reduces(Function, Site, Index, Destination, Words);
+        }))
+      return std::nullopt;
+    return MissingReduction{IsBulk ? Opcode::Bulk : Opcode::Red, *Op,
+                            Destination};
+  }
+  return std::nullopt;
 }
 
 } // namespace tl_atomic

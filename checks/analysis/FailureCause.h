@@ -29,6 +29,17 @@ std::optional<Diagnosis> diagnoseCallee(const CallSite &Site,
                                         const PassTarget &Pass,
                                         const Vocabulary &Words);
 
+struct MissingReduction {
+  Opcode Code = Opcode::Red;
+  Operation Op = Operation::Add;
+  clang::QualType Destination;
+};
+
+/// For a failed call to a reduction of cuda::ptx, if none of its overloads has
+/// the operation for the destination's type.
+std::optional<MissingReduction> diagnosePtxFunction(const CallSite &Site,
+                                                    const Vocabulary &Words);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_FAILURECAUSE_H

@@ -30,6 +30,11 @@ private:
                     std::optional<Diagnosis> Cause);
   void addRecord(const CallSite &Site, const CallSite &Faulty, Diagnosis Cause,
                  const CompileError &Error, const Step *Path);
+  void addRecord(const CallSite &Site, Access Core, QualType Object,
+                 Failure Failed, const CompileError &Error, const Step *Path);
+  bool addPtxFunction(const CallSite &Site, const CompileError &Error,
+                      const Step *Path);
+  bool addReferent(const CompileError &Error);
   void addConsequence(const CompileError &Error);
 
   const CallGraph &Graph;
@@ -91,7 +96,7 @@ CallSite *FailureFinder::failedCall(const CompileError &Error) {
         Site->Candidates,
         Words.context().getTranslationUnitDecl()->lookup(Error.Name));
     Sites.recognise(*Site);
-    if (Error.SecondArgument.isNull())
+    if (!Error.RejectsSecondArgument)
       Site->Destination = Error.FirstArgument->getPointeeType();
   }
   if (Site && !Site->Shape && hidesBuiltins(*Site, Words)) {
@@ -104,30 +109,74 @@ CallSite *FailureFinder::failedCall(const CompileError &Error) {
 void FailureFinder::addRecord(const CallSite &Site, const CallSite &Faulty,
                               Diagnosis Cause, const CompileError &Error,
                               const Step *Path) {
+  Access Core;
+  Core.Name = Faulty.Name;
+  Core.Via = Faulty.Shape->From;
+  Core.Op = Faulty.Shape->Op;
+  Core.Available = Cause.Available;
+  addRecord(Site, std::move(Core), Faulty.Destination,
+            {Cause.Why, &Faulty, nullptr, {}}, Error, Path);
+}
+
+void FailureFinder::addRecord(const CallSite &Site, Access Core,
+                              QualType Object, Failure Failed,
+                              const CompileError &Error, const Step *Path) {
   const auto [Entry, IsNew] = BySite.try_emplace(&Site, Records.size());
   if (IsNew) {
-    Access Core;
     Core.Node = Site.Node;
     Core.Loc = Site.Loc;
-    Core.Name = Faulty.Name;
-    Core.Via = Faulty.Shape->From;
-    Core.Op = Faulty.Shape->Op;
-    Core.Type = Words.element(Faulty.Destination);
-    Core.Available = Cause.Available;
+    Core.Type = Words.element(Object);
+    Failed.Inside = Path ? &Error : nullptr;
 
     AtomicCall &Record = Records.emplace_back();
     Record.Core = Store.keep(std::move(Core));
     Record.Path = Path;
     Record.Anchor = Site.Node;
     Record.Site = Record.AnchorSite = &Site;
-    Record.Object = Faulty.Destination;
+    Record.Object = Object;
     Record.Held = Record.Core->Type;
-    Record.Failed = Failure{Cause.Why, &Faulty, Path ? &Error : nullptr, {}};
+    Record.Failed = std::move(Failed);
   }
   Records[Entry->second].Failed->Errors.push_back(&Error);
   if (Site.Function->getDeclaredReturnType()->getContainedAutoType() ||
       isLambdaCallOperator(Site.Function))
     Undeduced.emplace_back(Site.Function, Entry->second);
+}
+
+bool FailureFinder::addPtxFunction(const CallSite &Site,
+                                   const CompileError &Error,
+                                   const Step *Path) {
+  const std::optional<MissingReduction> Missing =
+      diagnosePtxFunction(Site, Words);
+  if (!Missing)
+    return false;
+  Access Core;
+  Core.Name = "cuda::ptx::" + Site.Name;
+  Core.Via = Family::Ptx;
+  Core.Op = Missing->Op;
+  Core.Available = std::nullopt;
+  Core.Instruction.emplace().Code = Missing->Code;
+  addRecord(Site, std::move(Core), Missing->Destination,
+            {Failure::Type, &Site, nullptr, {}}, Error, Path);
+  return true;
+}
+
+bool FailureFinder::addReferent(const CompileError &Error) {
+  const std::optional<AtomicClass> Class = atomicClass(Error.Constructed);
+  const QualType Object = Error.FirstArgument;
+  if (!Class || !Class->IsReference || !Words.element(Object).isKnown() ||
+      Words.context().hasSameUnqualifiedType(Object, Class->Value))
+    return false;
+  CallSite &Site = Sites.makeEmpty(Error.Function);
+  Site.Loc = Error.Loc;
+  Site.Name = "atomic_ref";
+  Site.Destination = Class->Value;
+  Access Core;
+  Core.Name = Site.Name;
+  Core.Via = Family::AtomicRef;
+  addRecord(Site, std::move(Core), Object,
+            {Failure::Referent, &Site, nullptr, {}}, Error, nullptr);
+  return true;
 }
 
 /// Clang reports an error in a template once, so the other callers of that
@@ -147,6 +196,8 @@ void FailureFinder::blameCallers(const CompileError &Error,
                  if (!Site.Shape) {
                    if (Cause)
                      addRecord(Site, *Inner, *Cause, Error, Path);
+                   else
+                     addPtxFunction(Site, Error, Path);
                  } else if (const std::optional<Diagnosis> Outer =
                                 diagnoseCallee(Site, Cause, Pass, Words)) {
                    addRecord(Site, Site, *Outer, Error, Path);
@@ -192,7 +243,8 @@ void FailureFinder::add(const CompileError &Error) {
     blameCallers(Error, Site, Cause);
   else if (Cause)
     addRecord(*Site, *Site, *Cause, Error, nullptr);
-  else
+  else if (!(Site && addPtxFunction(*Site, Error, nullptr)) &&
+           !addReferent(Error))
     addConsequence(Error);
 }
 

@@ -24,6 +24,15 @@ struct Polyfill {
 std::vector<Polyfill> findPolyfills(const ErrorLog &Errors,
                                     const Vocabulary &Words);
 
+/// An overload of an atomic function that calls itself, and so never gets to an
+/// atomic.
+struct SelfCall {
+  const clang::FunctionDecl *Function = nullptr;
+  const clang::CallExpr *Call = nullptr;
+};
+
+std::vector<SelfCall> findSelfCalls(const Vocabulary &Words);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_POLYFILLS_H

@@ -13,8 +13,9 @@ using namespace clang;
 namespace tl_atomic {
 
 UnitFacts::UnitFacts(ASTContext &Context, UnitContext &Unit, ExtraNames Extra)
-    : Words(Context, std::move(Extra)), Pass(currentTarget(Unit.PP)),
-      Unit(Unit), Graph(Words), Sites(Words), Store(Words, Graph),
+    : Words(Context, currentTarget(Unit.PP), std::move(Extra)),
+      Pass(Words.target()), Unit(Unit), Graph(Words), Sites(Words),
+      Store(Words, Graph),
       Failures(findFailures(Unit.Errors, Graph, Pass, Sites, Store)),
       Polyfills(findPolyfills(Unit.Errors, Words)),
       Spelled(Graph, Sites, Words, Failures, Unit.OthersDemand) {

@@ -3,7 +3,6 @@
 #include "analysis/Vocabulary.h"
 #include "frontend/Library.h"
 #include "frontend/UserDecls.h"
-#include "model/Support.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -14,8 +13,8 @@ using namespace clang;
 
 namespace tl_atomic {
 
-Vocabulary::Vocabulary(ASTContext &Context, ExtraNames Extra)
-    : Context(Context), Extra(std::move(Extra)),
+Vocabulary::Vocabulary(ASTContext &Context, PassTarget Pass, ExtraNames Extra)
+    : Context(Context), Pass(std::move(Pass)), Extra(std::move(Extra)),
       UserDecls(tl_atomic::userDecls(Context)) {}
 
 StringRef simpleName(const NamedDecl *D) {
@@ -170,6 +169,31 @@ bool Vocabulary::isWide(QualType Type) const {
          Context.getTypeAlignInChars(Type).getQuantity() >= 16;
 }
 
+Since Vocabulary::nvSupport(const Api &Shape, QualType Cell) const {
+  if (Shape.Passes == Form::Generic)
+    return nvAtomicSupport(Shape, {integerKind(sizeOf(Cell) * 8, false)});
+  if (Cell.hasQualifiers() || Cell->isScopedEnumeralType())
+    return std::nullopt;
+  if (Cell->isPointerType() && !isTransfer(Shape.Op))
+    return nvAtomicSupport(Shape, {Scalar::U64});
+  const Element Type = element(Cell);
+  // CUDA 13.5 has 128-bit arithmetic on these targets, and 13.0 has not.
+  if (Type.Kind == Scalar::Int128 && !Pass.lacks(100) && !isTransfer(Shape.Op))
+    return AnyArch;
+  return Cell->isRecordType() ? std::nullopt : nvAtomicSupport(Shape, Type);
+}
+
+Since Vocabulary::support(const FunctionDecl *Callee, const Api &Shape,
+                          QualType Cell) const {
+  if (Shape.From == Family::NvAtomic)
+    return nvSupport(Shape, Cell);
+  // A library gives Clang its own version of a missing built-in by enable_if.
+  if (Shape.From != Family::Builtin || Callee->hasAttr<EnableIfAttr>())
+    return AnyArch;
+  const Since Available = builtinSupport(Shape, element(Cell));
+  return Available ? Available : wideBuiltinSupport(Shape.Op);
+}
+
 bool Vocabulary::isUserCode(SourceLocation Loc) const {
   if (Loc.isInvalid())
     return false;
@@ -219,7 +243,7 @@ std::optional<Api> Vocabulary::api(const NamedDecl *D) const {
 std::optional<Api> Vocabulary::primitive(const FunctionDecl *Function) const {
   const std::optional<Api> Shape = api(Function);
   if (!Shape || Shape->From == Family::AtomicRef ||
-      Shape->From == Family::Runtime)
+      Shape->From == Family::Runtime || Shape->From == Family::NvAtomic)
     return Shape;
   if (Shape->From != Family::Builtin || Function->getNumParams() == 0)
     return std::nullopt;
@@ -232,11 +256,16 @@ std::optional<Api> Vocabulary::primitive(const FunctionDecl *Function) const {
 }
 
 std::optional<AtomicClass> atomicClass(QualType Type) {
-  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      Type.isNull() ? nullptr : Type->getAsCXXRecordDecl());
-  if (!Class || outermostNamespace(Class) != "cuda")
+  const CXXRecordDecl *Record =
+      Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
+  if (!Record || outermostNamespace(Record) != "cuda")
     return std::nullopt;
-  const StringRef Name = simpleName(Class);
+  const StringRef Name = simpleName(Record);
+  if (Name == "atomic_flag")
+    return AtomicClass{Record->getASTContext().BoolTy};
+  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+  if (!Class)
+    return std::nullopt;
   const TemplateArgumentList &Args = Class->getTemplateArgs();
   if ((Name != "atomic_ref" && Name != "atomic") ||
       Args[0].getKind() != TemplateArgument::Type)
@@ -260,6 +289,29 @@ bool isOrderType(QualType Type) {
   return Enum &&
          llvm::is_contained({"cuda", "std"}, outermostNamespace(Enum)) &&
          simpleName(Enum) == "memory_order";
+}
+
+NvControls nvControls(const CallExpr *Call, const Api &Shape) {
+  // They come last, and the scope has a default.
+  const auto FromEnd = [&](unsigned Back) -> const Expr * {
+    return Call->getNumArgs() > Back ? Call->getArg(Call->getNumArgs() - Back)
+                                     : nullptr;
+  };
+  if (Shape.Op == Operation::CompareSwap)
+    return {FromEnd(3), FromEnd(2), FromEnd(1)};
+  return {FromEnd(2), nullptr, FromEnd(1)};
+}
+
+std::optional<uint64_t> constantOf(const Expr *E, const ASTContext &Context) {
+  Expr::EvalResult Result;
+  if (!E || E->isValueDependent() || !E->EvaluateAsInt(Result, Context))
+    return std::nullopt;
+  return Result.Val.getInt().getLimitedValue();
+}
+
+bool mapsToRemote(const FunctionDecl *Function) {
+  return llvm::is_contained({"__cluster_map_shared_rank", "__nvvm_mapa"},
+                            simpleName(Function));
 }
 
 std::optional<Api> compatibleBuiltin(const FunctionDecl *Function) {
@@ -292,8 +344,12 @@ bool encodesTensorMap(const CallExpr *Call) {
 
 std::optional<unsigned> missingPtxArch(const FunctionDecl *Function) {
   StringRef Name = simpleName(Function);
+  static constexpr llvm::StringLiteral Kinds[] = {
+      "red_",      "cp_reduce_",       "multimem_", "fence_",
+      "mbarrier_", "barrier_cluster_", "st_async_", "cp_async_mbarrier_"};
   if (!Name.consume_front("__cuda_ptx_") ||
-      !(Name.starts_with("red_") || Name.starts_with("cp_reduce_")))
+      llvm::none_of(Kinds,
+                    [&](StringRef Kind) { return Name.starts_with(Kind); }))
     return std::nullopt;
   Name = Name.split("_before_SM_").second;
   unsigned Number = 0;

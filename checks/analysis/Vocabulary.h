@@ -3,8 +3,7 @@
 #ifndef TL_ATOMIC_ANALYSIS_VOCABULARY_H
 #define TL_ATOMIC_ANALYSIS_VOCABULARY_H
 
-#include "model/Api.h"
-#include "model/Element.h"
+#include "model/Support.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/DenseMap.h"
@@ -21,9 +20,10 @@ struct ExtraNames {
 /// Maps the declarations of one translation unit to the model's terms.
 class Vocabulary {
 public:
-  Vocabulary(clang::ASTContext &Context, ExtraNames Extra);
+  Vocabulary(clang::ASTContext &Context, PassTarget Pass, ExtraNames Extra);
 
   clang::ASTContext &context() const { return Context; }
+  const PassTarget &target() const { return Pass; }
 
   llvm::ArrayRef<const clang::Decl *> userDecls() const { return UserDecls; }
 
@@ -42,11 +42,17 @@ public:
   std::optional<Api> primitive(const clang::FunctionDecl *Function) const;
   /// Whether the wide built-ins accept a pointer to \p Type.
   bool isWide(clang::QualType Type) const;
+  /// Where \p Callee, a primitive of shape \p Shape, exists for an object of
+  /// type \p Cell.
+  Since support(const clang::FunctionDecl *Callee, const Api &Shape,
+                clang::QualType Cell) const;
 
 private:
   Element classify(const clang::CXXRecordDecl *Class) const;
+  Since nvSupport(const Api &Shape, clang::QualType Cell) const;
 
   clang::ASTContext &Context;
+  PassTarget Pass;
   ExtraNames Extra;
   std::vector<const clang::Decl *> UserDecls;
   mutable llvm::DenseMap<const clang::Decl *, Element> Classes;
@@ -59,7 +65,7 @@ llvm::StringRef simpleName(const clang::NamedDecl *D);
 /// Empty for a declaration that is in none.
 llvm::StringRef outermostNamespace(const clang::Decl *D);
 
-/// What a cuda::atomic_ref or cuda::atomic is instantiated with.
+/// What a cuda::atomic_ref, atomic or atomic_flag holds.
 struct AtomicClass {
   clang::QualType Value;
   Scope Visibility = Scope::System;
@@ -73,6 +79,22 @@ std::optional<Api> compatibleBuiltin(const clang::FunctionDecl *Function);
 /// Whether \p Type is one of the memory_order enumerations.
 bool isOrderType(clang::QualType Type);
 
+/// The arguments of a call to a __nv_atomic_* function that must be constants.
+struct NvControls {
+  const clang::Expr *Ordering = nullptr;
+  /// Null but for a compare-exchange.
+  const clang::Expr *FailureOrdering = nullptr;
+  const clang::Expr *Visibility = nullptr;
+};
+NvControls nvControls(const clang::CallExpr *Call, const Api &Shape);
+
+/// The value of \p E, which may be null, if it is an integer constant.
+std::optional<uint64_t> constantOf(const clang::Expr *E,
+                                   const clang::ASTContext &Context);
+
+/// Whether \p Function returns an address in another block's shared memory.
+bool mapsToRemote(const clang::FunctionDecl *Function);
+
 /// Whether \p Function gives its argument's bits another type.
 bool isBitCast(const clang::FunctionDecl *Function);
 
@@ -83,7 +105,8 @@ bool isFence(const clang::FunctionDecl *Function);
 bool encodesTensorMap(const clang::CallExpr *Call);
 
 /// libcu++ calls an undefined function where a PTX form is missing. If
-/// \p Function is that of a reduction, returns the architecture that it names.
+/// \p Function is that of a reduction or of synchronisation, returns the
+/// architecture that it names.
 std::optional<unsigned> missingPtxArch(const clang::FunctionDecl *Function);
 
 bool isKernel(const clang::FunctionDecl *Function);

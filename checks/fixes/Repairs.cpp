@@ -120,7 +120,10 @@ std::optional<Fix> legaliseOrder(const CallSite &Site, const UnitFacts &Facts) {
   else if (Name && !Facts.words().isUserCode(Name->getDecl()->getLocation()))
     Edit.replace(
         Constant->getSourceRange(),
-        (cudaPrefix(Site.Function) + "memory_order_" + name(Legal)).str());
+        Site.Shape->From == Family::NvAtomic
+            ? "__NV_ATOMIC_" + name(Legal).upper()
+            : (cudaPrefix(Site.Function) + "memory_order_" + name(Legal))
+                  .str());
   return about(Site.Node,
                Edit.finish(/*IsSafe=*/false, ("use " + name(Legal)).str()));
 }

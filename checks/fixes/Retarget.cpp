@@ -57,7 +57,8 @@ static bool hasUserOverload(const CallSite &Site, const Vocabulary &Words) {
 }
 
 std::optional<Fix> Retargeter::retarget(const CallSite &Site, Casts What) {
-  if (!Site.Shape || Site.Shape->IsBulk ||
+  if (!Site.Shape || Site.Shape->IsBulk || Site.Shape->Passes != Form::Plain ||
+      (Site.Shape->From == Family::NvAtomic && !Site.Shape->takesOrder()) ||
       (!Options.NoRuntime && Facts.target().lacks(RuntimeArch)) ||
       (Site.Shape->From == Family::Runtime && What != Casts::Remove))
     return std::nullopt;

@@ -75,6 +75,7 @@ private:
   void passValue(const Expr *Written);
   void uncastResult();
   void passOrderAndScope();
+  void passNvControls();
 
   const CallSite &Site;
   const Api &Shape;
@@ -212,9 +213,41 @@ void Rewriter::uncastResult() {
   Edit.replace(cast<CallExpr>(Parent)->getCallee()->getSourceRange(), "");
 }
 
+/// Replaces nvcc's constants for the order and the scope with libcu++'s.
+void Rewriter::passNvControls() {
+  const ArrayRef<const Expr *> Controls = ArrayRef(Site.Args).drop_front(
+      std::min<size_t>(Site.Args.size(), Shape.operands() + 1));
+  // Anything else may have another value in another configuration.
+  const auto ValueOf = [&](const Expr *E) -> std::optional<uint64_t> {
+    const auto *Name = dyn_cast<DeclRefExpr>(E);
+    if (!Name || !simpleName(Name->getDecl()).starts_with("__NV_"))
+      return std::nullopt;
+    return constantOf(E, Words.context());
+  };
+  if (Controls.empty() || !llvm::all_of(Controls, ValueOf))
+    return Edit.giveUp();
+  const std::optional<Order> Ordering =
+      toOrder(ValueOf(Controls.front()).value_or(0));
+  const std::optional<Scope> Visibility =
+      Controls.size() > 1 ? toNvScope(ValueOf(Controls.back()).value_or(0))
+                          : Scope::System;
+  // libcu++ has no name for the scope of a cluster.
+  if (!Ordering || !Visibility || Visibility == Scope::Cluster)
+    return Edit.giveUp();
+  Edit.replace(Controls.front()->getSourceRange(),
+               Prefix + "memory_order_" + name(*Ordering).str());
+  const std::string Named = Prefix + "thread_scope_" + name(*Visibility).str();
+  if (Controls.size() > 1)
+    Edit.replace(Controls.back()->getSourceRange(), Named);
+  else
+    Edit.insertBefore(Site.RightParen, ", " + Named);
+}
+
 void Rewriter::passOrderAndScope() {
   if (Shape.From == Family::Runtime)
     return;
+  if (Shape.From == Family::NvAtomic)
+    return passNvControls();
   const auto Named = [&](Order O) {
     return Prefix + "memory_order_" + name(O).str();
   };

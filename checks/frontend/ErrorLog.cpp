@@ -84,6 +84,18 @@ static DeclarationName namedBy(const Diagnostic &Info) {
   return {};
 }
 
+/// The class that \p Info finds no constructor for.
+static QualType constructedBy(const Diagnostic &Info) {
+  const bool IsCast =
+      Info.getID() == diag::err_ovl_no_viable_conversion_in_cast;
+  const unsigned Index = IsCast ? 2 : 0;
+  if ((!IsCast && Info.getID() != diag::err_ovl_no_viable_function_in_init) ||
+      Info.getArgKind(Index) != DiagnosticsEngine::ak_qualtype)
+    return {};
+  return QualType::getFromOpaquePtr(
+      llvm::bit_cast<void *>(Info.getRawArg(Index)));
+}
+
 /// Reads "no known conversion from T to U for the Nth argument".
 static void readCandidateNote(const Diagnostic &Info, CompileError &Error) {
   constexpr unsigned From = 3, Position = 6;
@@ -97,7 +109,7 @@ static void readCandidateNote(const Diagnostic &Info, CompileError &Error) {
   if (Info.getArgUInt(Position) == 1)
     Error.FirstArgument = Type;
   else if (Info.getArgUInt(Position) == 2)
-    Error.SecondArgument = Type;
+    Error.RejectsSecondArgument = true;
 }
 
 /// For the host, nvcc makes no implicit instantiation of device code.
@@ -196,6 +208,7 @@ private:
     Error.Loc = Info.getLocation();
     Error.ID = Info.getID();
     Error.Name = namedBy(Info);
+    Error.Constructed = constructedBy(Info);
     for (const CharSourceRange Range : Info.getRanges())
       if (Range.isValid())
         Error.Ranges.push_back(Range.getAsRange());

@@ -32,8 +32,12 @@ struct CompileError {
   /// In an instantiation: the pattern's call, with substituted arguments.
   std::optional<CallParts> Call;
   const clang::Stmt *PatternBody = nullptr;
-  /// Argument types that the notes on the candidates give away.
-  clang::QualType FirstArgument, SecondArgument;
+  /// The class for which no constructor was found.
+  clang::QualType Constructed;
+  /// What the notes on the candidates give away: the first argument's type, and
+  /// whether some candidate took that and stopped at the second.
+  clang::QualType FirstArgument;
+  bool RejectsSecondArgument = false;
 };
 
 using ErrorLog = std::vector<CompileError>;

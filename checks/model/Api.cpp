@@ -37,7 +37,32 @@ static std::optional<Api> findBuiltin(StringRef Name) {
   return std::nullopt;
 }
 
+static std::optional<Api> findNvAtomic(StringRef Name) {
+  const bool IsByValue = Name.consume_back("_n");
+  Name.consume_front("fetch_");
+  const std::optional<Operation> Op = Name == "compare_exchange"
+                                          ? Operation::CompareSwap
+                                          : parseOperation(Name);
+  if (!Op)
+    return std::nullopt;
+  Api Shape{Family::NvAtomic, *Op, 1, Scope::System};
+  if (isTransfer(*Op) && !IsByValue)
+    Shape.Passes = Form::Generic;
+  return Shape;
+}
+
+std::optional<Scope> toNvScope(uint64_t Number) {
+  static constexpr Scope Scopes[] = {Scope::Thread, Scope::Block,
+                                     Scope::Cluster, Scope::Device,
+                                     Scope::System};
+  if (Number >= std::size(Scopes))
+    return std::nullopt;
+  return Scopes[Number];
+}
+
 std::optional<Api> findFunction(StringRef Name) {
+  if (Name.consume_front("__nv_atomic_"))
+    return findNvAtomic(Name);
   if (Name.starts_with("atomic"))
     return findBuiltin(Name);
   if (Name == "tma_store_add")
@@ -57,7 +82,21 @@ std::optional<Api> findFunction(StringRef Name) {
   return shape(Family::TileLang, parseOperation(Name.lower()), Lanes);
 }
 
+static Api member(Operation Op, Form Passes) {
+  Api Shape{Family::AtomicRef, Op};
+  Shape.Passes = Passes;
+  return Shape;
+}
+
 std::optional<Api> findAtomicMember(StringRef Name) {
+  if (Name == "wait")
+    return member(Operation::Load, Form::Wait);
+  if (Name == "test")
+    return member(Operation::Load, Form::Flag);
+  if (Name == "test_and_set")
+    return member(Operation::Exchange, Form::Flag);
+  if (Name == "clear")
+    return member(Operation::Store, Form::Flag);
   if (Name.starts_with("compare_exchange"))
     return shape(Family::AtomicRef, Operation::CompareSwap);
   if (Name.consume_front("operator"))
@@ -89,14 +128,13 @@ bool namesAtomic(StringRef Name) {
     return findAtomicMember(Name).has_value();
   if (Name.starts_with("store_"))
     return findRuntimeFunction(Name).has_value();
-  return findFunction(Name) ||
-         (Name.starts_with("__nv_atomic_") && !Name.ends_with("fence"));
+  return findFunction(Name).has_value();
 }
 
 StringRef provider(Family From) {
   static constexpr StringLiteral Names[] = {
-      "CUDA",     "libcu++", "PTX",        "the runtime",
-      "TileLang", "PyTorch", "the project"};
+      "CUDA",     "libcu++", "PTX",         "the runtime",
+      "TileLang", "PyTorch", "the project", "CUDA"};
   return Names[static_cast<unsigned>(From)];
 }
 

@@ -21,6 +21,19 @@ enum class Family : uint8_t {
   TileLang,
   PyTorch,
   Configured,
+  /// nvcc's __nv_atomic_* functions.
+  NvAtomic,
+};
+
+/// How a call differs from the runtime's function for the same operation.
+enum class Form : uint8_t {
+  Plain,
+  /// A load that repeats until the cell differs from its operand.
+  Wait,
+  /// A member of atomic_flag, whose operand is implied.
+  Flag,
+  /// Operands and the result are passed through pointers.
+  Generic,
 };
 
 /// Every call has the destination first (AtomicRef: as its object), then
@@ -32,13 +45,17 @@ struct Api {
   Scope Visibility = Scope::Device;
   /// A bulk reduction, whose arguments have a shape of their own.
   bool IsBulk = false;
+  Form Passes = Form::Plain;
 
   unsigned operands() const {
-    if (Op == Operation::Load)
+    if (Passes == Form::Flag || (Op == Operation::Load && Passes != Form::Wait))
       return 0;
     return Op == Operation::CompareSwap ? 2 : 1;
   }
+  /// Whether an order follows the operands.
   bool takesOrder() const {
+    if (From == Family::NvAtomic)
+      return Passes == Form::Plain && Op != Operation::CompareSwap;
     return From == Family::AtomicRef || From == Family::Runtime ||
            (From == Family::TileLang && !IsBulk);
   }
@@ -54,10 +71,13 @@ llvm::ArrayRef<BuiltinName> builtinNames();
 
 /// The free function of CUDA, TileLang or PyTorch with this unqualified name.
 std::optional<Api> findFunction(llvm::StringRef Name);
-/// The member of cuda::atomic_ref and cuda::atomic, such as "operator+=".
+/// The member of cuda::atomic_ref, atomic or atomic_flag, such as "operator+=".
 std::optional<Api> findAtomicMember(llvm::StringRef Name);
 /// The function in namespace tl_atomic.
 std::optional<Api> findRuntimeFunction(llvm::StringRef Name);
+
+/// The scope that a __NV_THREAD_SCOPE_* constant stands for.
+std::optional<Scope> toNvScope(uint64_t Number);
 
 /// Whether a call by this name is an atomic, whatever it resolves to.
 bool namesAtomic(llvm::StringRef Name);

@@ -36,6 +36,12 @@ static Element typeNamed(StringRef Name) {
       .Case("s64", {Scalar::S64})
       .Cases({"u64", "b64"}, {Scalar::U64})
       .Case("b128", {Scalar::Int128})
+      .Case("e4m3", {Scalar::E4M3})
+      .Case("e4m3x2", {Scalar::E4M3, 2})
+      .Case("e4m3x4", {Scalar::E4M3, 4})
+      .Case("e5m2", {Scalar::E5M2})
+      .Case("e5m2x2", {Scalar::E5M2, 2})
+      .Case("e5m2x4", {Scalar::E5M2, 4})
       .Case("f16", {Scalar::F16})
       .Case("f16x2", {Scalar::F16, 2})
       .Case("bf16", {Scalar::BF16})
@@ -45,18 +51,18 @@ static Element typeNamed(StringRef Name) {
       .Default({});
 }
 
-static std::optional<Order> orderNamed(StringRef Name) {
-  return StringSwitch<std::optional<Order>>(Name)
+std::optional<Order> ptxOrder(StringRef Word) {
+  return StringSwitch<std::optional<Order>>(Word)
       .Case("relaxed", Order::Relaxed)
       .Case("acquire", Order::Acquire)
       .Case("release", Order::Release)
       .Case("acq_rel", Order::AcqRel)
-      .Case("sc", Order::SeqCst)
+      .Cases({"sc", "seq_cst"}, Order::SeqCst)
       .Default(std::nullopt);
 }
 
-static std::optional<Scope> scopeNamed(StringRef Name) {
-  return StringSwitch<std::optional<Scope>>(Name)
+std::optional<Scope> ptxScope(StringRef Word) {
+  return StringSwitch<std::optional<Scope>>(Word)
       .Case("cta", Scope::Block)
       .Case("cluster", Scope::Cluster)
       .Cases({"gpu", "gl"}, Scope::Device)
@@ -64,10 +70,28 @@ static std::optional<Scope> scopeNamed(StringRef Name) {
       .Default(std::nullopt);
 }
 
-/// Reads qualifiers, which ptxas takes in any order. Returns whether one of
-/// them names the operation.
-static bool readQualifiers(StringRef Qualifiers, PtxInstruction &I) {
-  bool HasOperation = false;
+bool PtxInstruction::has(StringRef Word) const {
+  return is_contained(split(Mnemonic, '.'), Word);
+}
+
+/// The qualifiers that no field of an instruction stands for.
+static bool isOtherQualifier(StringRef Word) {
+  return is_contained({"noftz",      "ftz",
+                       "volatile",   "weak",
+                       "mmio",       "local",
+                       "const",      "param",
+                       "nc",         "ca",
+                       "cg",         "cs",
+                       "lu",         "cv",
+                       "wb",         "wt",
+                       "bulk_group", "acc::f16",
+                       "acc::f32",   "mbarrier::complete_tx::bytes"},
+                      Word) ||
+         Word.starts_with("L1::") || Word.starts_with("L2::");
+}
+
+/// Reads qualifiers, which ptxas takes in any order.
+static void readQualifiers(StringRef Qualifiers, PtxInstruction &I) {
   uint8_t Width = 1;
   for (const StringRef Word : split(Qualifiers, '.')) {
     const std::optional<Operation> Op =
@@ -75,33 +99,32 @@ static bool readQualifiers(StringRef Qualifiers, PtxInstruction &I) {
             .Case("exch", Operation::Exchange)
             .Case("cas", Operation::CompareSwap)
             .Default(parseOperation(Word));
-    I.NeedsCluster |= Word.ends_with("cluster") || Word == "async";
-    I.IsVolatile |= Word == "volatile";
-    I.HasCacheHint |= Word == "L2::cache_hint";
-    I.HasNoFtz |= Word == "noftz";
     if (Op) {
       I.Op = *Op;
-      HasOperation = true;
+      I.HasOperation = true;
     } else if (const Element Type = typeNamed(Word); Type.isKnown()) {
       I.Type = Type;
-    } else if (const std::optional<Order> Semantics = orderNamed(Word)) {
+      I.IsUntyped = Word.starts_with("b") && Type.isInteger();
+    } else if (const std::optional<Order> Semantics = ptxOrder(Word)) {
       I.Semantics = Semantics;
-    } else if (const std::optional<Scope> Visibility = scopeNamed(Word)) {
+    } else if (const std::optional<Scope> Visibility = ptxScope(Word)) {
       I.Visibility = *Visibility;
       I.HasScope = true;
     } else if (is_contained({"v2", "v4", "v8"}, Word)) {
       Width = Word.back() - '0';
-    } else if (I.Space == StateSpace::Generic) {
+    } else if (is_contained(
+                   {"global", "shared", "shared::cta", "shared::cluster"},
+                   Word)) {
       // A bulk form names its destination's space, then its source's.
-      if (Word == "global")
-        I.Space = StateSpace::Global;
-      else if (Word.starts_with("shared"))
-        I.Space = StateSpace::Shared;
+      if (I.Space == StateSpace::Generic)
+        I.Space = Word == "global" ? StateSpace::Global : StateSpace::Shared;
+    } else {
+      I.IsUnderstood &= isOtherQualifier(Word);
     }
   }
+  I.RegisterBits = I.Type.bits();
   I.IsVector = Width > 1;
   I.Type.Lanes *= Width;
-  return HasOperation;
 }
 
 /// Splits at the commas that are outside brackets and braces.
@@ -129,14 +152,19 @@ static std::optional<unsigned> consumeIndex(StringRef &Operand) {
   return Index;
 }
 
-static void readOperands(StringRef Text, PtxInstruction &I) {
+/// \p Mapped names the registers that hold the result of a mapa.
+static void readOperands(StringRef Text, ArrayRef<StringRef> Mapped,
+                         PtxInstruction &I) {
   SmallVector<StringRef> Operands = splitOperands(Text);
+  if (!I.IsVector && Text.contains('{'))
+    I.RegisterBits = 0;
   Operands.resize(5);
   StringRef *Next = Operands.begin();
   if (I.Code == Opcode::Atom || I.Code == Opcode::Load)
     I.Result = consumeIndex(*Next++);
 
   StringRef Address = *Next++;
+  I.IsRemote = is_contained(Mapped, Address.split('+').first.trim("[] \t\n"));
   I.Address = consumeIndex(Address);
   Address = Address.trim("] \t\n");
   if (I.Code != Opcode::BulkTensor && !Address.empty() &&
@@ -144,6 +172,9 @@ static void readOperands(StringRef Text, PtxInstruction &I) {
        Address.trim().getAsInteger(0, I.Displacement)))
     I.Address.reset();
 
+  // multimem.st has few types, so code moves any data under them.
+  if (I.Code == Opcode::Store && I.has("multimem"))
+    return;
   if (I.Op == Operation::CompareSwap)
     ++Next;
   I.Operand = consumeIndex(*Next++);
@@ -159,8 +190,11 @@ namespace {
 
 struct Statement {
   SmallVector<StringRef, 1> Labels;
-  StringRef Mnemonic;
+  std::string Mnemonic;
   StringRef Operands;
+  bool HasSemicolon = true;
+
+  StringRef opcode() const { return StringRef(Mnemonic).split('.').first; }
 };
 
 } // namespace
@@ -179,76 +213,131 @@ static Statement splitStatement(StringRef Text) {
     if (Word.consume_back(":")) {
       S.Labels.push_back(Word);
     } else if (!Word.starts_with("@")) {
-      S.Mnemonic = Word;
+      S.Mnemonic += Word;
       S.Operands = Text;
-      return S;
+      // There may be spaces before a qualifier.
+      if (!Text.ltrim().starts_with("."))
+        return S;
     }
   }
 }
 
-static std::optional<PtxInstruction> readStatement(const Statement &S) {
+static SmallVector<Statement> splitStatements(StringRef Code) {
+  SmallVector<Statement> Statements;
+  for (const StringRef Each : split(Code, ';'))
+    Statements.push_back(splitStatement(Each));
+  if (!Statements.empty() && !Code.ends_with(";"))
+    Statements.back().HasSemicolon = false;
+  return Statements;
+}
+
+/// Takes the opcode off \p Mnemonic, and leaves the qualifiers.
+static std::optional<Opcode> consumeOpcode(StringRef &Mnemonic) {
+  // The first that fits counts.
+  static constexpr std::pair<StringLiteral, std::optional<Opcode>> Prefixes[] =
+      {{"atom.", Opcode::Atom},
+       {"red.async.", Opcode::Red},
+       {"red.", Opcode::Red},
+       {"ld.", Opcode::Load},
+       {"st.async.", Opcode::OtherSync},
+       {"st.", Opcode::Store},
+       {"multimem.red.async.", std::nullopt},
+       {"multimem.red.", Opcode::Red},
+       {"multimem.ld_reduce.", Opcode::Load},
+       {"multimem.st.async.", std::nullopt},
+       {"multimem.st.", Opcode::Store},
+       {"cp.reduce.async.bulk.tensor.", Opcode::BulkTensor},
+       {"cp.reduce.async.bulk.", Opcode::Bulk},
+       {"cp.async.mbarrier.", Opcode::OtherSync},
+       {"mbarrier.", Opcode::OtherSync},
+       {"membar.proxy.", Opcode::OtherSync},
+       {"membar.", Opcode::Fence},
+       {"fence.proxy.", Opcode::OtherSync},
+       {"fence.", Opcode::Fence},
+       {"barrier.cluster.arrive", Opcode::OtherSync},
+       {"barrier.", Opcode::Barrier},
+       {"bar.", Opcode::Barrier}};
+  for (const auto &[Prefix, Code] : Prefixes)
+    if (Mnemonic.consume_front(Prefix))
+      return Code;
+  return std::nullopt;
+}
+
+static std::optional<PtxInstruction> readStatement(const Statement &S,
+                                                   ArrayRef<StringRef> Mapped) {
+  StringRef Qualifiers = S.Mnemonic;
+  const std::optional<Opcode> Code = consumeOpcode(Qualifiers);
+  if (!Code)
+    return std::nullopt;
   PtxInstruction I;
-  StringRef Word = S.Mnemonic;
-  I.Mnemonic = Word.str();
-
-  if (Word.consume_front("bar.") || Word.consume_front("barrier.")) {
-    I.Code = Opcode::Barrier;
-    I.Visibility = Word.starts_with("cluster.") ? Scope::Cluster : Scope::Block;
-    Word.consume_front("cta.");
-    if (Word.starts_with("sync") || Word.starts_with("red.") ||
-        Word.starts_with("cluster.wait"))
-      return I;
-    return std::nullopt;
-  }
-  if (Word.consume_front("membar.") && !Word.starts_with("proxy")) {
-    I.Code = Opcode::Fence;
-    I.Semantics = Order::SeqCst;
-    I.Visibility = scopeNamed(Word).value_or(Scope::Device);
-    return I;
-  }
-  if (Word.consume_front("fence.") && !Word.contains("proxy")) {
-    I.Code = Opcode::Fence;
-    I.Semantics = Order::AcqRel;
-    readQualifiers(Word, I);
-    return I;
-  }
-
-  if (Word.consume_front("atom."))
-    I.Code = Opcode::Atom;
-  else if (Word.consume_front("red."))
-    I.Code = Opcode::Red;
-  else if (Word.consume_front("ld."))
-    I.Code = Opcode::Load;
-  else if (Word.consume_front("st."))
-    I.Code = Opcode::Store;
-  else if (Word.consume_front("cp.reduce.async.bulk.tensor."))
-    I.Code = Opcode::BulkTensor;
-  else if (Word.consume_front("cp.reduce.async.bulk."))
-    I.Code = Opcode::Bulk;
-  else
-    return std::nullopt;
-
-  const bool HasOperation = readQualifiers(Word, I);
-  if (I.Code == Opcode::Load || I.Code == Opcode::Store) {
-    if (!I.Semantics && !I.IsVolatile)
+  I.Code = *Code;
+  I.Mnemonic = S.Mnemonic;
+  I.IsUnderstood = S.HasSemicolon;
+  I.OperandCount = splitOperands(S.Operands).size();
+  if (I.Code == Opcode::Barrier) {
+    I.Visibility = I.has("cluster") ? Scope::Cluster : Scope::Block;
+    if (I.has("warp") || !(I.has("sync") || I.has("red") || I.has("wait")))
       return std::nullopt;
+    return I;
+  }
+
+  readQualifiers(Qualifiers, I);
+  if (I.Code == Opcode::Fence && !I.Semantics)
+    I.Semantics = I.has("membar") ? Order::SeqCst : Order::AcqRel;
+  if (I.has("proxy"))
+    I.Code = Opcode::OtherSync;
+  if (I.Code >= Opcode::Fence) {
+    I.Type = {};
+    return I;
+  }
+
+  if (I.Code == Opcode::Load || I.Code == Opcode::Store) {
+    I.IsVolatile = I.has("volatile");
+    if (!I.Semantics && !I.HasScope && !I.IsVolatile && I.isPlain())
+      return std::nullopt;
+    if (I.HasOperation)
+      I.Reduction = I.Op;
     I.Op = I.Code == Opcode::Load ? Operation::Load : Operation::Store;
-  } else if (!HasOperation) {
+  } else if (!I.HasOperation && !I.IsUnderstood) {
     return std::nullopt;
   }
-  if (!I.Type.isKnown() && I.Code != Opcode::BulkTensor)
+  if (!I.Type.isKnown() && I.Code != Opcode::BulkTensor && !I.IsUnderstood)
     return std::nullopt;
-  readOperands(S.Operands, I);
+  readOperands(S.Operands, Mapped, I);
   return I;
+}
+
+/// Follows \p S in the list of registers that hold the result of a mapa.
+static void trackMapped(const Statement &S, SmallVector<StringRef> &Mapped) {
+  const StringRef Result = splitOperands(S.Operands).front();
+  erase(Mapped, Result);
+  if (S.opcode() == "mapa")
+    Mapped.push_back(Result);
 }
 
 SmallVector<PtxInstruction, 1> readPtx(StringRef Text) {
   SmallVector<PtxInstruction, 1> Instructions;
+  SmallVector<StringRef> Mapped;
   const std::string Code = withoutComments(Text);
-  for (const StringRef Each : split(Code, ';'))
-    if (std::optional<PtxInstruction> I = readStatement(splitStatement(Each)))
+  for (const Statement &S : splitStatements(Code)) {
+    if (std::optional<PtxInstruction> I = readStatement(S, Mapped))
       Instructions.push_back(std::move(*I));
+    trackMapped(S, Mapped);
+  }
   return Instructions;
+}
+
+std::optional<unsigned> mappedOperand(StringRef Text) {
+  if (!Text.contains("mapa"))
+    return std::nullopt;
+  SmallVector<StringRef> Mapped;
+  const std::string Code = withoutComments(Text);
+  for (const Statement &S : splitStatements(Code))
+    trackMapped(S, Mapped);
+  for (StringRef Register : Mapped)
+    if (const std::optional<unsigned> Index = consumeIndex(Register))
+      return Index;
+  return std::nullopt;
 }
 
 bool hasAtomicPtx(StringRef Text) {
@@ -272,10 +361,9 @@ std::optional<unsigned> firstReadBeforeWrite(StringRef Text,
   SmallVector<StringRef> Labels;
   std::optional<unsigned> First;
   const std::string Code = withoutComments(Text);
-  for (const StringRef Each : split(Code, ';')) {
-    const Statement S = splitStatement(Each);
+  for (const Statement &S : splitStatements(Code)) {
     append_range(Labels, S.Labels);
-    const StringRef Name = S.Mnemonic.split('.').first;
+    const StringRef Name = S.opcode();
     const SmallVector<StringRef> Operands = splitOperands(S.Operands);
     // After a backward branch the text's order is not the order of execution.
     // Of the instructions with results, only tcgen05 has one in second place.

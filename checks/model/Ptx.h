@@ -20,6 +20,8 @@ enum class Opcode : uint8_t {
   Fence,
   /// A bar or barrier that waits for the other threads.
   Barrier,
+  /// mbarrier, proxy fences, a cluster's arrival and st.async.
+  OtherSync,
 };
 
 enum class StateSpace : uint8_t { Generic, Global, Shared };
@@ -27,6 +29,8 @@ enum class StateSpace : uint8_t { Generic, Global, Shared };
 struct PtxInstruction {
   Opcode Code = Opcode::Atom;
   Operation Op = Operation::Add;
+  /// How multimem.ld_reduce, which is a load, combines the copies.
+  std::optional<Operation> Reduction;
   /// With f16x2 and v4 alike counted as lanes. Unknown for BulkTensor.
   Element Type;
   /// Of the destination.
@@ -36,14 +40,20 @@ struct PtxInstruction {
   /// ld.volatile and st.volatile, which have no order.
   bool IsVolatile = false;
   bool IsVector = false;
+  /// The type is spelled as bits, such as .b32.
+  bool IsUntyped = false;
   bool HasScope = false;
-  bool HasCacheHint = false;
-  bool HasNoFtz = false;
-  /// Has a cluster scope or state space, or is asynchronous.
-  bool NeedsCluster = false;
+  bool HasOperation = false;
+  /// The address is the result of a mapa in the same template.
+  bool IsRemote = false;
+  /// The statement is complete, and every qualifier in it is known.
+  bool IsUnderstood = true;
 
   /// Indices of the asm statement's operands.
   std::optional<unsigned> Result, Address, Operand, Size;
+  unsigned OperandCount = 0;
+  /// The width that Result and Operand must have; zero if that is not known.
+  unsigned RegisterBits = 0;
   /// The constant in "[%0 + 8]".
   int64_t Displacement = 0;
   /// A size written as a number.
@@ -52,16 +62,29 @@ struct PtxInstruction {
   /// The opcode with its qualifiers.
   std::string Mnemonic;
 
+  /// Whether one of the words of Mnemonic is \p Word.
+  bool has(llvm::StringRef Word) const;
   /// Whether this is an atomic operation on the memory at Address.
   bool isAtomic() const { return Code < Opcode::Fence && !IsVolatile; }
+  /// Whether this is an atom, red, ld or st, and no multimem or async form.
+  bool isPlain() const {
+    return Code <= Opcode::Store && !has("multimem") && !has("async");
+  }
 };
 
-/// The atomic and volatile accesses, fences and barriers in the template of an
-/// asm statement. Anything else, well-formed or not, is passed over.
+/// The order that the qualifier \p Word names.
+std::optional<Order> ptxOrder(llvm::StringRef Word);
+std::optional<Scope> ptxScope(llvm::StringRef Word);
+
+/// The atomic and volatile accesses and the synchronisation in the template of
+/// an asm statement. Anything else, well-formed or not, is passed over.
 llvm::SmallVector<PtxInstruction, 1> readPtx(llvm::StringRef Text);
 
 /// Whether readPtx finds an atomic operation.
 bool hasAtomicPtx(llvm::StringRef Text);
+
+/// The operand that the template leaves the result of a mapa in.
+std::optional<unsigned> mappedOperand(llvm::StringRef Text);
 
 /// The first of the operands \p WriteOnly that the template reads before any of
 /// its instructions may have written it.

@@ -32,10 +32,16 @@ Since builtinSupport(const Api &Shape, Element Type);
 /// For exchange and compare-and-swap on any aligned 16-byte type.
 Since wideBuiltinSupport(Operation Op);
 
+/// For a __nv_atomic_* function. A generic one takes any type as the unsigned
+/// integer of its size.
+Since nvAtomicSupport(const Api &Shape, Element Type);
+
+/// For the operation, the type and the qualifiers that need a newer target.
 Since ptxSupport(const PtxInstruction &I);
 
-/// atom and red on 16-bit floats exist only with the .noftz qualifier.
-bool lacksNoFtz(const PtxInstruction &I);
+/// Whether the hardware's instruction is atomic on the shared memory of another
+/// block. Where it is not, ptxas falls back on a plain load and store.
+bool isAtomicOnRemote(Operation Op, Element Type);
 
 /// Whether the form exists for global memory only, whatever it is spelled with.
 bool isGlobalOnly(Family From, Operation Op, Element Type, bool IsPtxVector);

@@ -1,5 +1,6 @@
 //===- AddressSpace.cpp - tl-atomic-address-space -------------------------===//
 
+#include "model/PtxDefect.h"
 #include "rules/AtomicCheck.h"
 #include "rules/Rules.h"
 
@@ -25,6 +26,16 @@ private:
 
 } // namespace
 
+/// Whether \p A is an atom or red that is not atomic on another block's memory.
+static bool losesRemoteUpdates(const Access &A) {
+  // The runtime avoids them, and libcu++ adds 16-bit floats in a loop.
+  if (A.Via == Family::Runtime ||
+      (A.Instruction && !A.Instruction->isPlain()) ||
+      (A.Via == Family::AtomicRef && !A.Type.isInteger()))
+    return false;
+  return A.Available && !isAtomicOnRemote(A.Op, A.Type);
+}
+
 std::optional<Fault> AddressSpaceCheck::judge(const AtomicCall &Call) {
   const Access &A = *Call.Core;
   const uint8_t Spaces = A.Destination.Spaces;
@@ -32,6 +43,11 @@ std::optional<Fault> AddressSpaceCheck::judge(const AtomicCall &Call) {
   const std::string Callee = calleeName(Call);
   const StateSpace Named =
       A.Instruction ? A.Instruction->Space : StateSpace::Generic;
+
+  if (A.Instruction && !Call.Failed)
+    if (const std::string Defect = ptxDefect(*A.Instruction, PtxPart::Space);
+        !Defect.empty())
+      return Fault{formatv("{0} does not assemble: {1}", A.Name, Defect)};
 
   // libcu++ tests for local memory, and generic loads and stores reach it.
   const bool ReachesLocal =
@@ -47,8 +63,9 @@ std::optional<Fault> AddressSpaceCheck::judge(const AtomicCall &Call) {
     return Fault{formatv("the destination of {0} {1} in constant memory, which "
                          "a kernel cannot write; declare it __device__",
                          Callee, Is)};
-  if ((Spaces & Shared) &&
+  if ((Spaces & (Shared | Remote)) &&
       (Named == StateSpace::Global ||
+       (A.Instruction && A.Instruction->has("multimem")) ||
        isGlobalOnly(A.Via, A.Op, A.Type,
                     A.Instruction && A.Instruction->IsVector)))
     return Fault{formatv("the destination of {0} {1} in shared memory, but "
@@ -60,7 +77,13 @@ std::optional<Fault> AddressSpaceCheck::judge(const AtomicCall &Call) {
                          "this form is for shared memory only{2}",
                          Callee, Is,
                          suggestRuntime(Call, Call.Held, "works on both"))};
-  if (A.isBulk() && A.Tile.Spaces && !(A.Tile.Spaces & Shared))
+  if ((Spaces & Remote) && losesRemoteUpdates(A))
+    return Fault{formatv("the destination of {0} {1} in another block's shared "
+                         "memory, where this {2} on {3} becomes a plain load "
+                         "and store and loses updates{4}",
+                         Callee, Is, name(A.Op), A.Type.name(),
+                         suggestRuntime(Call, A.Type, "is atomic there"))};
+  if (A.isBulk() && A.Tile.Spaces && !(A.Tile.Spaces & (Shared | Remote)))
     return Fault{formatv("the source of {0} is not in shared memory, where a "
                          "bulk reduction reads it",
                          Callee)};

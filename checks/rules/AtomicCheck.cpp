@@ -218,7 +218,8 @@ std::string AtomicCheck::suggestRuntime(const AtomicCall &Call, Element Type,
                                         StringRef Benefit) const {
   const std::optional<Api> &Shape = Call.Site->Shape;
   const Operation Op = Shape ? Shape->Op : Call.Core->Op;
-  if (!runtimeSupports(Op, Type) || Call.Core->isBulk() ||
+  if (!runtimeSupports(Op, Type) ||
+      (Call.Core->Instruction && !Call.Core->Instruction->isPlain()) ||
       (Shape && Shape->IsBulk))
     return "";
   if (avoidsRuntime())

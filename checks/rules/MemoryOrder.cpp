@@ -1,6 +1,7 @@
 //===- MemoryOrder.cpp - tl-atomic-memory-order ---------------------------===//
 
 #include "fixes/Repairs.h"
+#include "model/PtxDefect.h"
 #include "rules/AtomicCheck.h"
 #include "rules/Rules.h"
 
@@ -26,10 +27,37 @@ static bool isIllegalInCxx(const Access &A) {
   return A.Via != Family::Runtime && A.Ordering && !isLegal(A.Op, *A.Ordering);
 }
 
-static bool isIllegalInPtx(const Access &A) {
-  return A.Instruction && A.Ordering &&
-         (*A.Ordering == Order::SeqCst ||
-          (A.is(Opcode::Red) && acquires(*A.Ordering)));
+/// nvcc takes enumerators, template parameters and expressions of them, but no
+/// variable, not even a constexpr one.
+static bool namesVariable(const Expr *E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreImpCasts());
+  return Name && isa<VarDecl>(Name->getDecl()) &&
+         cast<VarDecl>(Name->getDecl())->hasLocalStorage();
+}
+
+/// What nvcc objects to in the orders and the scope of a __nv_atomic_* call.
+static std::optional<Fault> judgeControls(const Access &A,
+                                          const ASTContext &Context) {
+  const std::optional<Api> Shape = findFunction(A.Name);
+  if (!Shape)
+    return std::nullopt;
+  const NvControls Controls = nvControls(cast<CallExpr>(A.Node), *Shape);
+  for (const Expr *E :
+       {Controls.Ordering, Controls.FailureOrdering, Controls.Visibility}) {
+    if (!E || E->containsErrors())
+      continue;
+    const bool IsScope = E == Controls.Visibility;
+    const std::optional<uint64_t> Number = constantOf(E, Context);
+    if (Number && !namesVariable(E) &&
+        (IsScope ? toNvScope(*Number).has_value()
+                 : toOrder(*Number).has_value()))
+      continue;
+    return Fault{formatv("the {0} of {1} must be one of the constants {2}_*, "
+                         "and no variable",
+                         IsScope ? "scope" : "order", A.Name,
+                         IsScope ? "__NV_THREAD_SCOPE" : "__NV_ATOMIC")};
+  }
+  return std::nullopt;
 }
 
 std::optional<Fault> MemoryOrderCheck::judge(const AtomicCall &Call) {
@@ -38,12 +66,14 @@ std::optional<Fault> MemoryOrderCheck::judge(const AtomicCall &Call) {
     return std::nullopt;
   const std::string Advice =
       suggestRuntime(Call, Call.Held, "honours every order");
-  if (isIllegalInPtx(A))
-    return Fault{formatv("{0} does not assemble: {1}{2}", A.Name,
-                         A.Ordering == Order::SeqCst
-                             ? "only a fence can be sequentially consistent"
-                             : "red returns nothing, so it cannot acquire",
-                         Advice)};
+  if (A.Instruction)
+    if (const std::string Defect = ptxDefect(*A.Instruction, PtxPart::Order);
+        !Defect.empty())
+      return Fault{
+          formatv("{0} does not assemble: {1}{2}", A.Name, Defect, Advice)};
+  if (A.Via == Family::NvAtomic)
+    if (std::optional<Fault> F = judgeControls(A, facts().context()))
+      return F;
   if (isIllegalInCxx(A))
     return Fault{
         formatv("a {0} cannot have {1} order; use {2}, relaxed or seq_cst",
@@ -73,7 +103,8 @@ std::optional<Fault> MemoryOrderCheck::judge(const AtomicCall &Call) {
 std::optional<Fix> MemoryOrderCheck::mend(const AtomicCall &Call) {
   if (isIllegalInCxx(*Call.Core))
     return legaliseOrder(*Call.Site, facts());
-  if (Call.Core->FailureOrdering || !Call.AnchorSite->orderArgument())
+  if (Call.Core->FailureOrdering || !Call.Unmet ||
+      !Call.AnchorSite->orderArgument())
     return std::nullopt;
   return retargeter().retarget(*Call.AnchorSite);
 }

@@ -42,6 +42,16 @@ std::optional<Fix> PolyfillCheck::mend(const AtomicCall &Call) {
 }
 
 void PolyfillCheck::checkDeclarations() {
+  for (const auto &[Function, Call] : findSelfCalls(words())) {
+    facts().noteFaulty(Function);
+    Fault F{formatv("this {0} calls itself, so it never reaches an atomic and "
+                    "never returns; cast to a type that a built-in takes",
+                    Function->getName()),
+            Call->getExprLoc(),
+            {{Function->getLocation(), "the call resolves to this overload"}}};
+    F.Range = Call->getSourceRange();
+    report(std::move(F), std::nullopt);
+  }
   for (const Polyfill &Fill : facts().polyfills()) {
     if (facts().target().lacks(Fill.Available))
       continue;

@@ -1,6 +1,7 @@
 //===- TmaDtype.cpp - tl-atomic-tma-dtype ---------------------------------===//
 
 #include "analysis/flow/Pointers.h"
+#include "model/PtxDefect.h"
 #include "rules/AtomicCheck.h"
 #include "rules/Rules.h"
 #include "llvm/Support/YAMLParser.h"
@@ -75,10 +76,14 @@ static std::string acceptedTypes(Operation Op) {
 
 std::optional<Fault> TmaDtypeCheck::judge(const AtomicCall &Call) {
   const Access &A = *Call.Core;
-  if (A.is(Opcode::Bulk) && !A.Available && isArithmetic(A.Op))
-    return Fault{formatv("{0} does not assemble: there is no bulk {1} for {2} "
-                         "in this state space",
-                         A.Name, name(A.Op), A.Type.name())};
+  if (!A.isBulk())
+    return std::nullopt;
+  if (Call.Failed)
+    return Fault{formatv("{0} has no {1} for {2} in this state space", A.Name,
+                         name(A.Op), quote(Call.Object))};
+  if (const std::string Defect = ptxDefect(*A.Instruction, PtxPart::Type);
+      !Defect.empty())
+    return Fault{formatv("{0} does not assemble: {1}", A.Name, Defect)};
   if (!A.is(Opcode::BulkTensor))
     return std::nullopt;
 

@@ -29,7 +29,8 @@ std::optional<Fault> UnsupportedArchCheck::judge(const AtomicCall &Call) {
       (Call.Failed && !Call.failsBy(Failure::Target)))
     return std::nullopt;
   // An instruction fails in the assembler, which sees only what kernels call.
-  if (A.Via == Family::Ptx && !Call.IsEmitted)
+  if (!Call.Failed && !Call.IsEmitted &&
+      (A.Via == Family::Ptx || A.Via == Family::AtomicRef))
     return std::nullopt;
   if (A.Via == Family::Builtin &&
       llvm::any_of(facts().polyfills(), [&](const Polyfill &Fill) {

@@ -1,7 +1,9 @@
 //===- UnsupportedDtype.cpp - tl-atomic-unsupported-dtype -----------------===//
 
+#include "model/PtxDefect.h"
 #include "rules/AtomicCheck.h"
 #include "rules/Rules.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 using llvm::formatv;
@@ -15,6 +17,8 @@ public:
 
 private:
   std::optional<Fault> judge(const AtomicCall &Call) override;
+  std::optional<Fault> judgeNvAtomic(const AtomicCall &Call);
+  std::optional<Fault> judgeInstruction(const AtomicCall &Call);
   std::optional<Fix> mend(const AtomicCall &Call) override {
     return retargeter().retarget(*Call.AnchorSite);
   }
@@ -52,8 +56,87 @@ static bool compilesByAccident(const AtomicCall &Call) {
          !Call.Site->Callee->getReturnType()->isVoidType();
 }
 
+static StringRef nvReason(const Api &Shape, QualType Cell, Element Type) {
+  const bool IsGeneric = Shape.Passes == Form::Generic;
+  if (!IsGeneric && Cell.hasQualifiers())
+    return "it takes no const or volatile object";
+  if (!IsGeneric && isTransfer(Shape.Op) &&
+      (!Cell->isIntegerType() || Cell->isEnumeralType()))
+    return "the forms that end in _n take only integers";
+  if (Shape.Op == Operation::Exchange)
+    return "it takes objects of 4, 8 or 16 bytes";
+  if (Shape.Op == Operation::CompareSwap)
+    return "it takes objects of 2, 4, 8 or 16 bytes";
+  if (isTransfer(Shape.Op))
+    return "it takes objects of 1, 2, 4, 8 or 16 bytes";
+  if (isMinMax(Shape.Op) || isBitwise(Shape.Op))
+    return "it takes integers of 4 or 8 bytes";
+  return Type.Kind == Scalar::S64
+             ? "it takes no signed 64-bit integer"
+             : "it takes integers of 4 or 8 bytes, float and double";
+}
+
+std::optional<Fault>
+UnsupportedDtypeCheck::judgeNvAtomic(const AtomicCall &Call) {
+  const Access &A = *Call.Core;
+  const std::optional<Api> Shape = findFunction(A.Name);
+  if (A.Available || !Shape)
+    return std::nullopt;
+  const QualType Cell =
+      cast<CallExpr>(A.Node)->getArg(0)->getType()->getPointeeType();
+  return Fault{formatv("CUDA has no {0} for {1}: {2}{3}", A.Name, quote(Cell),
+                       nvReason(*Shape, Cell, A.Type),
+                       suggestRuntime(Call, A.Type, "provides it"))};
+}
+
+/// The width of the register that the operand \p Index of \p Asm gets.
+static unsigned registerBits(const GCCAsmStmt *Asm, unsigned Index) {
+  const unsigned Outputs = Asm->getNumOutputs();
+  if (Index >= Outputs + Asm->getNumInputs())
+    return 0;
+  const std::string Constraint = Index < Outputs
+                                     ? Asm->getOutputConstraint(Index)
+                                     : Asm->getInputConstraint(Index - Outputs);
+  return llvm::StringSwitch<unsigned>(StringRef(Constraint).ltrim("=+&"))
+      .Case("h", 16)
+      .Cases({"r", "f"}, 32)
+      .Cases({"l", "d"}, 64)
+      .Default(0);
+}
+
+std::optional<Fault>
+UnsupportedDtypeCheck::judgeInstruction(const AtomicCall &Call) {
+  const Access &A = *Call.Core;
+  const PtxInstruction &I = *A.Instruction;
+  if (const std::string Defect = ptxDefect(I, PtxPart::Type); !Defect.empty())
+    return Fault{formatv(
+        "{0} does not assemble: {1}{2}", A.Name, Defect,
+        A.Available ? suggestRuntime(Call, Call.Held, "has a valid form")
+                    : suggestRuntime(Call, A.Type, "provides it"))};
+  // Unlike these, a load or store takes a register wider than its type.
+  if (!I.RegisterBits || !(A.is(Opcode::Atom) || A.is(Opcode::Red)))
+    return std::nullopt;
+  for (const std::optional<unsigned> Index : {I.Result, I.Operand})
+    if (const unsigned Bits =
+            Index ? registerBits(cast<GCCAsmStmt>(A.Node), *Index) : 0;
+        Bits && Bits != I.RegisterBits)
+      return Fault{formatv("{0} does not assemble: it needs registers of {1} "
+                           "bits, and the constraint of operand {2} gives {3}",
+                           A.Name, I.RegisterBits, Index.value_or(0), Bits)};
+  return std::nullopt;
+}
+
 std::optional<Fault> UnsupportedDtypeCheck::judge(const AtomicCall &Call) {
   const Access &A = *Call.Core;
+  if (A.isBulk())
+    return std::nullopt;
+  if (Call.failsBy(Failure::Referent))
+    return Fault{formatv("an atomic_ref to {0} cannot refer to an object of "
+                         "type {1}; give it the object's own type",
+                         quote(Call.Site->Destination), quote(Call.Object))};
+  if (Call.Failed && A.Instruction)
+    return Fault{formatv("{0} has no {1} for {2}", A.Name, name(A.Op),
+                         quote(Call.Object))};
   if (Call.failsBy(Failure::Type)) {
     std::string Advice =
         suggestRuntime(Call, Call.Held,
@@ -74,16 +157,11 @@ std::optional<Fault> UnsupportedDtypeCheck::judge(const AtomicCall &Call) {
                          quote(Call.Site->Destination), reason(Call),
                          Call.Site->Name,
                          suggestRuntime(Call, A.Type, "emulates it"))};
-  // ptxas takes bitwise operations under more type names than the ISA lists.
-  if (!A.Instruction || A.isBulk() || A.Available || !isArithmetic(A.Op))
+  if (Call.Failed)
     return std::nullopt;
-  if (lacksNoFtz(*A.Instruction))
-    return Fault{formatv(
-        "{0} does not assemble: on {1}, PTX requires .noftz{2}", A.Name,
-        A.Type.name(), suggestRuntime(Call, Call.Held, "has a valid form"))};
-  return Fault{formatv(
-      "{0} does not assemble: PTX has no atomic {1} for {2}{3}", A.Name,
-      name(A.Op), A.Type.name(), suggestRuntime(Call, A.Type, "provides it"))};
+  if (A.Via == Family::NvAtomic)
+    return judgeNvAtomic(Call);
+  return A.Instruction ? judgeInstruction(Call) : std::nullopt;
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

@@ -44,6 +44,9 @@ struct Access {
   bool isBulk() const { return is(Opcode::Bulk) || is(Opcode::BulkTensor); }
 };
 
+/// The address that mapa makes of \p Own.
+Value remoteAddress(Symbol Id, const Value &Own);
+
 /// A call on the way down to an access.
 struct Step {
   clang::SourceLocation Loc;

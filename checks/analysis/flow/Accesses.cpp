@@ -2,6 +2,7 @@
 
 #include "analysis/flow/Interpreter.h"
 #include "analysis/flow/Pointers.h"
+#include "model/PtxDefect.h"
 #include "clang/AST/DeclTemplate.h"
 #include <set>
 
@@ -44,6 +45,15 @@ Effect Interpreter::perform(const Stmt *Node, Access A) {
   return E;
 }
 
+Value remoteAddress(Symbol Id, const Value &Own) {
+  Value V = Value::unknown(Id);
+  V.Address = pointerTo({}, Id, nullptr);
+  V.Address->Spaces = Remote;
+  if (Own.Address)
+    V.Address->Offset = Own.Address->Offset;
+  return V;
+}
+
 static std::optional<Order> orderOf(const Value &V) {
   const std::optional<int64_t> Number = V.constant();
   return Number ? toOrder(*Number) : std::nullopt;
@@ -69,6 +79,9 @@ Value Interpreter::callPrimitive(const CallExpr *Call, const Api &Shape,
   QualType Cell = Call->getNumArgs() > 0
                       ? Call->getArg(0)->getType()->getPointeeType()
                       : QualType();
+  const auto Content = [&](const Value &V) {
+    return V.Address ? Now.read(*V.Address).value_or(Value()) : Value();
+  };
   Access A;
   if (Shape.From == Family::AtomicRef) {
     const QualType Object =
@@ -82,11 +95,15 @@ Value Interpreter::callPrimitive(const CallExpr *Call, const Api &Shape,
     }
     Cell = Class->Value;
     if (Class->IsReference)
-      Place =
-          Place.Address ? Now.read(*Place.Address).value_or(Value()) : Value();
-    else if (Place.Address)
+      Place = Content(Place);
+    else if (Place.Address && !Words.element(Place.Address->Object).isKnown())
       Place.Address->Declared = Place.Address->Object = Cell;
+    // Unlike cuda::atomic, a reference has no lock to fall back on.
+    if (Class->IsReference && Words.sizeOf(Cell) == 16)
+      A.Available = wideBuiltinSupport(Shape.Op).value_or(AnyArch);
     A.Ordering = Order::SeqCst;
+  } else {
+    A.Available = Words.support(Callee, Shape, Cell);
   }
 
   A.Name = Callee->getNameAsString();
@@ -95,15 +112,23 @@ Value Interpreter::callPrimitive(const CallExpr *Call, const Api &Shape,
   A.Type = Words.element(Cell);
   if (Place.Address)
     A.Destination = *complete(Place, Words.context().VoidPtrTy).Address;
-  if (Shape.operands() > 0 && Shape.operands() < Args.Contents.size())
+  if (Shape.Op != Operation::Load && Shape.operands() > 0 &&
+      Shape.operands() < Args.Contents.size())
     A.Operand = Args.Contents[Shape.operands()].V;
-  if (Shape.From == Family::Builtin) {
-    A.Available = builtinSupport(Shape, A.Type);
-    if (!A.Available)
-      A.Available = wideBuiltinSupport(Shape.Op);
-    // How a library gives Clang its own version of a missing built-in.
-    if (Callee->hasAttr<EnableIfAttr>())
-      A.Available = AnyArch;
+  if (Shape.From == Family::NvAtomic) {
+    const auto OrderIn = [&](const Expr *E) {
+      const std::optional<uint64_t> Number = constantOf(E, Words.context());
+      return Number ? toOrder(*Number) : std::nullopt;
+    };
+    const NvControls Controls = nvControls(Call, Shape);
+    A.Ordering = OrderIn(Controls.Ordering);
+    A.FailureOrdering = OrderIn(Controls.FailureOrdering);
+    if (Shape.Passes == Form::Generic)
+      A.Operand = Content(A.Operand);
+    // The old value comes back through the pointer that follows the operands.
+    if (Shape.Passes == Form::Generic && Shape.Op != Operation::Store &&
+        Shape.Op != Operation::CompareSwap)
+      store(Args.Passed[Shape.operands() + 1], Result, Cell);
   } else if (Shape.From == Family::Runtime) {
     // The runtime converts by value, so it cannot misread its operand.
     A.Type.Lanes *= runtimeLanes(Callee);
@@ -120,8 +145,10 @@ Value Interpreter::callPrimitive(const CallExpr *Call, const Api &Shape,
   if (Shape.Op == Operation::CompareSwap && Args.Passed.size() > 1) {
     Value Observed = Value::unknown(symbol(Call, "observed"));
     Observed.IsObserved = true;
-    if (Args.Contents[1].Source->isGLValue() &&
-        Call->getType()->isBooleanType())
+    if (Shape.From == Family::NvAtomic)
+      store(Args.Passed[1], Observed, Cell);
+    else if (Args.Contents[1].Source->isGLValue() &&
+             Call->getType()->isBooleanType())
       store(Args.Passed[1], Observed, Args.Contents[1].Source->getType());
     else
       Result = Observed;
@@ -158,6 +185,8 @@ Access Interpreter::instruction(const PtxInstruction &I,
     if (I.Displacement != 0)
       A.Destination.Object = {};
   }
+  if (I.IsRemote)
+    A.Destination.Spaces = Remote;
   if (A.isBulk()) {
     A.Tile = A.Operand.Address.value_or(Pointer());
     A.Operand = Content(A.Operand);
@@ -181,6 +210,9 @@ void Interpreter::execAsm(const GCCAsmStmt *Asm) {
   Event E;
   std::optional<unsigned> Observed;
   for (const PtxInstruction &I : readPtx(Text)) {
+    // What is no atomic is an access only in order to be reported.
+    if (!I.isAtomic() && !assembles(I, Words.target()))
+      E.Effects.push_back(perform(Asm, instruction(I, Operands)));
     if (I.Code == Opcode::Fence) {
       const Order Strength = I.Semantics.value_or(Order::SeqCst);
       E.Fence = combine(E.Fence, Strength);
@@ -210,6 +242,8 @@ void Interpreter::execAsm(const GCCAsmStmt *Asm) {
     Result.IsObserved = Observed == Index;
     if (ConvertsAddress)
       Result.Address = Operands.back().Address;
+    if (mappedOperand(Text) == Index)
+      Result = remoteAddress(Result.Id, Value());
     // A register may hold anything, so it gets no meaning from its type.
     store(Place, Result, Words.context().VoidTy);
   }

@@ -134,10 +134,9 @@ std::optional<Value> Interpreter::callLibrary(const CallExpr *Call,
   const StringRef Name = simpleName(Callee);
   const ArrayRef<Typed> Contents = Args.Contents;
   const Element Result = Words.element(Call->getType());
-  if (isFence(Callee) || Name.starts_with("__nv_atomic_")) {
-    const std::optional<int64_t> Number = isFence(Callee) && !Contents.empty()
-                                              ? Contents[0].V.constant()
-                                              : std::nullopt;
+  if (isFence(Callee)) {
+    const std::optional<int64_t> Number =
+        !Contents.empty() ? Contents[0].V.constant() : std::nullopt;
     recordFence(Call, Number ? toOrder(*Number).value_or(Order::SeqCst)
                              : Order::SeqCst);
     return Value::unknown(symbol(Call));
@@ -154,6 +153,8 @@ std::optional<Value> Interpreter::callLibrary(const CallExpr *Call,
   if (Contents.empty())
     return std::nullopt;
 
+  if (mapsToRemote(Callee))
+    return remoteAddress(symbol(Call), Contents[0].V);
   if (isa<CXXConversionDecl>(Callee) && Contents[0].Type.isKnown() &&
       Result.isKnown() && !Call->isGLValue())
     return convert(Contents[0], Result);

@@ -37,7 +37,14 @@ inline constexpr Signs Lowest = 16;
 inline bool isWithin(Signs Set, Signs Allowed) { return !(Set & ~Allowed); }
 
 /// The address spaces that a pointer can be in. Empty when unknown.
-enum Space : uint8_t { Global = 1, Shared = 2, Local = 4, Constant = 8 };
+enum Space : uint8_t {
+  Global = 1,
+  Shared = 2,
+  Local = 4,
+  Constant = 8,
+  /// The shared memory of another block in the cluster.
+  Remote = 16
+};
 
 struct Pointer {
   /// The object pointed into, and the way to a member of it.

@@ -78,7 +78,8 @@ Target assumedTarget(StringRef Source) {
       {"tl::tcgen05", {100, 'a'}},  {"tl::tmem_", {100, 'a'}},
       {"tl::wgmma", {90, 'a'}},     {"tl::tma_", {90, 'a'}},
       {"tl::warpgroup", {90, 'a'}}, {"CUtensorMap", {90, 'a'}},
-      {"AtomicAddx4", {90, 'a'}},   {"tl::cp_async", {80}},
+      {"AtomicAddx4", {90, 'a'}},   {"tl::fence_", {90, 'a'}},
+      {"tl::mbarrier_", {90, 'a'}}, {"tl::cp_async", {80}},
       {"tl::mma_sync", {80}},       {"tl::gemm_", {80}}};
   if (usesTileLang(Source))
     for (const auto &[Sign, Needed] : Signs)
