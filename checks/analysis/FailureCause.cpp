@@ -80,7 +80,7 @@ blameOperand(const CallSite &Site, bool IsAmbiguous, const Vocabulary &Words) {
 }
 
 std::optional<Diagnosis> diagnoseCall(const CallSite &Site, bool IsAmbiguous,
-                                      const PassTarget &Pass,
+                                      const Target &Pass,
                                       const Vocabulary &Words) {
   if (!isWellFormed(Site) || Site.Shape->IsBulk)
     return std::nullopt;
@@ -121,7 +121,7 @@ std::optional<Diagnosis> diagnoseCall(const CallSite &Site, bool IsAmbiguous,
 
 std::optional<Diagnosis> diagnoseCallee(const CallSite &Site,
                                         std::optional<Diagnosis> Inner,
-                                        const PassTarget &Pass,
+                                        const Target &Pass,
                                         const Vocabulary &Words) {
   if (Site.Shape->IsBulk)
     return Pass.lacks(BulkArch)

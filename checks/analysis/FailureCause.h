@@ -19,14 +19,14 @@ bool hidesBuiltins(const CallSite &Site, const Vocabulary &Words);
 /// For a call for which overload resolution failed. Nothing if the cause is a
 /// slip that has nothing to do with types, such as a const destination.
 std::optional<Diagnosis> diagnoseCall(const CallSite &Site, bool IsAmbiguous,
-                                      const PassTarget &Pass,
+                                      const Target &Pass,
                                       const Vocabulary &Words);
 
 /// For a call whose callee has an error in its body. \p Inner is the diagnosis
 /// of that error, if it is an atomic call itself.
 std::optional<Diagnosis> diagnoseCallee(const CallSite &Site,
                                         std::optional<Diagnosis> Inner,
-                                        const PassTarget &Pass,
+                                        const Target &Pass,
                                         const Vocabulary &Words);
 
 struct MissingReduction {

@@ -15,8 +15,8 @@ namespace {
 
 class FailureFinder {
 public:
-  FailureFinder(const CallGraph &Graph, const PassTarget &Pass,
-                CallSites &Sites, Summaries &Store)
+  FailureFinder(const CallGraph &Graph, const Target &Pass, CallSites &Sites,
+                Summaries &Store)
       : Graph(Graph), Pass(Pass), Sites(Sites), Store(Store),
         Words(Store.words()) {}
 
@@ -38,7 +38,7 @@ private:
   void addConsequence(const CompileError &Error);
 
   const CallGraph &Graph;
-  const PassTarget &Pass;
+  const Target &Pass;
   CallSites &Sites;
   Summaries &Store;
   const Vocabulary &Words;
@@ -249,9 +249,8 @@ void FailureFinder::add(const CompileError &Error) {
 }
 
 std::vector<AtomicCall> findFailures(const ErrorLog &Errors,
-                                     const CallGraph &Graph,
-                                     const PassTarget &Pass, CallSites &Sites,
-                                     Summaries &Store) {
+                                     const CallGraph &Graph, const Target &Pass,
+                                     CallSites &Sites, Summaries &Store) {
   FailureFinder Finder(Graph, Pass, Sites, Store);
   for (const CompileError &Error : Errors)
     Finder.add(Error);

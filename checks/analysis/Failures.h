@@ -12,9 +12,8 @@ namespace tl_atomic {
 /// directly or inside the library function that it calls. Errors that are not
 /// about an atomic's types or target are left out.
 std::vector<AtomicCall> findFailures(const ErrorLog &Errors,
-                                     const CallGraph &Graph,
-                                     const PassTarget &Pass, CallSites &Sites,
-                                     Summaries &Store);
+                                     const CallGraph &Graph, const Target &Pass,
+                                     CallSites &Sites, Summaries &Store);
 
 } // namespace tl_atomic
 

@@ -17,7 +17,7 @@ public:
 
   clang::ASTContext &context() const { return Words.context(); }
   const Vocabulary &words() const { return Words; }
-  const PassTarget &target() const { return Pass; }
+  const Target &target() const { return Pass; }
   llvm::ArrayRef<Polyfill> polyfills() const { return Polyfills; }
 
   /// The calls to report, among those for which \p IsFaulty holds.
@@ -42,7 +42,7 @@ public:
 
 private:
   Vocabulary Words;
-  PassTarget Pass;
+  Target Pass;
   UnitContext &Unit;
   CallGraph Graph;
   CallSites Sites;

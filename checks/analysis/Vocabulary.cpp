@@ -13,8 +13,8 @@ using namespace clang;
 
 namespace tl_atomic {
 
-Vocabulary::Vocabulary(ASTContext &Context, PassTarget Pass, ExtraNames Extra)
-    : Context(Context), Pass(std::move(Pass)), Extra(std::move(Extra)),
+Vocabulary::Vocabulary(ASTContext &Context, Target Pass, ExtraNames Extra)
+    : Context(Context), Pass(Pass), Extra(std::move(Extra)),
       UserDecls(tl_atomic::userDecls(Context)) {}
 
 StringRef simpleName(const NamedDecl *D) {

@@ -20,10 +20,10 @@ struct ExtraNames {
 /// Maps the declarations of one translation unit to the model's terms.
 class Vocabulary {
 public:
-  Vocabulary(clang::ASTContext &Context, PassTarget Pass, ExtraNames Extra);
+  Vocabulary(clang::ASTContext &Context, Target Pass, ExtraNames Extra);
 
   clang::ASTContext &context() const { return Context; }
-  const PassTarget &target() const { return Pass; }
+  const Target &target() const { return Pass; }
 
   llvm::ArrayRef<const clang::Decl *> userDecls() const { return UserDecls; }
 
@@ -52,7 +52,7 @@ private:
   Since nvSupport(const Api &Shape, clang::QualType Cell) const;
 
   clang::ASTContext &Context;
-  PassTarget Pass;
+  Target Pass;
   ExtraNames Extra;
   std::vector<const clang::Decl *> UserDecls;
   mutable llvm::DenseMap<const clang::Decl *, Element> Classes;

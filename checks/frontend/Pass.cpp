@@ -47,15 +47,15 @@ void prepareTarget(Preprocessor &PP) {
   PP.setPredefines(std::move(Text));
 }
 
-PassTarget currentTarget(Preprocessor &PP) {
+Target currentTarget(Preprocessor &PP) {
   if (!PP.getLangOpts().CUDAIsDevice)
-    return {"the host pass"};
+    return {};
   std::string Name = PP.getTargetInfo().getTargetOpts().CPU;
   const MacroInfo *Given = PP.getMacroInfo(PP.getIdentifierInfo(TargetMacro));
   if (Given && Given->getNumTokens() == 1 &&
       Given->getReplacementToken(0).is(tok::identifier))
     Name = Given->getReplacementToken(0).getIdentifierInfo()->getName();
-  PassTarget Result = parseTarget(Name).value_or(PassTarget{Name, AssumedArch});
+  Target Result = parseTarget(Name).value_or(Target{AssumedArch});
   Result.IsAssumed = PP.isMacroDefined(AssumedMacro);
   return Result;
 }

@@ -16,7 +16,7 @@ namespace tl_atomic {
 void prepareTarget(clang::Preprocessor &PP);
 
 /// After parsing.
-PassTarget currentTarget(clang::Preprocessor &PP);
+Target currentTarget(clang::Preprocessor &PP);
 
 } // namespace tl_atomic
 

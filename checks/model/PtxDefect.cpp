@@ -222,7 +222,7 @@ std::string ptxDefect(const PtxInstruction &I, PtxPart Part) {
   llvm_unreachable("all parts are handled");
 }
 
-bool assembles(const PtxInstruction &I, const PassTarget &Pass) {
+bool assembles(const PtxInstruction &I, const Target &Pass) {
   const Since From = ptxSupport(I);
   return From && !Pass.lacks(*From) && typeDefect(I).empty() &&
          orderDefect(I).empty() && spaceDefect(I).empty();

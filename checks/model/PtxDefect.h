@@ -22,7 +22,7 @@ enum class PtxPart : uint8_t {
 std::string ptxDefect(const PtxInstruction &I, PtxPart Part);
 
 /// Whether \p I has no defect, and \p Pass has the instruction.
-bool assembles(const PtxInstruction &I, const PassTarget &Pass);
+bool assembles(const PtxInstruction &I, const Target &Pass);
 
 } // namespace tl_atomic
 

@@ -1,19 +1,22 @@
-//===- Target.cpp - The compilation pass being analysed -------------------===//
+//===- Target.cpp - A GPU architecture, or the host -----------------------===//
 
 #include "model/Target.h"
 
 namespace tl_atomic {
 
-std::string PassTarget::describe() const {
-  return "target " + Name + (IsAssumed ? " (assumed, as none was given)" : "");
+std::string Target::name() const {
+  return "sm_" + std::to_string(Number) + std::string(Suffix ? 1 : 0, Suffix);
 }
 
-std::optional<PassTarget> parseTarget(llvm::StringRef Name) {
-  llvm::StringRef Rest = Name;
-  Arch Number = 0;
-  if (!Rest.consume_front("sm_") || Rest.consumeInteger(10, Number))
+std::optional<Target> parseTarget(llvm::StringRef Name) {
+  Target Parsed;
+  if (Name.ends_with("a") || Name.ends_with("f")) {
+    Parsed.Suffix = Name.back();
+    Name = Name.drop_back();
+  }
+  if (!Name.consume_front("sm_") || Name.getAsInteger(10, Parsed.Number))
     return std::nullopt;
-  return PassTarget{Name.str(), Number};
+  return Parsed;
 }
 
 } // namespace tl_atomic

@@ -24,7 +24,7 @@ private:
 
 std::optional<Fault> UnsupportedArchCheck::judge(const AtomicCall &Call) {
   const Access &A = *Call.Core;
-  const PassTarget &Pass = facts().target();
+  const Target &Pass = facts().target();
   if (!A.Available || !Pass.lacks(*A.Available) ||
       (Call.Failed && !Call.failsBy(Failure::Target)))
     return std::nullopt;
@@ -51,8 +51,12 @@ std::optional<Fault> UnsupportedArchCheck::judge(const AtomicCall &Call) {
     Advice = formatv("; put it under '#if __CUDA_ARCH__ >= {0}0' with a "
                      "fallback, or drop the older targets",
                      *A.Available);
-  return Fault{formatv("{0} needs sm_{1} or later, so it is missing on {2}{3}",
-                       Subject, *A.Available, Pass.describe(), Advice)};
+  return Fault{
+      formatv("{0} needs sm_{1} or later, so it is missing on {2}{3}", Subject,
+              *A.Available,
+              "target " + Pass.name() +
+                  (Pass.IsAssumed ? " (assumed, as none was given)" : ""),
+              Advice)};
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

@@ -13,16 +13,12 @@ namespace tl_atomic::command {
 
 constexpr unsigned FirstFamily = 100;
 
-std::string Target::name() const {
-  return "sm_" + std::to_string(Number) + std::string(Suffix ? 1 : 0, Suffix);
-}
-
 static bool isKnownToClang(Target Gpu) {
   return clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Gpu.name()));
 }
 
-Target Target::forClang() const {
-  Target Nearest{Number, Suffix == 'a' ? Suffix : '\0'};
+Target forClang(Target Gpu) {
+  Target Nearest{Gpu.Number, Gpu.Suffix == 'a' ? 'a' : '\0'};
   while (Nearest.Number > FirstFamily && !isKnownToClang(Nearest))
     --Nearest.Number;
   return Nearest;
@@ -34,20 +30,16 @@ static llvm::SmallVector<StringRef> words(StringRef List) {
   return Words;
 }
 
-static std::optional<Target> parseTarget(StringRef Word) {
+static std::optional<Target> parseSpelling(StringRef Word) {
   for (const StringRef Tail : {"+ptx", "-real", "-virtual"})
     Word.consume_back(Tail);
   for (const StringRef Head : {"sm", "compute", "lto", "_", "-"})
     Word.consume_front(Head);
-  Target Parsed;
-  if (Word.ends_with("a") || Word.ends_with("f")) {
-    Parsed.Suffix = Word.back();
-    Word = Word.drop_back();
-  }
   const auto [Major, Minor] = Word.split('.');
-  if ((Word.contains('.') && Minor.size() != 1) ||
-      !llvm::to_integer((Major + Minor).str(), Parsed.Number, 10) ||
-      (Parsed.Number < FirstFamily && !isKnownToClang(Parsed)))
+  const std::optional<Target> Parsed =
+      parseTarget(("sm_" + Major + Minor).str());
+  if (!Parsed || (Word.contains('.') && Minor.rtrim("af").size() != 1) ||
+      (Parsed->Number < FirstFamily && !isKnownToClang(*Parsed)))
     return std::nullopt;
   return Parsed;
 }
@@ -60,7 +52,7 @@ static std::vector<Target> ask(const Strings &Command) {
     const std::string Output =
         llvm::expectedToOptional(runProgram(Command)).value_or("");
     for (const StringRef Word : words(Output))
-      if (const std::optional<Target> Parsed = parseTarget(Word))
+      if (const std::optional<Target> Parsed = parseSpelling(Word))
         Answer->second.push_back(*Parsed);
   }
   return Answer->second;
@@ -69,7 +61,7 @@ static std::vector<Target> ask(const Strings &Command) {
 static Expected<std::vector<Target>> expand(StringRef Word, StringRef Nvcc) {
   const std::string Name = Word.lower();
   // A toolkit can be newer than Clang.
-  if (const std::optional<Target> Parsed = parseTarget(Name);
+  if (const std::optional<Target> Parsed = parseSpelling(Name);
       Parsed && (isKnownToClang({Parsed->Number}) ||
                  llvm::is_contained(ask({Nvcc.str(), "--list-gpu-arch"}),
                                     Target{Parsed->Number})))

@@ -8,20 +8,9 @@
 
 namespace tl_atomic::command {
 
-struct Target {
-  unsigned Number = 0; ///< 90 for sm_90a.
-  char Suffix = 0;     ///< 'a', 'f' or none.
-
-  std::string name() const;
-  /// The nearest that Clang has, which is sm_100 for sm_100f. Macros make up
-  /// the difference.
-  Target forClang() const;
-
-  friend bool operator<(Target A, Target B) {
-    return std::pair(A.Number, A.Suffix) < std::pair(B.Number, B.Suffix);
-  }
-  friend bool operator==(Target A, Target B) { return !(A < B) && !(B < A); }
-};
+/// The nearest that Clang has, which is sm_100 for sm_100f. Macros make up the
+/// difference.
+Target forClang(Target Gpu);
 
 constexpr Target DefaultTarget{AssumedArch};
 

@@ -19,11 +19,11 @@ Strings passFlags(const Unit &Source, Pass Which) {
   }
 
   Strings Flags{"-xcuda", Which ? "--cuda-device-only" : "--cuda-host-only",
-                "--cuda-gpu-arch=" + Gpu.forClang().name(),
+                "--cuda-gpu-arch=" + forClang(Gpu).name(),
                 "-D__CUDA_ARCH_LIST__=" + llvm::join(List, ",")};
   if (Which) {
     Flags.push_back("-DTL_ATOMIC_TARGET=" + Gpu.name());
-    if (Gpu.forClang().Number != Gpu.Number)
+    if (forClang(Gpu).Number != Gpu.Number)
       llvm::append_values(Flags, "-U__CUDA_ARCH__",
                           "-D__CUDA_ARCH__=" + Macro(Gpu));
     if (!Source.BuiltByClang)
