@@ -69,10 +69,11 @@ static FilePosition positionOf(SourceLocation Loc, const SourceManager &SM) {
 }
 
 void UnitFacts::noteContexts(StringRef Check, SourceLocation Loc,
-                             std::vector<std::string> Names) {
+                             std::vector<std::string> Names,
+                             unsigned TargetOffset) {
   Unit.Outcome.Contexts.push_back(
       {Check.str(), positionOf(Loc, context().getSourceManager()),
-       std::move(Names)});
+       std::move(Names), TargetOffset});
 }
 
 void UnitFacts::publishVerdict() {

@@ -32,7 +32,7 @@ public:
   void explain(llvm::ArrayRef<const CompileError *> Explained);
   /// Records what the finding of \p Check at \p Loc stands for.
   void noteContexts(llvm::StringRef Check, clang::SourceLocation Loc,
-                    std::vector<std::string> Names);
+                    std::vector<std::string> Names, unsigned TargetOffset);
   /// Records that a finding is about \p Node, which may be null.
   void noteFaulty(const clang::Stmt *Node) { Faulty.insert(Node); }
   /// The same for \p Function and the calls to it.

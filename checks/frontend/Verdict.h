@@ -35,6 +35,8 @@ struct FindingContexts {
   std::string Check;
   FilePosition Place;
   std::vector<std::string> Names;
+  /// Where its message says "target" and the pass's name; zero if it does not.
+  unsigned TargetOffset = 0;
 };
 
 /// What a pass needs of any edit to the calls that are spelled in one place.

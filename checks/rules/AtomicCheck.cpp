@@ -165,7 +165,7 @@ static CharSourceRange underlined(const Fault &F, const SourceManager &SM,
 
 void AtomicCheck::emit(const Fault &F, const std::optional<Fix> &Remedy) {
   const SourceManager &SM = Facts->context().getSourceManager();
-  Facts->noteContexts(Name, F.Loc, F.Contexts);
+  Facts->noteContexts(Name, F.Loc, F.Contexts, F.TargetOffset);
   bool IsShown = true;
   {
     DiagnosticBuilder Builder = diag(F.Loc, "%0");

@@ -29,6 +29,8 @@ struct Fault {
   clang::SourceRange Range;
   /// The instantiations and callers that have the fault.
   std::vector<std::string> Contexts;
+  /// Where Message says "target" and the pass's name; zero if it does not.
+  unsigned TargetOffset = 0;
 };
 
 /// A rule judges one record at a time. This class finds the place to report

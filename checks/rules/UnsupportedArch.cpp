@@ -51,12 +51,12 @@ std::optional<Fault> UnsupportedArchCheck::judge(const AtomicCall &Call) {
     Advice = formatv("; put it under '#if __CUDA_ARCH__ >= {0}0' with a "
                      "fallback, or drop the older targets",
                      *A.Available);
-  return Fault{
-      formatv("{0} needs sm_{1} or later, so it is missing on {2}{3}", Subject,
-              *A.Available,
-              "target " + Pass.name() +
-                  (Pass.IsAssumed ? " (assumed, as none was given)" : ""),
-              Advice)};
+  Fault F{formatv("{0} needs sm_{1} or later, so it is missing on ", Subject,
+                  *A.Available)};
+  F.TargetOffset = F.Message.size();
+  F.Message += "target " + Pass.name() +
+               (Pass.IsAssumed ? " (assumed, as none was given)" : "") + Advice;
+  return F;
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

@@ -7,21 +7,17 @@
 namespace tl_atomic::command {
 
 namespace {
-/// A message, cut around the words "target sm_80" if it has them.
+/// A message, cut around the words that name its target if it has them.
 struct Wording {
-  explicit Wording(StringRef Text) : Before(Text) {
-    const size_t At = Text.find("target sm_");
-    if (At == StringRef::npos)
+  explicit Wording(const Finding &Found) : Before(Found.Main.Text) {
+    if (Found.TargetOffset == 0)
       return;
-    Before = Text.take_front(At);
-    const StringRef Rest = Text.substr(At).split(' ').second;
-    Target =
-        Rest.take_while([](char C) { return llvm::isAlnum(C) || C == '_'; });
-    After = Rest.substr(Target.size());
+    After = Before.substr(Found.TargetOffset + StringRef("target ").size() +
+                          Found.Passes.front().size());
+    Before = Before.take_front(Found.TargetOffset);
   }
 
   StringRef Before;
-  StringRef Target;
   StringRef After;
 };
 } // namespace
@@ -40,20 +36,20 @@ static Finding merge(ArrayRef<const Finding *> Same) {
       **llvm::min_element(Same, [](const Finding *A, const Finding *B) {
         return A->Safety < B->Safety;
       });
-  Strings Named;
+  const Wording Words(Merged);
   for (const Finding *Each : Same) {
     llvm::append_range(Merged.Passes, Each->Passes);
     llvm::append_range(Merged.Contexts, Each->Contexts);
-    Named.push_back(Wording(Each->Main.Text).Target.str());
   }
   sortPasses(Merged.Passes);
-  sortPasses(Named);
   llvm::sort(Merged.Contexts);
   Merged.Contexts.erase(llvm::unique(Merged.Contexts), Merged.Contexts.end());
-  if (const Wording Words(Merged.Main.Text); Named.size() > 1)
-    Merged.Main.Text =
-        (Words.Before + "targets " + llvm::join(Named, ", ") + Words.After)
-            .str();
+  if (Merged.TargetOffset != 0 && Merged.Passes.size() > 1) {
+    Merged.Main.Text = (Words.Before + "targets " +
+                        llvm::join(Merged.Passes, ", ") + Words.After)
+                           .str();
+    Merged.TargetOffset = 0;
+  }
   return Merged;
 }
 
@@ -79,7 +75,7 @@ std::vector<Finding> mergeFindings(ArrayRef<Finding> All) {
            std::vector<const Finding *>>
       Groups;
   for (const Finding &Each : All) {
-    const Wording Words(Each.Main.Text);
+    const Wording Words(Each);
     Groups[{Each.Main.File, Each.Main.Offset, Each.Check, Words.Before,
             Words.After}]
         .push_back(&Each);

@@ -53,9 +53,13 @@ struct Finding {
   Strings Passes;
   /// The instantiations and callers that have the fault, sorted.
   Strings Contexts;
+  /// Where the message says "target" and the name of its one pass; zero if it
+  /// does not.
+  unsigned TargetOffset = 0;
 
   template <class F> void fields(F &Visit) {
-    Visit(Check, Main, Notes, Fix, Safety, FixNote, Passes, Contexts);
+    Visit(Check, Main, Notes, Fix, Safety, FixNote, Passes, Contexts,
+          TargetOffset);
   }
 };
 

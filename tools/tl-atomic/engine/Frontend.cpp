@@ -153,9 +153,12 @@ static void collect(ArrayRef<tidy::ClangTidyError> All, const Verdict &Outcome,
   std::set<Place> Explained;
   for (const FilePosition &Each : Outcome.ExplainedErrors)
     Explained.insert(toPlace(Each));
-  std::map<std::pair<Place, StringRef>, Strings> Contexts;
-  for (const FindingContexts &Each : Outcome.Contexts)
-    llvm::append_range(Contexts[{toPlace(Each.Place), Each.Check}], Each.Names);
+  std::map<std::pair<Place, StringRef>, FindingContexts> Contexts;
+  for (const FindingContexts &Each : Outcome.Contexts) {
+    FindingContexts &Known = Contexts[{toPlace(Each.Place), Each.Check}];
+    llvm::append_range(Known.Names, Each.Names);
+    Known.TargetOffset = Each.TargetOffset;
+  }
   for (const SiteVerdict &Each : Outcome.Sites)
     Result.Sites.push_back({toPlace(Each.Place), Each.State});
   for (const SpelledCall &Each : Outcome.Calls)
@@ -166,7 +169,9 @@ static void collect(ArrayRef<tidy::ClangTidyError> All, const Verdict &Outcome,
     Finding Converted = toFinding(Each);
     const Place At{Converted.Main.File, Converted.Main.Offset};
     if (!Converted.Check.empty()) {
-      Converted.Contexts = Contexts[{At, Each.DiagnosticName}];
+      const FindingContexts &Known = Contexts[{At, Each.DiagnosticName}];
+      Converted.Contexts = Known.Names;
+      Converted.TargetOffset = Known.TargetOffset;
       Result.Findings.push_back(std::move(Converted));
     } else if (Explained.count(At)) {
       Result.ExplainedErrors.push_back(At);
