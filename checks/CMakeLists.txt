@@ -16,6 +16,7 @@ add_library(tlAtomicChecks OBJECT
   frontend/CompilerMacros.cpp
   frontend/Conditions.cpp
   frontend/Declarations.cpp
+  frontend/DirectiveLexer.cpp
   frontend/ErrorLog.cpp
   frontend/Library.cpp
   frontend/Pass.cpp

@@ -1,8 +1,8 @@
 //===- Directives.cpp - The preprocessor lines of a file ------------------===//
 
 #include "fixes/Directives.h"
+#include "frontend/DirectiveLexer.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -23,46 +23,39 @@ static unsigned beforeOwnComment(StringRef Text, unsigned Offset) {
   return FollowsBlankLine ? Start : Line;
 }
 
-DirectiveList readDirectives(FileID File, const SourceManager &SM,
-                             const LangOptions &Language) {
+DirectiveList readDirectives(FileID File, const SourceManager &SM) {
   const StringRef Text = SM.getBufferData(File);
-  Lexer Lex(File, SM.getBufferOrFake(File), SM, Language);
-  const auto OffsetOf = [&](const Token &T) {
-    return SM.getFileOffset(T.getLocation());
+  const auto OffsetOf = [&](const char *At) -> unsigned {
+    return At - Text.begin();
   };
 
   DirectiveList List;
+  unsigned First = Text.size();
   DirectiveLine Next;
   Next.LeadsFile = true;
-  Token T;
-  Lex.LexFromRawLexer(T);
-  List.FirstToken = beforeOwnComment(Text, OffsetOf(T));
-  for (; T.isNot(tok::eof); Lex.LexFromRawLexer(T)) {
-    if (T.isNot(tok::hash) || !T.isAtStartOfLine()) {
-      Next.FollowsCode = true;
-      Next.LeadsFile = false;
-      if (T.is(tok::l_brace))
-        ++Next.BraceDepth;
-      else if (T.is(tok::r_brace) && Next.BraceDepth > 0)
-        --Next.BraceDepth;
-      continue;
-    }
-    DirectiveLine D = Next;
-    D.Begin = OffsetOf(T);
-    Lex.setParsingPreprocessorDirective(true);
-    Lex.LexFromRawLexer(T);
-    if (T.is(tok::raw_identifier)) {
-      D.Name = T.getRawIdentifier();
-      Lex.LexFromRawLexer(T);
-    }
-    D.ArgumentOffset = OffsetOf(T);
-    for (; T.isNot(tok::eod); Lex.LexFromRawLexer(T))
-      D.Argument = Text.slice(D.ArgumentOffset, OffsetOf(T) + T.getLength());
-    D.End = std::min(Text.find('\n', OffsetOf(T)), Text.size() - 1) + 1;
-    List.Directives.push_back(D);
+  const auto OnCode = [&](RawToken T) {
+    First = std::min(First, OffsetOf(T.Text.begin()));
+    Next.FollowsCode = true;
+    Next.LeadsFile = false;
+    if (T.Kind == tok::l_brace)
+      ++Next.BraceDepth;
+    else if (T.Kind == tok::r_brace && Next.BraceDepth > 0)
+      --Next.BraceDepth;
+  };
+  lexDirectives(Text, OnCode, [&](const RawDirective &Raw) {
+    DirectiveLine &D = List.Directives.emplace_back(Next);
+    D.Name = Raw.Name;
+    D.Begin = OffsetOf(Raw.Text.begin());
+    D.End = Raw.End;
+    D.ArgumentOffset =
+        OffsetOf(Raw.Arguments.empty() ? Raw.Text.end()
+                                       : Raw.Arguments.front().Text.begin());
+    D.Argument = Text.slice(D.ArgumentOffset, OffsetOf(Raw.Text.end()));
+    First = std::min(First, D.Begin);
     Next.FollowsCode = false;
     Next.LeadsFile &= D.Name == "pragma";
-  }
+  });
+  List.FirstToken = beforeOwnComment(Text, First);
   return List;
 }
 

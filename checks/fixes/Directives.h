@@ -3,7 +3,6 @@
 #ifndef TL_ATOMIC_FIXES_DIRECTIVES_H
 #define TL_ATOMIC_FIXES_DIRECTIVES_H
 
-#include "clang/Basic/LangOptions.h"
 #include "clang/Basic/SourceManager.h"
 
 namespace tl_atomic {
@@ -34,8 +33,8 @@ struct DirectiveList {
 };
 
 /// Reads the text, so skipped branches count too.
-DirectiveList readDirectives(clang::FileID File, const clang::SourceManager &SM,
-                             const clang::LangOptions &Language);
+DirectiveList readDirectives(clang::FileID File,
+                             const clang::SourceManager &SM);
 
 /// The indices of the #if, #elif and #else lines whose branches hold
 /// \p Offset, outermost first.

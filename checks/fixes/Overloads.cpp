@@ -57,8 +57,7 @@ std::optional<Fix> guardPolyfill(const Polyfill &Fill, const UnitFacts &Facts) {
 
   const SourceManager &SM = Facts.context().getSourceManager();
   const auto [File, Offset] = SM.getDecomposedLoc(Range.getBegin());
-  const DirectiveList List =
-      readDirectives(File, SM, Facts.context().getLangOpts());
+  const DirectiveList List = readDirectives(File, SM);
   const SmallVector<size_t> Around = enclosingBranches(List.Directives, Offset);
   const unsigned Limit = Fill.Available * 10;
   const std::string Defined = "defined(__CUDA_ARCH__) && ";

@@ -25,7 +25,7 @@ const DirectiveList &SharedState::directivesAround(SourceLocation Use) {
   const SourceManager &SM = Unit.PP.getSourceManager();
   const auto [Entry, IsNew] = Directives.try_emplace(SM.getFileID(Use));
   if (IsNew)
-    Entry->second = readDirectives(Entry->first, SM, Unit.PP.getLangOpts());
+    Entry->second = readDirectives(Entry->first, SM);
   return Entry->second;
 }
 

@@ -1,13 +1,11 @@
 //===- Outline.cpp - What one file's tokens show, with no parse -----------===//
 
 #include "engine/Outline.h"
+#include "frontend/DirectiveLexer.h"
 #include "model/Api.h"
-#include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Regex.h"
 
-using clang::Token;
 namespace tok = clang::tok;
 
 namespace tl_atomic::command {
@@ -16,27 +14,17 @@ namespace {
 
 class Outliner {
 public:
-  explicit Outliner(StringRef Text)
-      : Text(Text),
-        Lex({}, language(), Text.begin(), Text.begin(), Text.end()) {}
-  Outline run();
+  Outline run(StringRef Text);
 
 private:
-  static const clang::LangOptions &language();
-  void advance();
+  void advance(RawToken Next);
   void observeName(StringRef Name);
   void observeCode();
   void observeCondition(const Directive &Line);
-  StringRef spelling() const {
-    return {Lex.getBufferLocation() - Current.getLength(), Current.getLength()};
-  }
-  Directive readDirective();
+  Directive readDirective(const RawDirective &Raw);
   void markGuard();
 
-  StringRef Text;
-  clang::Lexer Lex;
-  Token Current{};
-  Token Previous{};
+  RawToken Current, Previous;
   /// An open #if.
   struct Condition {
     bool HostMayEnter = true;
@@ -55,16 +43,6 @@ private:
 
 } // namespace
 
-const clang::LangOptions &Outliner::language() {
-  static const clang::LangOptions Options = [] {
-    clang::LangOptions Cxx;
-    Cxx.CPlusPlus = Cxx.CPlusPlus11 = Cxx.CPlusPlus14 = Cxx.CPlusPlus17 = true;
-    Cxx.LineComment = Cxx.RawStringLiterals = true;
-    return Cxx;
-  }();
-  return Options;
-}
-
 void Outliner::observeName(StringRef Name) {
   if (Name == "typedef" || Name == "using")
     Result.HostTypeFrom = std::min(Result.HostTypeFrom, HostOnlyFrom);
@@ -75,10 +53,9 @@ void Outliner::observeName(StringRef Name) {
   Result.HasDeviceCode |= !findAtomicMember(Name);
   // After a type, the name is being declared: it may be a polyfill.
   const bool FollowsType =
-      Previous.isOneOf(tok::star, tok::amp, tok::greater) ||
-      (Previous.is(tok::raw_identifier) &&
-       !llvm::is_contained({"return", "else", "do"},
-                           Previous.getRawIdentifier()));
+      llvm::is_contained({tok::star, tok::amp, tok::greater}, Previous.Kind) ||
+      (Previous.Kind == tok::raw_identifier &&
+       !llvm::is_contained({"return", "else", "do"}, Previous.Text));
   if (FollowsType && Name.starts_with("atomic")) {
     Result.DeclaresAtomic = true;
     // Which built-ins it meets differs by pass.
@@ -92,21 +69,21 @@ void Outliner::observeName(StringRef Name) {
 
 void Outliner::observeCode() {
   Result.HasCode = true;
-  if (Current.is(tok::raw_identifier)) {
+  if (Current.Kind == tok::raw_identifier) {
     FollowsDeviceAttribute |=
-        llvm::is_contained({"__device__", "__global__"}, spelling());
-    FollowsTemplate |= spelling() == "template";
-  } else if (Current.is(tok::l_brace)) {
+        llvm::is_contained({"__device__", "__global__"}, Current.Text);
+    FollowsTemplate |= Current.Text == "template";
+  } else if (Current.Kind == tok::l_brace) {
     if (Braces == 0)
       IsInTemplate = FollowsTemplate && FollowsDeviceAttribute;
     Braces += FollowsDeviceAttribute || Braces > 0;
-  } else if (Current.is(tok::r_brace) && Braces > 0) {
+  } else if (Current.Kind == tok::r_brace && Braces > 0) {
     IsInTemplate &= --Braces > 0;
   }
-  if (Current.isOneOf(tok::l_brace, tok::r_brace, tok::semi))
+  if (llvm::is_contained({tok::l_brace, tok::r_brace, tok::semi}, Current.Kind))
     FollowsDeviceAttribute = FollowsTemplate = false;
   // A full specialisation is no template.
-  FollowsTemplate &= !Previous.is(tok::less) || !Current.is(tok::greater);
+  FollowsTemplate &= Previous.Kind != tok::less || Current.Kind != tok::greater;
   if (Braces == 0)
     Result.HostCodeFrom = std::min(Result.HostCodeFrom, HostOnlyFrom);
 }
@@ -153,19 +130,21 @@ void Outliner::observeCondition(const Directive &Line) {
       HostOnlyFrom = std::min(HostOnlyFrom, Each.EnterBelow);
 }
 
-void Outliner::advance() {
-  Previous = Current;
-  Lex.LexFromRawLexer(Current);
-  if (Current.is(tok::raw_identifier))
-    observeName(spelling());
+void Outliner::advance(RawToken Next) {
+  Previous = std::exchange(Current, Next);
+  if (Current.Kind == tok::raw_identifier)
+    observeName(Current.Text);
 }
 
-Directive Outliner::readDirective() {
+Directive Outliner::readDirective(const RawDirective &Raw) {
   using Kind = Directive::Kind;
-  const char *Start = spelling().begin();
-  Lex.setParsingPreprocessorDirective(true);
-  advance();
-  const StringRef Keyword = Current.is(tok::eod) ? "" : spelling();
+  const StringRef Keyword = Raw.Name;
+  // A macro may name or declare an atomic.
+  advance({tok::raw_identifier, Keyword});
+  for (const RawToken &Each : Raw.Arguments)
+    advance(Each);
+  advance({tok::eod, ""});
+
   Directive Read;
   Read.FollowsCode = Result.HasCode;
   Read.What =
@@ -178,23 +157,15 @@ Directive Outliner::readDirective() {
           .Cases({"", "error", "warning"}, Kind::Inert)
           .Default(Kind::Other);
   Read.IsNext = Keyword == "include_next";
-  if (Keyword == "include" || Read.IsNext) {
-    Lex.LexIncludeFilename(Current);
-    if (Current.is(tok::header_name)) {
-      Read.What = Read.IsNext ? Kind::ComputedInclude : Kind::Include;
-      Read.IsAngled = spelling().starts_with("<");
-      Read.Name = spelling().drop_front().drop_back();
-    }
-  } else if (Current.isNot(tok::eod)) {
-    advance();
-    Read.Name = spelling();
+  Read.Text = Raw.Text;
+  const RawToken First = Raw.Arguments.empty() ? RawToken() : Raw.Arguments[0];
+  if (First.Kind == tok::header_name) {
+    Read.What = Read.IsNext ? Kind::ComputedInclude : Kind::Include;
+    Read.IsAngled = First.Text.starts_with("<");
+    Read.Name = First.Text.drop_front().drop_back();
+  } else if (!Keyword.starts_with("include")) {
+    Read.Name = First.Text;
   }
-  const char *End = Start;
-  for (; !Current.isOneOf(tok::eod, tok::eof); advance())
-    End = spelling().end();
-  Read.Text = Keyword.empty() ? "" : std::string(Start, End);
-  if (End == Start)
-    Read.Text = "#" + Keyword.str();
   if (Keyword == "pragma" &&
       (Read.Name == "once" || StringRef(Read.Text).contains("diag")))
     Read.What = Kind::Inert;
@@ -220,17 +191,20 @@ void Outliner::markGuard() {
     All[0].What = All[1].What = All.back().What = Kind::Inert;
 }
 
-Outline Outliner::run() {
-  for (advance(); Current.isNot(tok::eof); advance()) {
-    if (Current.is(tok::hash) && Current.isAtStartOfLine())
-      observeCondition(Result.Directives.emplace_back(readDirective()));
-    else
-      observeCode();
-  }
+Outline Outliner::run(StringRef Text) {
+  lexDirectives(
+      Text,
+      [&](RawToken Next) {
+        advance(Next);
+        observeCode();
+      },
+      [&](const RawDirective &Raw) {
+        observeCondition(Result.Directives.emplace_back(readDirective(Raw)));
+      });
   markGuard();
   return std::move(Result);
 }
 
-Outline outline(StringRef Text) { return Outliner(Text).run(); }
+Outline outline(StringRef Text) { return Outliner().run(Text); }
 
 } // namespace tl_atomic::command
