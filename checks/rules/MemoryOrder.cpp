@@ -27,12 +27,11 @@ static bool isIllegalInCxx(const Access &A) {
   return A.Via != Family::Runtime && A.Ordering && !isLegal(A.Op, *A.Ordering);
 }
 
-/// nvcc takes enumerators, template parameters and expressions of them, but no
-/// variable, not even a constexpr one.
+/// nvcc takes enumerators, template parameters and constant expressions, but no
+/// bare variable, not even a constexpr one.
 static bool namesVariable(const Expr *E) {
-  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreImpCasts());
-  return Name && isa<VarDecl>(Name->getDecl()) &&
-         cast<VarDecl>(Name->getDecl())->hasLocalStorage();
+  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+  return Name && isa<VarDecl>(Name->getDecl());
 }
 
 /// What nvcc objects to in the orders and the scope of a __nv_atomic_* call.
@@ -103,8 +102,7 @@ std::optional<Fault> MemoryOrderCheck::judge(const AtomicCall &Call) {
 std::optional<Fix> MemoryOrderCheck::mend(const AtomicCall &Call) {
   if (isIllegalInCxx(*Call.Core))
     return legaliseOrder(*Call.Site, facts());
-  if (Call.Core->FailureOrdering || !Call.Unmet ||
-      !Call.AnchorSite->orderArgument())
+  if (Call.Core->FailureOrdering || !Call.AnchorSite->orderArgument())
     return std::nullopt;
   return retargeter().retarget(*Call.AnchorSite);
 }

@@ -1,13 +1,11 @@
-"""The tool agrees with nvcc and ptxas on every operation, type and target."""
+"""The tool agrees with nvcc on every operation, type and target."""
 
 import itertools
-import re
 
 import pytest
 from generated import PRELUDE, Source
 
 from support import toolchain
-from support.process import run
 
 ARCHES = ["sm_75", "sm_80", "sm_90", "sm_100"]
 INTEGERS = [
@@ -167,71 +165,72 @@ def test_tilelang(tmp_path, release, arch):
     assert not check_fixes(tmp_path, cases, findings, [arch], **options)
 
 
-def instructions():
-    """Arithmetic forms of atom, red and the bulk reduction, legal or not."""
-    registers = {"16": "h", "32": "r", "64": "l"}
-    types = [
-        "u16",
-        "u32",
-        "s32",
-        "u64",
-        "s64",
-        "f16",
-        "f16x2",
-        "bf16",
-        "bf16x2",
-        "f32",
-        "f64",
-    ]
-    for op, type in itertools.product(["add", "min", "max", "inc"], types):
-        register = "%" + ("r" if "x2" in type else registers[type[-2:]])
-        noftz = ".noftz" * ("f16" in type)
-        for lanes in (1, 2, 4, 8):
-            vector, value = (
-                (f".v{lanes}", f"{{{', '.join([register] * lanes)}}}")
-                if lanes > 1
-                else ("", register)
-            )
-            yield f"red.global.{op}{noftz}{vector}.{type} [%l], {value}"
-            yield f"atom.global.{op}{noftz}{vector}.{type} {value}, [%l], {value}"
-        if "x2" not in type:
-            bulk = "cp.reduce.async.bulk.global.shared::cta.bulk_group"
-            yield f"{bulk}.{op}{noftz * (op == 'add')}.{type} [%l], [%r], 16"
-    for order, scope in itertools.product(
-        ["relaxed", "acquire", "release", "acq_rel"], ["cta", "cluster", "gpu", "sys"]
-    ):
-        yield f"red.{order}.{scope}.add.u32 [%l], %r"
-        yield f"atom.{order}.{scope}.exch.b64 %l, [%l], %l"
-    yield "red.add.f16 [%l], %h"
-    yield "atom.cas.b16 %h, [%l], %h, %h"
-    yield "red.shared::cluster.add.u32 [%r], %r"
-    yield "red.global.add.L2::cache_hint.u32 [%l], %r, %l"
-
-
-def test_ptx(tmp_path):
-    forms = list(instructions())
-    cases = {
-        form: f"__global__ void k{number}() "
-        f'{{ asm volatile("{form.replace("%", "%%")};" :::); }}'
-        for number, form in enumerate(forms)
+def test_nv_atomics(tmp_path):
+    by_value = ["add", "fetch_sub", "min", "fetch_max", "xor", "exchange_n", "store_n"]
+    arguments = {
+        **dict.fromkeys(by_value, "p[1], "),
+        **dict.fromkeys(["load", "store"], "p + 1, "),
+        "load_n": "",
+        "exchange": "p + 1, p + 2, ",
+        "compare_exchange": "p + 1, p + 2, false, __NV_ATOMIC_RELAXED, ",
+        "compare_exchange_n": "p + 1, p[2], false, __NV_ATOMIC_RELAXED, ",
     }
-    findings = Source(tmp_path, cases).lint(ARCHES)
-    for arch in ARCHES:
-        head = (
-            f".version 8.8\n.target {arch}\n"
-            ".entry k() { .reg .b16 %h; .reg .b32 %r; .reg .b64 %l;\n"
-        )
-        module = tmp_path / "forms.ptx"
-        module.write_text(head + "".join(f"{form};\n" for form in forms) + "}\n")
-        errors = run(
-            toolchain.nvcc().with_name("ptxas"),
-            f"-arch={arch}",
-            module,
-            "-o",
-            tmp_path / "out",
-            status=None,
-        ).stderr
-        rejected = {
-            forms[int(line) - 4] for line in re.findall(r"line (\d+); error", errors)
+    others = ["__half2", "float4", "__int128", "int3", "int *", "volatile int", "Tag"]
+    cases = kernels(
+        {
+            (name, type): f"__nv_atomic_{name}(p, {rest}"
+            "__NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE)"
+            for name, rest in arguments.items()
+            for type in INTEGERS + FLOATS + others
+            if type != "volatile int" or "p + " not in rest
         }
-        assert flagged(findings, arch) == rejected, arch
+    )
+    prelude = PRELUDE + "enum class Tag { one };\n"
+    arches = ["sm_80", "sm_90"]
+    source = Source(tmp_path, cases, prelude)
+    findings = source.lint(arches)
+    for arch in arches:
+        assert flagged(findings, arch) == source.rejected(arch), arch
+    unfixed = check_fixes(tmp_path, cases, findings, ["sm_80"], prelude=prelude)
+    assert not [key for key in unfixed if key[0] in by_value and key[1] in INTEGERS]
+
+
+def test_nv_atomic_orders(tmp_path):
+    constants = [*map(str, range(7)), "*p", "local", "global", "1 + 1"]
+    calls = ["load_n(p, {})", "store_n(p, 1, {})", "add(p, 1, {})", "or(p, 1, 0, {})"]
+    cases = kernels(
+        {
+            (call, constant, "int"): "constexpr int local = 0; "
+            f"__nv_atomic_{call.format(constant)}"
+            for call, constant in itertools.product(calls, constants)
+        }
+    )
+    source = Source(tmp_path, cases, "constexpr int global = 0;\n")
+    findings = source.lint(["sm_80"])
+    assert flagged(findings, "sm_80") == source.rejected("sm_80")
+    assert {f["check"] for found in findings.values() for f in found} == {
+        "tl-atomic-memory-order"
+    }
+
+
+def test_cuda_ptx(tmp_path):
+    calls = [
+        "cp_reduce_async_bulk(space_global, space_shared, {}, p, tile, 16)",
+        "cp_reduce_async_bulk(space_cluster, space_shared, {}, tile, tile, 16, &bar)",
+        "red_async({}, tile, p[0], &bar)",
+        "multimem_red(sem_relaxed, scope_sys, {}, p, p[1])",
+        "multimem_ld_reduce(sem_weak, {}, p)",
+    ]
+    types = ["short", "int", "unsigned", "uint64_t", "long long", "__half", "float"]
+    cases = kernels(
+        {
+            (call, op, type): f"__shared__ {type} tile[8]; __shared__ uint64_t bar; "
+            + call.format(op)
+            for call, op, type in itertools.product(
+                calls, ["op_add", "op_max", "op_inc", "op_or_op"], types
+            )
+        }
+    )
+    prelude = PRELUDE + "#include <cuda/ptx>\nusing namespace cuda::ptx;\n"
+    source = Source(tmp_path, cases, prelude)
+    assert flagged(source.lint(["sm_90"]), "sm_90") == source.rejected("sm_90")

@@ -9,7 +9,7 @@
 // RUN: echo 'int sum = N + V + X + Y + X1 + X2 + Width + Height + Depth + Pitch + Flags + Format;' > %t.cu
 // RUN: %nvcc -cuda -o /dev/null %{names} %t.cu
 // RUN: %tl-atomic --arch=80 %t.cu -- %{names} 2>&1 | FileCheck %s
-// CHECK: 0 findings in 1 file{{; 4 not judged$| \(1 without atomics\)$}}
+// CHECK: 0 findings in 1 file{{$| \(1 without atomics\)$}}
 
 #include <cooperative_groups.h>
 #include <cuda_fp16.h>

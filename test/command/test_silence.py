@@ -35,7 +35,7 @@ TEMPLATE = "template <class T> __global__ void k(T *p) {\n  atomicAdd(p, T(1));\
             0,
         ),
         (
-            "__global__ void k(int *p) {\n  __nv_atomic_add(p, 1, 0);\n}\n",
+            '__global__ void k() {\n  asm("multimem.red.async.add.u32;");\n}\n',
             "unknown-api",
             0,
         ),

@@ -242,10 +242,12 @@ void Interpreter::execAsm(const GCCAsmStmt *Asm) {
     Result.IsObserved = Observed == Index;
     if (ConvertsAddress)
       Result.Address = Operands.back().Address;
-    if (mappedOperand(Text) == Index)
-      Result = remoteAddress(Result.Id, Value());
     // A register may hold anything, so it gets no meaning from its type.
-    store(Place, Result, Words.context().VoidTy);
+    if (mappedOperand(Text) != Index)
+      store(Place, Result, Words.context().VoidTy);
+    else
+      store(Place, remoteAddress(Result.Id, Value()),
+            Asm->getOutputExpr(Index)->getType());
   }
 }
 
