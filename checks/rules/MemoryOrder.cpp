@@ -27,6 +27,13 @@ static bool isIllegalInCxx(const Access &A) {
   return A.Via != Family::Runtime && A.Ordering && !isLegal(A.Op, *A.Ordering);
 }
 
+/// multimem.red and red.async have no form that acquires, so like a store they
+/// are held to the release alone.
+static bool givesAllItCan(const Access &A, UnmetOrder Unmet) {
+  return A.Instruction && A.is(Opcode::Red) && !A.Instruction->isPlain() &&
+         Unmet.Wanted && (releases(Unmet.Got) || !releases(*Unmet.Wanted));
+}
+
 /// nvcc takes enumerators, template parameters and constant expressions, but no
 /// bare variable, not even a constexpr one.
 static bool namesVariable(const Expr *E) {
@@ -82,7 +89,7 @@ std::optional<Fault> MemoryOrderCheck::judge(const AtomicCall &Call) {
     return Fault{formatv("a compare-exchange that fails is a load, and cannot "
                          "have {0} order; use acquire, relaxed or seq_cst",
                          name(*A.FailureOrdering))};
-  if (!Call.Unmet)
+  if (!Call.Unmet || givesAllItCan(A, *Call.Unmet))
     return std::nullopt;
 
   const StringRef Callee = Call.Site->Name;
