@@ -1,8 +1,8 @@
 # The model knows no Clang, so it does without the precompiled header.
 add_library(tlAtomicModel OBJECT
   model/Api.cpp
-  model/Check.cpp
   model/Element.cpp
+  model/Hardware.cpp
   model/Operation.cpp
   model/Ptx.cpp
   model/PtxDefect.cpp
@@ -24,33 +24,49 @@ add_library(tlAtomicChecks OBJECT
   frontend/UnevaluatedCalls.cpp
   frontend/UnitContext.cpp
   frontend/UserDecls.cpp
-  analysis/CallGraph.cpp
-  analysis/CallSite.cpp
   analysis/Contexts.cpp
   analysis/Coverage.cpp
   analysis/Damage.cpp
-  analysis/Entries.cpp
-  analysis/FailureCause.cpp
-  analysis/Failures.cpp
-  analysis/Fences.cpp
+  analysis/Inventory.cpp
+  analysis/Layout.cpp
   analysis/Meaning.cpp
-  analysis/Polyfills.cpp
-  analysis/Spellings.cpp
   analysis/UnitFacts.cpp
   analysis/Vocabulary.cpp
+  analysis/calls/Barriers.cpp
+  analysis/calls/CallGraph.cpp
+  analysis/calls/CallSite.cpp
+  analysis/calls/Entries.cpp
+  analysis/calls/FailureCause.cpp
+  analysis/calls/Failures.cpp
+  analysis/calls/Fences.cpp
+  analysis/calls/Polyfills.cpp
+  analysis/calls/Spellings.cpp
+  analysis/domains/Arithmetic.cpp
+  analysis/domains/Bits.cpp
+  analysis/domains/Intrinsics.cpp
+  analysis/domains/Lane.cpp
+  analysis/domains/Object.cpp
+  analysis/domains/Sign.cpp
+  analysis/domains/Term.cpp
+  analysis/domains/Value.cpp
+  analysis/events/Effects.cpp
+  analysis/events/EventGraph.cpp
+  analysis/events/Launch.cpp
+  analysis/events/Retries.cpp
+  analysis/events/Threads.cpp
   analysis/flow/Accesses.cpp
-  analysis/flow/Arithmetic.cpp
+  analysis/flow/Asm.cpp
   analysis/flow/Calls.cpp
+  analysis/flow/ControlFlow.cpp
   analysis/flow/Expressions.cpp
-  analysis/flow/Intrinsics.cpp
-  analysis/flow/Lanes.cpp
-  analysis/flow/Memory.cpp
+  analysis/flow/Frame.cpp
+  analysis/flow/Library.cpp
+  analysis/flow/Operators.cpp
   analysis/flow/Orders.cpp
-  analysis/flow/Pointers.cpp
+  analysis/flow/Solver.cpp
   analysis/flow/State.cpp
   analysis/flow/Statements.cpp
-  analysis/flow/Summary.cpp
-  analysis/flow/Value.cpp
+  analysis/flow/Summaries.cpp
   fixes/Builtins.cpp
   fixes/Directives.cpp
   fixes/Editor.cpp
@@ -61,21 +77,14 @@ add_library(tlAtomicChecks OBJECT
   fixes/Retarget.cpp
   fixes/Rewrite.cpp
   fixes/SharedEdits.cpp
-  rules/AddressSpace.cpp
   rules/AtomicCheck.cpp
-  rules/CasLoop.cpp
-  rules/MemoryOrder.cpp
-  rules/MinmaxSign.cpp
-  rules/Misaligned.cpp
-  rules/MissingCast.cpp
   rules/Module.cpp
   rules/Notes.cpp
-  rules/Polyfill.cpp
-  rules/SharedState.cpp
-  rules/TmaDtype.cpp
-  rules/TypePun.cpp
-  rules/UnsupportedArch.cpp
-  rules/UnsupportedDtype.cpp)
+  rules/SharedState.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules/Rules.def)
+file(STRINGS rules/Rules.def rules REGEX "^RULE")
+list(TRANSFORM rules REPLACE "^RULE\\(([a-z]+), ([A-Za-z]+),.*" "rules/\\1/\\2.cpp")
+target_sources(tlAtomicChecks PRIVATE ${rules})
 target_link_libraries(tlAtomicChecks PUBLIC tlAtomicLLVM)
 target_precompile_headers(tlAtomicChecks PRIVATE
   <clang-tidy/ClangTidyCheck.h>

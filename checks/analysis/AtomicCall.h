@@ -3,8 +3,8 @@
 #ifndef TL_ATOMIC_ANALYSIS_ATOMICCALL_H
 #define TL_ATOMIC_ANALYSIS_ATOMICCALL_H
 
-#include "analysis/CallSite.h"
-#include "analysis/flow/Access.h"
+#include "analysis/calls/CallSite.h"
+#include "analysis/events/Summary.h"
 #include "frontend/ErrorLog.h"
 
 namespace tl_atomic {
@@ -41,6 +41,10 @@ struct AtomicCall : Effect {
   /// The site of Anchor, which is Site unless that calls a user's wrapper.
   const CallSite *AnchorSite = nullptr;
   std::optional<Failure> Failed;
+  /// The run of Site's function that it is part of; null if it failed.
+  const Summary *Context = nullptr;
+  /// That function is no kernel, and has no caller in the unit.
+  bool HasNoCaller = false;
 
   /// The type of the object that is updated, as far as the code shows it.
   clang::QualType Object;
@@ -50,6 +54,8 @@ struct AtomicCall : Effect {
   /// Min or max on integers, beside the opposite one of the other signedness on
   /// the same object: half of the idiom that orders floats by their sign.
   bool IsHalfOfSplit = false;
+  /// Another min or max puts negative floats into the same object.
+  bool MeetsNegatives = false;
 
   bool failsBy(Failure::Cause Why) const {
     return Failed && Failed->Why == Why;

@@ -1,7 +1,8 @@
 //===- Contexts.cpp - The records of the calls that compile ---------------===//
 
 #include "analysis/Contexts.h"
-#include "analysis/Entries.h"
+#include "analysis/calls/Entries.h"
+#include "analysis/events/Threads.h"
 #include <set>
 
 using namespace clang;
@@ -31,18 +32,20 @@ void Contexts::addLive(const Summary &Root) {
   Roots.insert(&Root);
   size_t Next = Live.size();
   for (Live.insert(&Root); Next < Live.size(); ++Next) {
-    for (const auto &[Node, E] : Live[Next]->Events) {
+    Live[Next]->forEachEvent([&](const Event &E) {
       if (E.Callee)
         Live.insert(E.Callee);
-      if (E.IsLaunch)
+      if (E.What == Event::Launch)
         Roots.insert(E.Callee);
-    }
+    });
   }
 }
 
 /// A cast may give a buffer a new type for good. It has not if the value still
 /// comes from the type that the buffer was declared with.
-static QualType objectType(const Access &A, const Vocabulary &Words) {
+static QualType objectType(const Effect &Reached, const Terms &Table,
+                           const Vocabulary &Words) {
+  const Access &A = *Reached.Core;
   const Pointer &P = A.Destination;
   const Element Declared = Words.element(P.Declared);
   if (!Declared.isKnown() || Declared.Lanes > 1)
@@ -50,7 +53,8 @@ static QualType objectType(const Access &A, const Vocabulary &Words) {
   if (Declared.isFloating())
     return A.Operand.Meaning.Kind == Declared.Kind ? P.Declared : P.Object;
   // Bytes that neighbouring threads index one by one are no pool.
-  if (Declared.bits() == 8 && P.IsUnitStride && !P.IsRealigned)
+  if (Declared.bits() == 8 && A.Type.bits() > 8 && !P.IsRealigned &&
+      !P.IsIndexedAsView && threadStride(Reached.Happens, Table) == 1)
     return P.Declared;
   if (A.Operand.Source.Kind != Declared.Kind)
     return P.Object;
@@ -63,30 +67,55 @@ static QualType objectType(const Access &A, const Vocabulary &Words) {
 
 static void markSplits(std::vector<AtomicCall> &Calls) {
   using Half = std::tuple<Symbol, Operation, bool>;
-  const auto HalfOf = [](const Access &A, bool Opposite) {
-    const bool IsMax = (A.Op == Operation::Max) != Opposite;
-    return Half(A.Destination.Cell, IsMax ? Operation::Max : Operation::Min,
-                A.Type.isSignedInteger() != Opposite);
+  const auto HalfOf = [](const AtomicCall &Call, bool Opposite) {
+    const bool IsMax = (Call.Core->Op == Operation::Max) != Opposite;
+    return Half(Call.Happens.Object, IsMax ? Operation::Max : Operation::Min,
+                Call.Core->Type.isSignedInteger() != Opposite);
   };
   auto Candidates = llvm::make_filter_range(Calls, [](const AtomicCall &Call) {
     return isMinMax(Call.Core->Op) && Call.Core->Type.isInteger();
   });
   std::set<Half> Present;
-  for (const AtomicCall &Call : Candidates)
-    Present.insert(HalfOf(*Call.Core, false));
-  for (AtomicCall &Call : Candidates)
-    Call.IsHalfOfSplit = Present.count(HalfOf(*Call.Core, true));
+  llvm::DenseSet<Symbol> GetsNegatives;
+  for (const AtomicCall &Call : Candidates) {
+    Present.insert(HalfOf(Call, false));
+    const Value &Operand = Call.Core->Operand;
+    if (Operand.Meaning.isFloating() && (Operand.Sign & Negative) &&
+        !(Operand.Sign & Positive))
+      GetsNegatives.insert(Call.Happens.Address);
+  }
+  for (AtomicCall &Call : Candidates) {
+    Call.IsHalfOfSplit = Present.count(HalfOf(Call, true));
+    Call.MeetsNegatives = GetsNegatives.contains(Call.Happens.Address);
+  }
 }
 
-AtomicCall Contexts::record(const FunctionDecl *Function, const Stmt *Node,
-                            const Effect &Reached) {
+/// Whether a template's parameters may decide what \p Reached does.
+static bool dependsOnParameters(const Effect &Reached, const Terms &Table) {
+  const auto Mentions = [&](Symbol Id, bool AnyDependence) {
+    return Table.find(Id, [&](Symbol, const Term &T) {
+      if (T.What == Term::Configuration ||
+          (AnyDependence && T.What == Term::Dependent))
+        return Terms::Search::Found;
+      return T.What == Term::Load ? Terms::Search::Skip : Terms::Search::Enter;
+    });
+  };
+  const Event &E = Reached.Happens;
+  return Mentions(E.Guard, false) || Mentions(E.Address, false) ||
+         Mentions(E.Object, true) || Mentions(E.Operand, true);
+}
+
+AtomicCall Contexts::record(const Summary &Context, const Effect &Reached) {
+  const FunctionDecl *Function = Context.Function;
   AtomicCall Call;
   static_cast<Effect &>(Call) = Reached;
-  Call.Site = &Sites.get(Function, Node);
+  Call.Context = &Context;
+  Call.HasNoCaller = Roots.contains(&Context) && !isKernel(Function);
+  Call.Site = &Sites.get(Function, Reached.Entry);
   Call.AnchorSite = Reached.Anchor
                         ? &Sites.get(Reached.AnchorFunction, Reached.Anchor)
                         : Call.Site;
-  Call.Object = objectType(*Reached.Core, Store.words());
+  Call.Object = objectType(Reached, Context.Table, Store.words());
   Call.Held = Store.words().element(Call.Object);
   Call.IsEmitted = Graph.find(Function)->IsEmitted;
   return Call;
@@ -95,10 +124,10 @@ AtomicCall Contexts::record(const FunctionDecl *Function, const Stmt *Node,
 void Contexts::addLibraryKernel(const CallGraph::Node &Kernel) {
   std::vector<AtomicCall> Calls;
   // What goes through the user's code is reported there.
-  for (const auto &[Node, E] : Store.alone(Kernel.Function).Events)
-    for (const Effect &Reached : E.Effects)
-      if (!Reached.Anchor)
-        Calls.push_back(record(Kernel.Function, Node, Reached));
+  const Summary &Context = Store.alone(Kernel.Function);
+  for (const Effect &Reached : Context.Effects)
+    if (!Reached.Anchor)
+      Calls.push_back(record(Context, Reached));
   markSplits(Calls);
   llvm::move(Calls, std::back_inserter(InLibraryKernels));
 }
@@ -120,16 +149,26 @@ const std::vector<AtomicCall> &Contexts::records(const Summary &Context) {
   std::vector<AtomicCall> &Calls = Entry->second;
   if (!IsNew || !Store.words().isUserCode(Context.Function))
     return Calls;
-  for (const auto &[Node, E] : Context.Events)
-    for (const Effect &Reached : E.Effects)
-      Calls.push_back(record(Context.Function, Node, Reached));
+  const bool IsPattern = Context.Function->isDependentContext();
+  for (const Effect &Reached : Context.Effects)
+    if (!IsPattern || !dependsOnParameters(Reached, Context.Table))
+      Calls.push_back(record(Context, Reached));
   markSplits(Calls);
   return Calls;
 }
 
+llvm::DenseSet<const Stmt *> Contexts::judgedInPatterns() {
+  llvm::DenseSet<const Stmt *> Judged;
+  for (const Summary *Root : Roots)
+    if (Root->Function->isDependentContext())
+      for (const AtomicCall &Call : records(*Root))
+        Judged.insert(Call.Entry);
+  return Judged;
+}
+
 std::vector<Blame>
 Contexts::blame(llvm::function_ref<bool(const AtomicCall &)> IsFaulty) {
-  using Cause = std::pair<const Stmt *, const Stmt *>;
+  using Cause = Effect::Cause;
   // A null site stands for any site of the function.
   llvm::DenseMap<const FunctionDecl *,
                  llvm::DenseSet<std::pair<Cause, const CallSite *>>>
@@ -146,11 +185,18 @@ Contexts::blame(llvm::function_ref<bool(const AtomicCall &)> IsFaulty) {
     return Entry->second.contains({C, Site});
   };
 
+  // A caller's guards and launch can rule out what a helper alone shows.
+  llvm::DenseSet<Cause> Reached;
+  for (const Summary *Root : Roots)
+    for (const AtomicCall &Call : records(*Root))
+      if (!Reached.contains(Call.cause()) && IsFaulty(Call))
+        Reached.insert(Call.cause());
+
   std::vector<Blame> Blamed;
   llvm::DenseMap<Cause, llvm::SetVector<const CallSite *>> Callers;
   for (const Summary *Context : Live) {
     for (const AtomicCall &Call : records(*Context)) {
-      if (!IsFaulty(Call))
+      if (!Reached.contains(Call.cause()) || !IsFaulty(Call))
         continue;
       const Step *Inner = Call.Path;
       while (Inner && !Store.words().isUserCode(Inner->Callee))

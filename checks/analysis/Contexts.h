@@ -4,7 +4,7 @@
 #define TL_ATOMIC_ANALYSIS_CONTEXTS_H
 
 #include "analysis/AtomicCall.h"
-#include "analysis/flow/Summary.h"
+#include "analysis/flow/Summaries.h"
 
 namespace tl_atomic {
 
@@ -28,19 +28,23 @@ public:
   std::vector<Blame>
   blame(llvm::function_ref<bool(const AtomicCall &)> IsFaulty);
 
+  /// The runs that really happen.
+  llvm::ArrayRef<const Summary *> live() const { return Live.getArrayRef(); }
+  /// The statements in templates with no instantiation that were judged anyway.
+  llvm::DenseSet<const clang::Stmt *> judgedInPatterns();
+
 private:
   void addLive(const Summary &Root);
   void addLibraryKernel(const CallGraph::Node &Kernel);
   void blameLaunches(const AtomicCall &Call, std::vector<Blame> &Blamed);
-  AtomicCall record(const clang::FunctionDecl *Function,
-                    const clang::Stmt *Node, const Effect &Reached);
+  AtomicCall record(const Summary &Context, const Effect &Reached);
   const std::vector<AtomicCall> &records(const Summary &Context);
 
   const CallGraph &Graph;
   CallSites &Sites;
   Summaries &Store;
   llvm::SetVector<const Summary *> Live;
-  llvm::DenseSet<const Summary *> Roots;
+  llvm::SetVector<const Summary *> Roots;
   std::map<const Summary *, std::vector<AtomicCall>> Records;
   /// A fault in a library's kernel is reported where the user launches it.
   std::vector<AtomicCall> InLibraryKernels;

@@ -123,25 +123,10 @@ void Ledger::setLost(TokenLog::Span Tokens) {
   }
 }
 
-/// The user's functions that \p Root leads to.
-static llvm::SetVector<const CallGraph::Node *>
-reachedFrom(const Stmt *Root, const CallGraph &Graph) {
-  llvm::SetVector<const CallGraph::Node *> Reached;
-  walk(Root, [&](const Stmt *S) {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    if (const CallGraph::Node *Node = Callee ? Graph.find(Callee) : nullptr)
-      Reached.insert(Node);
-    return true;
-  });
-  for (size_t Next = 0; Next < Reached.size(); ++Next)
-    Reached.insert_range(Reached[Next]->Callees);
-  return Reached;
-}
-
 std::vector<std::pair<SourceLocation, SiteState>>
 accountForSites(const UnitContext &Unit, const CallGraph &Graph,
                 const Summaries &Store, ArrayRef<AtomicCall> Failures,
+                const llvm::DenseSet<const Stmt *> &JudgedInPatterns,
                 const Damage &Harm) {
   const Vocabulary &Words = Store.words();
   // Each step overrides those before it.
@@ -151,6 +136,8 @@ accountForSites(const UnitContext &Unit, const CallGraph &Graph,
         Function && Function->doesThisDeclarationHaveABody() &&
         Function->isDependentContext() && Words.isUserCode(Function))
       Sites.setAll(Function, SiteState::NoInstantiation, /*IsPattern=*/true);
+  for (const Stmt *Judged : JudgedInPatterns)
+    Sites.set(siteOf(Judged, Words), SiteState::Judged);
   // A call that does not compile can take others with it, until it is fixed.
   for (const CompileError &Error : Unit.Errors)
     for (const FunctionDecl *Function : Error.Instantiating)
@@ -171,11 +158,14 @@ accountForSites(const UnitContext &Unit, const CallGraph &Graph,
     Sites.setLost(Tokens);
   for (const AtomicCall &Call : Failures)
     Sites.set(Call.Site->Loc, SiteState::Judged);
-  for (const Stmt *Cut : Store.tooDeep()) {
-    Sites.setAll(Cut, SiteState::DepthLimit);
-    for (const CallGraph::Node *Node : reachedFrom(Cut, Graph))
-      if (Node->IsUserCode)
-        Sites.setAll(Node->Function, SiteState::DepthLimit);
+  llvm::SetVector<const CallGraph::Node *> Unseen;
+  for (const FunctionDecl *Function : Store.refused())
+    if (!Function->isDependentContext())
+      Unseen.insert(Graph.find(Function));
+  for (size_t Next = 0; Next < Unseen.size(); ++Next) {
+    Unseen.insert_range(Unseen[Next]->Callees);
+    if (Unseen[Next]->IsUserCode)
+      Sites.setAll(Unseen[Next]->Function, SiteState::DepthLimit);
   }
   for (const SourceLocation Site : Unit.CompilerSpecificSites)
     Sites.set(Site, SiteState::CompilerSpecific);

@@ -5,7 +5,7 @@
 
 #include "analysis/AtomicCall.h"
 #include "analysis/Damage.h"
-#include "analysis/flow/Summary.h"
+#include "analysis/flow/Summaries.h"
 
 namespace tl_atomic {
 
@@ -13,6 +13,7 @@ namespace tl_atomic {
 std::vector<std::pair<clang::SourceLocation, SiteState>>
 accountForSites(const UnitContext &Unit, const CallGraph &Graph,
                 const Summaries &Store, llvm::ArrayRef<AtomicCall> Failures,
+                const llvm::DenseSet<const clang::Stmt *> &JudgedInPatterns,
                 const Damage &Harm);
 
 } // namespace tl_atomic

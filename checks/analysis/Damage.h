@@ -3,7 +3,7 @@
 #ifndef TL_ATOMIC_ANALYSIS_DAMAGE_H
 #define TL_ATOMIC_ANALYSIS_DAMAGE_H
 
-#include "analysis/CallGraph.h"
+#include "analysis/calls/CallGraph.h"
 #include "frontend/UnitContext.h"
 
 namespace tl_atomic {

@@ -3,8 +3,8 @@
 #ifndef TL_ATOMIC_ANALYSIS_MEANING_H
 #define TL_ATOMIC_ANALYSIS_MEANING_H
 
-#include "analysis/CallGraph.h"
-#include "analysis/CallSite.h"
+#include "analysis/calls/CallGraph.h"
+#include "analysis/calls/CallSite.h"
 #include "frontend/Verdict.h"
 
 namespace tl_atomic {

@@ -2,8 +2,9 @@
 
 #include "analysis/UnitFacts.h"
 #include "analysis/Coverage.h"
-#include "analysis/Failures.h"
+#include "analysis/Inventory.h"
 #include "analysis/Meaning.h"
+#include "analysis/calls/Failures.h"
 #include "frontend/Pass.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -14,8 +15,8 @@ namespace tl_atomic {
 
 UnitFacts::UnitFacts(ASTContext &Context, UnitContext &Unit, ExtraNames Extra)
     : Words(Context, currentTarget(Unit.PP), std::move(Extra)),
-      Pass(Words.target()), Unit(Unit), Graph(Words), Sites(Words),
-      Store(Words, Graph),
+      Pass(Words.target()), Unit(Unit), Graph(Words, Unit.WantsInventory),
+      Sites(Words), Store(Words, Graph),
       Failures(findFailures(Unit.Errors, Graph, Pass, Sites, Store)),
       Polyfills(findPolyfills(Unit.Errors, Words)),
       Spelled(Graph, Sites, Words, Failures, Unit.OthersDemand) {
@@ -43,6 +44,17 @@ UnitFacts::blame(llvm::function_ref<bool(const AtomicCall &)> IsFaulty) {
   if (Working)
     llvm::append_range(Blamed, Working->blame(IsFaulty));
   return Blamed;
+}
+
+const EventGraph &UnitFacts::events(const Summary &Context) {
+  return Graphs.try_emplace(&Context, Context, Words).first->second;
+}
+
+ArrayRef<Launch> UnitFacts::launches(const FunctionDecl *Function) {
+  const auto [Entry, IsNew] = Launches.try_emplace(Function);
+  if (IsNew)
+    Entry->second = launchesOf(*Graph.find(Function));
+  return Entry->second;
 }
 
 const Stmt *UnitFacts::parent(const CallSite &Site, const Stmt *Node) {
@@ -97,14 +109,20 @@ void UnitFacts::publishVerdict() {
 
   // The host pass makes no device code.
   Outcome.LostDeviceCode = false;
-  if (Pass.isHost())
+  if (!Working)
     return;
+  if (Unit.WantsInventory)
+    takeInventory(Working->live(), Failures, Words,
+                  [&](SourceLocation Loc, SiteFacts Facts) {
+                    Outcome.Inventory.emplace_back(positionOf(Loc, SM),
+                                                   std::move(Facts));
+                  });
   if (Unit.WantsMeanings)
     Outcome.Meant = hashMeanings(Graph, Sites, Words, Faulty);
   const Damage Harm = assessDamage(Unit, Explained, Graph, Words);
   Outcome.LostDeviceCode = Harm.LosesDeviceCode;
-  for (const auto &[Loc, State] :
-       accountForSites(Unit, Graph, Store, Failures, Harm))
+  for (const auto &[Loc, State] : accountForSites(
+           Unit, Graph, Store, Failures, Working->judgedInPatterns(), Harm))
     Outcome.Sites.push_back({positionOf(Loc, SM), State});
 }
 

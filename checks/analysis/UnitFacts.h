@@ -4,8 +4,10 @@
 #define TL_ATOMIC_ANALYSIS_UNITFACTS_H
 
 #include "analysis/Contexts.h"
-#include "analysis/Polyfills.h"
-#include "analysis/Spellings.h"
+#include "analysis/calls/Polyfills.h"
+#include "analysis/calls/Spellings.h"
+#include "analysis/events/EventGraph.h"
+#include "analysis/events/Launch.h"
 #include "frontend/UnitContext.h"
 
 namespace tl_atomic {
@@ -23,6 +25,10 @@ public:
   /// The calls to report, among those for which \p IsFaulty holds.
   std::vector<Blame>
   blame(llvm::function_ref<bool(const AtomicCall &)> IsFaulty);
+
+  /// All that a thread does in \p Context, callees included.
+  const EventGraph &events(const Summary &Context);
+  llvm::ArrayRef<Launch> launches(const clang::FunctionDecl *Function);
 
   Spellings &spellings() { return Spelled; }
 
@@ -52,6 +58,8 @@ private:
   Spellings Spelled;
   /// Not for the host pass, which runs no device code.
   std::optional<Contexts> Working;
+  std::map<const Summary *, EventGraph> Graphs;
+  std::map<const clang::FunctionDecl *, llvm::SmallVector<Launch, 1>> Launches;
   llvm::DenseSet<const clang::Stmt *> Faulty;
   llvm::DenseSet<const CompileError *> Explained;
   bool IsPublished = false;

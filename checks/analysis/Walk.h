@@ -3,9 +3,19 @@
 #ifndef TL_ATOMIC_ANALYSIS_WALK_H
 #define TL_ATOMIC_ANALYSIS_WALK_H
 
-#include "clang/AST/Stmt.h"
+#include "clang/AST/ExprCXX.h"
 
 namespace tl_atomic {
+
+/// A default argument or initialiser is a child of each of its uses.
+template <class F> void forEachChild(const clang::Stmt *S, F Visit) {
+  if (const auto *Argument = llvm::dyn_cast<clang::CXXDefaultArgExpr>(S))
+    Visit(Argument->getExpr());
+  else if (const auto *Member = llvm::dyn_cast<clang::CXXDefaultInitExpr>(S))
+    Visit(Member->getExpr());
+  for (const clang::Stmt *Child : S->children())
+    Visit(Child);
+}
 
 /// Calls \p Visit on \p Root and, wherever it returns true, on the children, in
 /// the order of the source. It does not recurse, so any depth will do.
@@ -15,7 +25,7 @@ template <class F> void walk(const clang::Stmt *Root, F Visit) {
     if (!S || !Visit(S))
       continue;
     const size_t First = Work.size();
-    llvm::append_range(Work, S->children());
+    forEachChild(S, [&](const clang::Stmt *Child) { Work.push_back(Child); });
     std::reverse(Work.begin() + First, Work.end());
   }
 }

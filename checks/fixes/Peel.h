@@ -3,7 +3,7 @@
 #ifndef TL_ATOMIC_FIXES_PEEL_H
 #define TL_ATOMIC_FIXES_PEEL_H
 
-#include "analysis/CallSite.h"
+#include "analysis/calls/CallSite.h"
 
 namespace tl_atomic {
 

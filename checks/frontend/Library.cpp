@@ -24,9 +24,12 @@ static StringRef vendoredRoot(StringRef Path) {
   for (StringRef Folder = path::parent_path(Path); !Folder.empty();
        Folder = path::parent_path(Folder)) {
     const StringRef Name = path::filename(Folder);
+    const StringRef Parent = path::filename(path::parent_path(Folder));
+    // In CCCL's own tree the headers are in thrust/thrust and cub/cub.
     if (llvm::is_contained(Markers, Name.lower()) ||
-        (llvm::is_contained(Libraries, Name) &&
-         path::filename(path::parent_path(Folder)) == "include"))
+        (llvm::is_contained(Libraries, Name) && Parent == "include") ||
+        (Name == Parent && (Name == "thrust" || Name == "cub")) ||
+        (Name == "include" && Parent == "libcudacxx"))
       return Folder;
   }
   return {};

@@ -45,6 +45,7 @@ public:
   /// going to compare the unit's meanings before and after fixing.
   std::vector<SpelledCall> OthersDemand;
   bool WantsMeanings = false;
+  bool WantsInventory = false;
 
   /// The checks meet here, and leave their verdict.
   std::weak_ptr<void> Checks;

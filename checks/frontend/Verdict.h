@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace tl_atomic {
@@ -73,6 +74,21 @@ struct Meanings {
   template <class F> void fields(F &Visit) { Visit(All, Kept, Faulty); }
 };
 
+/// What the analysis holds true of an atomic, a fence or a barrier. A fact that
+/// does not apply, or is not known, is empty.
+struct SiteFacts {
+  std::string Kind, Operation, Type, Ordering, Visibility, Space,
+      Implementation;
+
+  auto tied() const {
+    return std::tie(Kind, Operation, Type, Ordering, Visibility, Space,
+                    Implementation);
+  }
+  template <class F> void fields(F &Visit) {
+    Visit(Kind, Operation, Type, Ordering, Visibility, Space, Implementation);
+  }
+};
+
 /// All that clang-tidy's diagnostics cannot carry.
 struct Verdict {
   /// The errors that a finding explains.
@@ -83,6 +99,7 @@ struct Verdict {
   std::vector<FindingContexts> Contexts;
   std::vector<SpelledCall> Calls;
   Meanings Meant;
+  std::vector<std::pair<FilePosition, SiteFacts>> Inventory;
 };
 
 } // namespace tl_atomic

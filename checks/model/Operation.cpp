@@ -24,7 +24,7 @@ StringRef name(Order O) {
 
 StringRef name(Scope S) {
   static constexpr StringLiteral Names[] = {"system", "device", "cluster",
-                                            "block", "thread"};
+                                            "block",  "warp",   "thread"};
   return Names[static_cast<unsigned>(S)];
 }
 

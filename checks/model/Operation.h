@@ -37,13 +37,13 @@ enum class Order : uint8_t {
 };
 
 /// From the widest to the narrowest.
-enum class Scope : uint8_t { System, Device, Cluster, Block, Thread };
+enum class Scope : uint8_t { System, Device, Cluster, Block, Warp, Thread };
 
 /// As the runtime's functions spell it: "add", "exchange".
 llvm::StringRef name(Operation Op);
 /// What follows "memory_order_".
 llvm::StringRef name(Order O);
-/// What follows "thread_scope_", though libcu++ has no such name for Cluster.
+/// What follows "thread_scope_", though libcu++ has none for Cluster or Warp.
 llvm::StringRef name(Scope S);
 
 std::optional<Operation> parseOperation(llvm::StringRef Name);

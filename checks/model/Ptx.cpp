@@ -176,7 +176,7 @@ static void readOperands(StringRef Text, ArrayRef<StringRef> Mapped,
   if (I.Code == Opcode::Store && I.has("multimem"))
     return;
   if (I.Op == Operation::CompareSwap)
-    ++Next;
+    I.Expected = consumeIndex(*Next++);
   I.Operand = consumeIndex(*Next++);
   if (I.Code != Opcode::Bulk)
     return;

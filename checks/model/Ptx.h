@@ -50,7 +50,7 @@ struct PtxInstruction {
   bool IsUnderstood = true;
 
   /// Indices of the asm statement's operands.
-  std::optional<unsigned> Result, Address, Operand, Size;
+  std::optional<unsigned> Result, Address, Expected, Operand, Size;
   unsigned OperandCount = 0;
   /// The width that Result and Operand must have; zero if that is not known.
   unsigned RegisterBits = 0;

@@ -2,12 +2,15 @@
 
 #include "rules/AtomicCheck.h"
 
+#include "clang-tidy/GlobList.h"
 #include "clang-tidy/utils/OptionsUtils.h"
 #include "fixes/Builtins.h"
 #include "fixes/SharedEdits.h"
+#include "rules/Catalogue.h"
 #include "rules/Notes.h"
 #include "clang/AST/ASTDiagnostic.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
 using namespace clang::ast_matchers;
@@ -15,16 +18,28 @@ using namespace clang::tidy;
 
 namespace tl_atomic {
 
-constexpr llvm::StringLiteral CommonOptions[] = {"Functions", "Types",
-                                                 "PreferredFunctions"};
+constexpr llvm::StringLiteral CommonOptions[] = {
+    "Functions", "Types", "PreferredFunctions", "NoRuntime", "Strict"};
+
+/// The symbol of clang-tidy's own reader depends on the compiler that built it.
+static std::optional<bool> isOn(StringRef Option) {
+  return Option == "1" ? true : llvm::yaml::parseBool(Option);
+}
 
 AtomicCheck::AtomicCheck(StringRef Name, ClangTidyContext *Context)
     : ClangTidyCheck(Name, Context), Name(Name), Tidy(Context),
       Common("tl-atomic", Context->getOptions().CheckOptions, Context),
       Retargeting{
           utils::options::parseStringList(Common.get("PreferredFunctions", "")),
-          Common.get("NoRuntime", false)} {
+          isOn(Common.get("NoRuntime", "")).value_or(false)} {
   readNames();
+  const StringRef Strict = Common.get("Strict", "");
+  ShowsStrict = isOn(Strict).value_or(
+      GlobList(Strict).contains(Name) ||
+      GlobList(Strict).contains(Name.substr(strlen("tl-atomic-"))));
+  IsAllStrict = llvm::any_of(allChecks(), [&](const CheckInfo &Check) {
+    return Check.Name == Name && Check.Shown == Level::Strict;
+  });
 }
 
 void AtomicCheck::readNames() {
@@ -48,7 +63,6 @@ void AtomicCheck::readNames() {
 void AtomicCheck::storeOptions(ClangTidyOptions::OptionMap &Map) {
   for (const StringRef Option : CommonOptions)
     Common.store(Map, Option, Common.get(Option, ""));
-  Common.store(Map, "NoRuntime", Retargeting.NoRuntime);
 }
 
 void AtomicCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
@@ -58,6 +72,23 @@ void AtomicCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
 
 void AtomicCheck::registerMatchers(MatchFinder *Finder) {
   Finder->addMatcher(translationUnitDecl(), this);
+}
+
+std::vector<Blame> AtomicCheck::blame() {
+  std::vector<Blame> Blamed = Facts->blame([&](const AtomicCall &Call) {
+    const std::optional<Fault> F = judge(Call);
+    return F && !F->IsStrict;
+  });
+  if (!ShowsStrict)
+    return Blamed;
+  // A strict finding adds nothing to a default one of the same cause.
+  llvm::DenseSet<Effect::Cause> Shown;
+  for (const Blame &B : Blamed)
+    Shown.insert(B.Call->cause());
+  llvm::append_range(Blamed, Facts->blame([&](const AtomicCall &Call) {
+    return !Shown.contains(Call.cause()) && judge(Call);
+  }));
+  return Blamed;
 }
 
 void AtomicCheck::check(const MatchFinder::MatchResult &Result) {
@@ -71,8 +102,7 @@ void AtomicCheck::check(const MatchFinder::MatchResult &Result) {
   };
   SharedEdits Edits(*Facts);
   llvm::MapVector<SourceLocation, Group> Groups;
-  for (const Blame &B : Facts->blame(
-           [&](const AtomicCall &Call) { return judge(Call).has_value(); })) {
+  for (const Blame &B : blame()) {
     Fault F = judge(*B.Call).value_or(Fault());
     if (B.Call->Failed)
       Facts->explain(B.Call->Failed->Errors);
@@ -101,6 +131,11 @@ void AtomicCheck::check(const MatchFinder::MatchResult &Result) {
 }
 
 void AtomicCheck::report(Fault F, std::optional<Fix> Remedy) {
+  if (F.IsStrict || IsAllStrict) {
+    if (!ShowsStrict)
+      return;
+    F.Message += " (strict)";
+  }
   if (Remedy && Remedy->NeedsRuntime &&
       State->hostMayRead(Remedy->Edits.front().RemoveRange.getBegin()))
     Remedy->makeUnsafe(

@@ -25,6 +25,8 @@ struct Fault {
   /// The line at fault, if it is another than the call's and can stand for it.
   clang::SourceLocation Loc;
   llvm::SmallVector<Note, 1> Notes;
+  /// It is only possible: the code shows no arguments or threads that have it.
+  bool IsStrict = false;
   /// What to underline.
   clang::SourceRange Range;
   /// The instantiations and callers that have the fault.
@@ -75,6 +77,7 @@ protected:
 
 private:
   void readNames();
+  std::vector<Blame> blame();
   void emit(const Fault &F, const std::optional<Fix> &Remedy);
   void attach(clang::DiagnosticBuilder &Diagnostic, const Fix &Remedy);
   bool isSuppressed(const clang::DiagnosticBuilder &Diagnostic) const;
@@ -85,6 +88,9 @@ private:
   OptionsView Common;
   ExtraNames Extra;
   RetargetOptions Retargeting;
+  /// Whether all of the check's findings are strict, and whether such are
+  /// shown.
+  bool IsAllStrict = false, ShowsStrict = false;
   std::shared_ptr<SharedState> State;
   UnitFacts *Facts = nullptr;
   /// Findings without a safe fix, which wait for all those that have one.

@@ -1,6 +1,7 @@
 //===- Module.cpp - Registers the checks with clang-tidy ------------------===//
 
 #include "clang-tidy/ClangTidyModule.h"
+#include "rules/Catalogue.h"
 #include "rules/Rules.h"
 
 using namespace clang::tidy;
@@ -11,27 +12,22 @@ namespace {
 class TlAtomicModule : public ClangTidyModule {
 public:
   void addCheckFactories(ClangTidyCheckFactories &Factories) override {
-    Factories.registerCheckFactory("tl-atomic-address-space",
-                                   makeAddressSpaceCheck);
-    Factories.registerCheckFactory("tl-atomic-cas-loop", makeCasLoopCheck);
-    Factories.registerCheckFactory("tl-atomic-memory-order",
-                                   makeMemoryOrderCheck);
-    Factories.registerCheckFactory("tl-atomic-minmax-sign",
-                                   makeMinmaxSignCheck);
-    Factories.registerCheckFactory("tl-atomic-misaligned", makeMisalignedCheck);
-    Factories.registerCheckFactory("tl-atomic-missing-cast",
-                                   makeMissingCastCheck);
-    Factories.registerCheckFactory("tl-atomic-polyfill", makePolyfillCheck);
-    Factories.registerCheckFactory("tl-atomic-tma-dtype", makeTmaDtypeCheck);
-    Factories.registerCheckFactory("tl-atomic-type-pun", makeTypePunCheck);
-    Factories.registerCheckFactory("tl-atomic-unsupported-arch",
-                                   makeUnsupportedArchCheck);
-    Factories.registerCheckFactory("tl-atomic-unsupported-dtype",
-                                   makeUnsupportedDtypeCheck);
+#define RULE(Category, Class, Name, ...)                                       \
+  Factories.registerCheckFactory("tl-atomic-" Name, make##Class##Check);
+#include "rules/Rules.def"
   }
 };
 
 } // namespace
+
+llvm::ArrayRef<CheckInfo> tl_atomic::allChecks() {
+  static constexpr CheckInfo Checks[] = {
+#define RULE(Category, Class, Name, Shown, Summary)                            \
+  {"tl-atomic-" Name, #Category, Level::Shown, Summary},
+#include "rules/Rules.def"
+  };
+  return Checks;
+}
 
 static const ClangTidyModuleRegistry::Add<TlAtomicModule>
     Registration("tl-atomic-module", "Checks for CUDA atomics.");

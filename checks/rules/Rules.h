@@ -11,17 +11,8 @@ namespace tl_atomic {
 using CheckFactory = std::unique_ptr<clang::tidy::ClangTidyCheck>(
     llvm::StringRef Name, clang::tidy::ClangTidyContext *Context);
 
-CheckFactory makeAddressSpaceCheck;
-CheckFactory makeCasLoopCheck;
-CheckFactory makeMemoryOrderCheck;
-CheckFactory makeMinmaxSignCheck;
-CheckFactory makeMisalignedCheck;
-CheckFactory makeMissingCastCheck;
-CheckFactory makePolyfillCheck;
-CheckFactory makeTmaDtypeCheck;
-CheckFactory makeTypePunCheck;
-CheckFactory makeUnsupportedArchCheck;
-CheckFactory makeUnsupportedDtypeCheck;
+#define RULE(Category, Class, ...) CheckFactory make##Class##Check;
+#include "rules/Rules.def"
 
 } // namespace tl_atomic
 

@@ -61,6 +61,7 @@ add_executable(tl-atomic
   report/Baseline.cpp
   report/GitHub.cpp
   report/GitLab.cpp
+  report/Inventory.cpp
   report/Json.cpp
   report/Report.cpp
   report/Sarif.cpp

@@ -8,7 +8,7 @@
 #include "fix/Diff.h"
 #include "fix/Fixer.h"
 #include "report/Baseline.h"
-#include "report/Report.h"
+#include "report/Inventory.h"
 #include "support/Console.h"
 #include "support/Files.h"
 #include "support/Installation.h"
@@ -182,6 +182,8 @@ Error Linter::analyze() {
     for (Edit &Change : Each.Fix)
       Change = fitted(Change, Texts.current(Change.File).bytes());
   summarize(Run, Units, Results, Valid);
+  if (Given.Engine.TakeInventory)
+    Run.Inventory = mergeInventory(Results);
 
   if (!Given.WriteBaseline.empty()) {
     if (!Run.Errors.empty())

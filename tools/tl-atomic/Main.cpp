@@ -1,7 +1,7 @@
 //===- Main.cpp - The tl-atomic command -----------------------------------===//
 
 #include "Commands.h"
-#include "model/Check.h"
+#include "rules/Catalogue.h"
 #include "support/Console.h"
 #include "support/Files.h"
 #include "support/Installation.h"

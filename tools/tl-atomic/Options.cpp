@@ -1,6 +1,7 @@
 //===- Options.cpp - The command line -------------------------------------===//
 
 #include "Options.h"
+#include "project/Config.h"
 #include "support/Files.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/CommandLine.h"
@@ -39,6 +40,8 @@ struct CommandLine {
   cl::list<std::string> Checks{
       "checks", cl::value_desc("GLOBS"),
       cl::desc("Checks to run; a leading '-' turns one off")};
+  Text Strict{"strict", cl::ValueOptional, cl::value_desc("CHECKS"),
+              cl::desc("Also report the faults that are only possible")};
   Text ChangedSince{"changed-since", cl::value_desc("REV"),
                     cl::desc("Only files that a change since REV affects")};
   Text Shard{"shard", cl::value_desc("I/N"), cl::init("1/1"),
@@ -63,6 +66,8 @@ struct CommandLine {
                  clEnumValN(Format::GitLab, "gitlab", "GitLab Code Quality"))};
   cl::opt<cl::boolOrDefault, false, cl::parser<cl::boolOrDefault>> UseColor{
       "use-color", cl::desc("Use colour (default: on a terminal)")};
+  Switch Inventory{"inventory",
+                   cl::desc("Also list each atomic, fence and barrier")};
   Switch Quiet{"quiet", cl::desc("Print no summary")};
   Text Baseline{"baseline", cl::value_desc("FILE"),
                 cl::desc("Leave out the findings in FILE")};
@@ -118,6 +123,9 @@ static Error validate(const CommandLine &Given) {
     if (One->getNumOccurrences() && Other->getNumOccurrences())
       return failure("--" + One->ArgStr + " and --" + Other->ArgStr +
                      " cannot be used together");
+  if (Given.Inventory && (Given.Diff || (Given.Output != Format::Text &&
+                                         Given.Output != Format::Json)))
+    return failure("--inventory is printed as text or JSON only");
   if (Given.Diff && Given.Output != Format::Text)
     return failure("--diff prints a patch, and takes no --format");
   return Error::success();
@@ -149,6 +157,7 @@ static AnalyzerSettings engineSettings(const CommandLine &Given) {
       Given.Timeout};
   Settings.ListLibraryFiles = !Given.Depfile.empty();
   Settings.HashMeanings = Given.Fix || Given.Diff;
+  Settings.TakeInventory = Given.Inventory;
   Settings.Cache.MaxBytes = uint64_t{Given.CacheSize} << 20;
   if (Given.NoCache || Given.CacheSize == 0)
     return Settings;
@@ -191,7 +200,12 @@ Expected<Options> parseOptions(ArrayRef<const char *> Words) {
   Result.Build.CudaPath = Given.CudaPath;
   Result.Checks = llvm::join(Given.Checks, ",");
   if (Given.NoRuntime)
-    Result.Switches.emplace_back("tl-atomic.NoRuntime");
+    Result.Switches["tl-atomic.NoRuntime"] = "true";
+  if (Given.Strict.getNumOccurrences())
+    if (Error Problem =
+            expandChecks(Given.Strict.empty() ? "*" : Given.Strict.getValue())
+                .moveInto(Result.Switches["tl-atomic.Strict"]))
+      return Problem;
   Result.ChangedSince = Given.ChangedSince;
   Result.Fix = Given.Fix;
   Result.Diff = Given.Diff;

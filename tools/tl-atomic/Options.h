@@ -31,8 +31,8 @@ struct Options {
   bool HasCompilerFlags = false;
   Overrides Build;
   std::string Checks;
-  /// The checks' options that flags turn on.
-  Strings Switches;
+  /// The checks' options that flags set.
+  std::map<std::string, std::string> Switches;
   std::string ChangedSince;
   unsigned Shard = 1;
   unsigned ShardCount = 1;

@@ -1,18 +1,16 @@
-//===- Calls.cpp - Interprets calls ---------------------------------------===//
+//===- Calls.cpp - Transfer of calls, constructors and destructors --------===//
 
-#include "analysis/flow/Interpreter.h"
-#include "analysis/flow/Intrinsics.h"
-#include "analysis/flow/Pointers.h"
+#include "analysis/Layout.h"
+#include "analysis/domains/Intrinsics.h"
+#include "analysis/flow/Transfer.h"
 
 using namespace clang;
 
 namespace tl_atomic {
 
-void Interpreter::addArgument(Arguments &Args, const Expr *E) {
-  Value V = eval(E);
-  Args.Contents.push_back({E->isGLValue() ? load(V, E->getType()) : V,
-                           Words.element(E->getType()), E});
-  Args.Passed.push_back(std::move(V));
+static void addArgument(Frame &F, Arguments &Args, const Expr *E) {
+  Args.Passed.push_back(valueOf(F, E));
+  Args.Contents.push_back(read(F, E));
 }
 
 static bool isReadOnly(const Expr *Argument) {
@@ -22,61 +20,85 @@ static bool isReadOnly(const Expr *Argument) {
   return Type->isPointerType() && Type->getPointeeType().isConstQualified();
 }
 
-Value Interpreter::invoke(const Expr *Call, const FunctionDecl *Callee,
-                          Arguments Args) {
-  Symbol Id = symbol(Callee ? static_cast<const void *>(Callee) : Call);
+/// Equal arguments give equal results, unless threads can tell the calls apart.
+static Symbol callSymbol(Frame &F, const Expr *Call, const FunctionDecl *Callee,
+                         const Arguments &Args) {
+  const CallGraph::Node *Node =
+      Callee ? F.Callees.graph().find(Callee) : nullptr;
+  Symbol Id = Node && !Node->IsRelevant && !Node->HasAsm ? symbol(Callee)
+                                                         : symbol(Call, Callee);
+  for (const Typed &Content : Args.Contents)
+    Id = symbol(Id, Content.V.Id,
+                Content.V.Address ? F.version(*Content.V.Address) : 0);
+  return Id;
+}
+
+static Value callUnseen(Frame &F, const Expr *Call, const FunctionDecl *Callee,
+                        const Arguments &Args, Symbol Id) {
+  Event Unknown(Event::Opaque, Call);
+  bool ReachesMemory = !Callee || F.Words.isUserCode(Callee);
+  Symbol Operands = 0;
   for (const auto &[Passed, Content] : llvm::zip(Args.Passed, Args.Contents)) {
-    Id = symbol(Id, Content.V.Id);
-    if (Passed.Address)
-      Passed = complete(Passed, Words.context().VoidPtrTy);
+    ReachesMemory |= Passed.Address || !Passed.Members.empty();
+    Operands = F.Table.both(Operands, Content.V.Id);
+    F.escape(Passed, Content.Source && isReadOnly(Content.Source));
+    // What is not seen may be what gives the order.
+    if (Content.V.IsOrder) {
+      Unknown.Ordering = Order::SeqCst;
+      ReachesMemory = true;
+    }
   }
-  const std::optional<Outcome> Done =
-      Callee ? Callees.call(Callee, Args.Passed, Now, Id) : std::nullopt;
+  if (ReachesMemory)
+    F.record(std::move(Unknown));
+  return F.derive(areMagnitudes(Args.Contents) ? Value::unseen(Id)
+                                               : Value::unknown(Id),
+                  {Term::Opaque, {Operands}});
+}
+
+Value invoke(Frame &F, const Expr *Call, const FunctionDecl *Callee,
+             Arguments Args) {
+  const Symbol Id = callSymbol(F, Call, Callee, Args);
+  for (Value &Passed : Args.Passed)
+    if (Passed.Address)
+      Passed = F.complete(Passed, F.Words.context().VoidPtrTy);
+  std::optional<Outcome> Done =
+      Callee ? F.Callees.call(Callee, Args.Passed, F, F.Now, Id) : std::nullopt;
 
   const bool MayInspect =
       Done ? Done->Callee->InspectsAddresses && Done->Callee->Effects.empty()
            : Call->getType()->isBooleanType();
-  for (const auto &[Passed, Content] : llvm::zip(Args.Passed, Args.Contents)) {
+  for (const Typed &Content : Args.Contents) {
     if (MayInspect && Content.V.Address) {
-      Inspected.insert(Content.V.Address->Cell);
-      Out.InspectsAddresses = true;
+      F.Inspected.insert(Content.V.Address->Cell);
+      F.Out.InspectsAddresses = true;
     }
-    if (Done)
-      continue;
-    escape(Passed, !Content.Source || isReadOnly(Content.Source));
-    // What is not seen may be what gives the order.
-    if (Content.V.IsOrder)
-      recordFence(Call, Order::SeqCst);
   }
-
-  Value Result = Done ? Done->Result : Value::unknown(Id);
-  if (Callee && !Call->isGLValue() &&
-      Words.element(Call->getType()).isFloating() &&
-      llvm::popcount(Result.Sign) > 2 &&
-      keepsNonNegative(simpleName(Callee), Words.isUserCode(Callee),
-                       Args.Contents))
-    Result.Sign = SignClear;
   if (!Done)
-    return Result;
+    return callUnseen(F, Call, Callee, Args, Id);
 
   const Summary &Inner = *Done->Callee;
-  if (Inner.Events.empty())
-    return Result;
-  Event E{Inner.Effects, Inner.Fence, &Inner};
-  const std::optional<UnmetOrder> Unmet = unmetOrder(Inner, std::move(Args));
-  for (Effect &Reached : E.Effects) {
-    Reached.Path =
-        Callees.keep(Step{Call->getExprLoc(), Inner.Function, Reached.Path});
-    if (!Reached.Unmet && &Reached == &E.Effects.back())
-      Reached.Unmet = Unmet;
+  // Values that pass between threads, or through a library, are hard to follow.
+  if ((Inner.HasBarrier || !F.Words.isUserCode(Callee)) &&
+      (Done->Result.Sign & Positive) && areMagnitudes(Args.Contents))
+    Done->Result.inheritDoubt(Unseen);
+  if (Inner.Writes)
+    for (const Symbol Input : Done->Bound.Inputs)
+      F.touch(pointerTo({}, Input), Id);
+  if (Inner.HasEvents) {
+    Event E(Event::Call, Call);
+    E.Callee = &Inner;
+    E.Bound = std::move(Done->Bound);
+    E.Unmet = unmetOrder(F, Inner, std::move(Args));
+    F.record(std::move(E));
   }
-  record(Call, std::move(E));
-  return Result;
+  if (Inner.NeverReturns)
+    F.Now = State::unreachable();
+  return Done->Result;
 }
 
 /// A kernel is given the tensor maps of its launch and nothing else: the host's
 /// other arguments are not constants to the device compiler.
-void Interpreter::launch(const CallExpr *Call, const Arguments &Args) {
+static void launch(Frame &F, const CallExpr *Call, const Arguments &Args) {
   const FunctionDecl *Kernel = Call->getDirectCallee();
   SmallVector<Value, 4> Passed;
   State Device;
@@ -91,188 +113,128 @@ void Interpreter::launch(const CallExpr *Call, const Arguments &Args) {
       return V;
     };
     Passed.push_back(OnlyMaps(Argument.V, OnlyMaps));
-    const Value Pointee = Argument.V.Address
-                              ? Now.read(*Argument.V.Address).value_or(Value())
-                              : Value();
+    const Value Pointee =
+        Argument.V.Address ? F.Now.read(*Argument.V.Address).value_or(Value())
+                           : Value();
     if (Pointee.TensorType != Scalar::Unknown) {
-      Passed.back().Address = pointerTo({}, Id, nullptr);
+      Passed.back().Address = pointerTo({}, Id);
       Device.setCell(Id, OnlyMaps(Pointee, OnlyMaps));
     }
   }
   if (const std::optional<Outcome> Done =
-          Kernel ? Callees.call(Kernel, Passed, Device, symbol(Call))
-                 : std::nullopt)
-    record(Call, {{}, Order::Relaxed, Done->Callee, /*IsLaunch=*/true});
+          Kernel ? F.Callees.call(Kernel, Passed, F, Device, symbol(Call))
+                 : std::nullopt) {
+    Event E(Event::Launch, Call);
+    E.Callee = Done->Callee;
+    F.record(std::move(E));
+  }
 }
 
-/// Operators on half and its like mean what they mean on float.
-std::optional<Value> Interpreter::callOperator(const CXXOperatorCallExpr *Call,
-                                               const Arguments &Args) {
-  if (Args.Contents.size() != 2)
-    return std::nullopt;
-  const Typed &L = Args.Contents[0], &R = Args.Contents[1];
-  const QualType Type = Call->getArg(0)->getType();
-  if (Call->getOperator() == OO_Equal) {
-    const bool IsNumber = L.Type.isKnown() && R.Type.isKnown();
-    if (!IsNumber && !Call->getDirectCallee()->isTrivial())
-      return std::nullopt;
-    store(Args.Passed[0], IsNumber ? convert(R, L.Type) : R.V, Type);
-    return Args.Passed[0];
-  }
-  if (!L.Type.isFloating() || !R.Type.isFloating() ||
-      !(Call->isComparisonOp() ||
-        llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash},
-                           Call->getOperator())))
-    return std::nullopt;
-  return apply(BinaryOperator::getOverloadedOpcode(Call->getOperator()), L, R,
-               Type, Call);
+/// The function that \p Call runs; null if the object's class is not known.
+static const FunctionDecl *target(const CallExpr *Call, const Arguments &Args) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
+  const auto *Member = dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParens());
+  if (!Method || !Method->isVirtual() || (Member && Member->hasQualifier()))
+    return Call->getDirectCallee();
+  if (const std::optional<Pointer> &Object = Args.Passed.front().Address;
+      Object && Object->IsSingle && !Object->Declared.isNull())
+    if (const CXXRecordDecl *Class = Object->Declared->getAsCXXRecordDecl())
+      return Method->getCorrespondingMethodInClass(Class);
+  return Method->getDevirtualizedMethod(Args.Contents.front().Source, false);
 }
 
-std::optional<Value> Interpreter::callLibrary(const CallExpr *Call,
-                                              const FunctionDecl *Callee,
-                                              const Arguments &Args) {
-  const StringRef Name = simpleName(Callee);
-  const ArrayRef<Typed> Contents = Args.Contents;
-  const Element Result = Words.element(Call->getType());
-  if (isFence(Callee)) {
-    const std::optional<int64_t> Number =
-        !Contents.empty() ? Contents[0].V.constant() : std::nullopt;
-    recordFence(Call, Number ? toOrder(*Number).value_or(Order::SeqCst)
-                             : Order::SeqCst);
-    return Value::unknown(symbol(Call));
-  }
-  if (const std::optional<Arch> Needed = missingPtxArch(Callee)) {
-    Access Missing;
-    Missing.Name =
-        Name.drop_front(strlen("__cuda_ptx_")).split("_is_not").first;
-    Missing.Via = Family::Ptx;
-    Missing.Available = Needed;
-    record(Call, {{perform(Call, std::move(Missing))}});
-    return Value();
-  }
-  if (Contents.empty())
-    return std::nullopt;
-
-  if (mapsToRemote(Callee))
-    return remoteAddress(symbol(Call), Contents[0].V);
-  if (isa<CXXConversionDecl>(Callee) && Contents[0].Type.isKnown() &&
-      Result.isKnown() && !Call->isGLValue())
-    return convert(Contents[0], Result);
-  if (Contents.size() == 1 &&
-      llvm::is_contained(
-          {"move", "forward", "addressof", "__builtin_addressof"}, Name))
-    return Args.Passed[0];
-  if (Contents.size() == 1 && Name.starts_with("__ld"))
-    return load(Contents[0].V, Call->getType());
-  if (AssumesNaN && Name.contains("isnan") && Contents[0].V.IsObserved)
-    return Value::integer(1);
-  if (Contents.size() == 2 && (Name == "__heq" || Name == "__hneu"))
-    return apply(Name == "__heq" ? BO_EQ : BO_NE, Contents[0], Contents[1],
-                 Contents[0].Source->getType(), Call);
-  if (Contents.size() >= 3 && Name.contains_insensitive("memcpy") &&
-      Contents[0].V.Address && Contents[1].V.Address) {
-    const QualType From = Contents[1].V.Address->Object;
-    Value Place = Contents[0].V;
-    if (From.isNull() || Contents[2].V.constant() != Words.sizeOf(From))
-      return std::nullopt;
-    store(Place, load(Contents[1].V, From), From);
-    return Place;
-  }
-
-  if (Args.HasObject)
-    return std::nullopt;
-  std::optional<Value> V = callIntrinsic(Name, Contents, Result, Call);
-  if (V && Call->isGLValue())
-    return temporary(Call, std::move(*V));
-  return V;
-}
-
-Value Interpreter::evalCall(const CallExpr *Call) {
+Value computeCall(Frame &F, const CallExpr *Call) {
   const FunctionDecl *Callee = Call->getDirectCallee();
   if (Callee && Callee->isConstexpr() && !Call->isGLValue())
-    if (std::optional<Value> Constant = fold(Call))
+    if (std::optional<Value> Constant = fold(F, Call))
       return *Constant;
 
   Arguments Args;
-  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   Args.HasObject = Method && Method->isImplicitObjectMemberFunction();
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
-    addArgument(Args, Member->getImplicitObjectArgument());
+    addArgument(F, Args, Member->getImplicitObjectArgument());
   for (const Expr *Argument : Call->arguments())
-    addArgument(Args, Argument);
-  if (!Now.isReachable())
-    return Value::unknown(symbol(Call));
+    addArgument(F, Args, Argument);
 
   if (encodesTensorMap(Call)) {
     Value Map = Value::unknown(symbol(Call));
     const std::optional<int64_t> Type = Args.Passed[1].constant();
     Map.TensorType = Type ? tensorMapType(*Type) : Scalar::Unknown;
     Map.TensorTypeArgument = Call->getArg(1);
-    store(Args.Passed[0], Map, Words.context().VoidTy);
+    F.store(Args.Passed[0], Map, F.Words.context().VoidTy);
     return Value::unknown(symbol(Call, "status"));
   }
   if (isa<CUDAKernelCallExpr>(Call)) {
-    launch(Call, Args);
+    launch(F, Call, Args);
     return {};
   }
-  if (!Callee)
-    return invoke(Call, nullptr, std::move(Args));
-
-  if (const std::optional<Api> Shape = Words.primitive(Callee))
-    return callPrimitive(Call, *Shape, Args);
-  const bool IsLibrary = !Words.isUserCode(Callee);
-  std::optional<Value> Known;
-  if (Operator && (IsLibrary || Callee->isTrivial()))
-    Known = callOperator(Operator, Args);
-  else if (IsLibrary)
-    Known = callLibrary(Call, Callee, Args);
-  if (Known)
+  if (!Callee || (Args.HasObject && Args.Passed.empty()))
+    return invoke(F, Call, nullptr, std::move(Args));
+  if (const std::optional<Api> Shape = F.Words.primitive(Callee))
+    return callPrimitive(F, Call, *Shape, Args);
+  if (std::optional<Value> Known = callKnown(F, Call, Args))
     return *Known;
 
   // A template converts the value itself, as silently as the compiler would.
-  if (const std::optional<Api> Shape = Words.api(Callee);
+  if (const std::optional<Api> Shape = F.Words.api(Callee);
       Shape && !Shape->IsBulk && Args.Contents.size() > 1 &&
-      Words.payload(Call->getArg(0)->getType()).isInteger()) {
+      F.Words.payload(Call->getArg(0)->getType()).isInteger()) {
     const Typed &Operand = Args.Contents[1];
     Args.Passed[1].IsTruncated |= Operand.Type.isFloating() &&
                                   Operand.Type.Lanes == 1 && !Operand.V.IsWhole;
   }
-  Value Result = invoke(Call, Callee, std::move(Args));
-  if (Callee->isNoReturn())
-    Now = State::unreachable();
-  return Result;
+  Callee = target(Call, Args);
+  return invoke(F, Call, Callee, std::move(Args));
 }
 
-Value Interpreter::evalConstruct(const CXXConstructExpr *Construct) {
+static void invokeOn(Frame &F, const Value &Object, const Expr *Call,
+                     const CXXMethodDecl *Method, Arguments Args) {
+  Args.Passed.insert(Args.Passed.begin(), Object);
+  Args.Contents.insert(Args.Contents.begin(), Typed{Object, {}});
+  invoke(F, Call, Method, std::move(Args));
+}
+
+Value computeConstruct(Frame &F, const CXXConstructExpr *Construct) {
   const CXXConstructorDecl *Constructor = Construct->getConstructor();
   const QualType Type = Construct->getType();
-  const Element Own = Words.element(Type);
+  const Element Own = F.Words.element(Type);
   Arguments Args;
   for (const Expr *Argument : Construct->arguments())
-    addArgument(Args, Argument);
+    addArgument(F, Args, Argument);
 
-  Value Empty = Value::unknown(symbol(Construct));
-  Empty.IsUndefined = true;
+  Value Empty = Value::undefined(symbol(Construct));
+  if (!Construct->requiresZeroInitialization())
+    Empty.Padded = paddedRecord(Type, F.Words);
   const std::optional<AtomicClass> Atomic = atomicClass(Type);
   if (Constructor->isCopyOrMoveConstructor() &&
       (Constructor->isTrivial() || Own.isKnown() || Atomic))
-    return Args.Contents.front().V;
+    return F.load(Args.Passed.front(), Construct->getArg(0)->getType(),
+                  Construct);
   if (Atomic && Atomic->IsReference && !Args.Passed.empty())
     return Args.Passed.front();
   if (Constructor->isTrivial() && !Construct->requiresZeroInitialization())
     return Empty;
   if (Own.isKnown() && Args.Contents.size() == 1 &&
       Args.Contents.front().Type.isKnown())
-    return convert(Args.Contents.front(), Own);
+    return convert(F, Args.Contents.front(), Own);
   if (Own.isKnown() || Atomic || Type->isArrayType())
     return Value::unknown(symbol(Construct));
 
-  const Value Place = temporary(Construct, Empty);
-  Args.Passed.insert(Args.Passed.begin(), Place);
-  Args.Contents.insert(Args.Contents.begin(), Typed{Empty, {}});
-  invoke(Construct, Constructor, std::move(Args));
-  return load(Place, Type);
+  const Value Place = F.temporary(Construct, Empty);
+  invokeOn(F, Place, Construct, Constructor, std::move(Args));
+  return F.load(Place, Type);
+}
+
+void destroy(Frame &F, const Value &Place, QualType Type, const Expr *Made) {
+  forEachDestructor(Type, [&](const CXXDestructorDecl *Destructor,
+                              ArrayRef<const FieldDecl *> Path) {
+    Value Part = Place;
+    for (const FieldDecl *Field : Path)
+      Part = F.member(Part, Field);
+    if (F.Now.isReachable())
+      invokeOn(F, Part, Made, Destructor, {});
+  });
 }
 
 } // namespace tl_atomic

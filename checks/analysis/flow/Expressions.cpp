@@ -1,37 +1,35 @@
-//===- Expressions.cpp - Interprets expressions ---------------------------===//
+//===- Expressions.cpp - Transfer of names, members and values ------------===//
 
-#include "analysis/flow/Interpreter.h"
-#include "analysis/flow/Pointers.h"
+#include "analysis/Layout.h"
+#include "analysis/flow/Transfer.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
 
 namespace tl_atomic {
 
-Value Interpreter::eval(const Expr *E) {
-  if (!E || E->getType().isNull() || !Now.isReachable() || Callees.isTooDeep(E))
+Value valueOf(Frame &F, const Expr *E) {
+  if (!E)
     return Value::unknown(symbol(E));
-  Value V = dispatch(E);
-  if (!E->isGLValue())
-    return complete(std::move(V), E->getType());
-  if (!V.Address)
-    V.Address = pointerTo(E->getType(), V.Id, nullptr);
-  return V;
+  if (const auto Known = F.Values.find(E); Known != F.Values.end())
+    return Known->second;
+  // An element with no value lies on a path that is not taken.
+  return F.Flow.isElement(E) ? Value::undefined(symbol(E)) : compute(F, E);
 }
 
-Typed Interpreter::read(const Expr *E) {
-  Value V = eval(E);
+Typed read(Frame &F, const Expr *E) {
+  Value V = valueOf(F, E);
   if (E->isGLValue() && !E->getType().isNull())
-    V = load(V, E->getType());
-  return {std::move(V), Words.element(E->getType()), E};
+    V = F.load(V, E->getType());
+  return {std::move(V), F.Words.element(E->getType()), E};
 }
 
-std::optional<Value> Interpreter::fold(const Expr *E) const {
+std::optional<Value> fold(const Frame &F, const Expr *E) {
   Expr::EvalResult Result;
   if (E->isValueDependent() ||
       (!E->getType()->isArithmeticType() && !E->getType()->isEnumeralType()))
     return std::nullopt;
-  if (!E->EvaluateAsRValue(Result, Words.context()) || Result.HasSideEffects)
+  if (!E->EvaluateAsRValue(Result, F.Words.context()) || Result.HasSideEffects)
     return std::nullopt;
   if (Result.Val.isFloat())
     return floating(Result.Val.getFloat());
@@ -40,258 +38,71 @@ std::optional<Value> Interpreter::fold(const Expr *E) const {
   return Value::integer(Result.Val.getInt().extOrTrunc(64).getSExtValue());
 }
 
-static bool isImplied(const CastExpr *Cast) {
-  const auto *Implicit = dyn_cast<ImplicitCastExpr>(Cast);
-  return Implicit && !Implicit->isPartOfExplicitCast();
+static Value dependent(Frame &F, const Expr *E, Symbol Operand = 0) {
+  return F.derive(Value::unseen(symbol(E)), {Term::Dependent, {Operand}});
 }
 
-Value Interpreter::evalCast(const CastExpr *Cast) {
-  const Expr *Operand = Cast->getSubExpr();
-  const QualType From = Operand->getType(), To = Cast->getType();
-  const Element Target = Words.element(To);
-  Value V = eval(Operand);
-  switch (Cast->getCastKind()) {
-  case CK_LValueToRValue:
-    return load(V, To);
-  case CK_LValueToRValueBitCast:
-    return reinterpret({load(V, From), Words.element(From)}, Target);
-  case CK_ArrayToPointerDecay:
-    if (V.Address)
-      V.Address->IsElement = true;
-    return V;
-  case CK_LValueBitCast:
-    if (V.Address)
-      V.Address = castPointer(*V.Address, From, To, Words);
-    return V;
-  case CK_BitCast:
-  case CK_IntegralToPointer:
-    if (!V.Address && !V.Bits.isZero()) {
-      V.Address.emplace();
-      V.Bits.resetAll();
-    }
-    if (V.Address)
-      V.Address = castPointer(*V.Address, From->getPointeeType(),
-                              To->getPointeeType(), Words);
-    return V;
-  case CK_NullToPointer:
-    return Value::integer(0);
-  case CK_PointerToBoolean:
-    return toBool(V);
-  case CK_IntegralCast:
-  case CK_IntegralToBoolean:
-  case CK_IntegralToFloating:
-  case CK_FloatingToBoolean:
-  case CK_FloatingCast:
-    return convert({V, Words.element(From), Operand}, Target);
-  case CK_FloatingToIntegral: {
-    Value Converted = convert({V, Words.element(From), Operand}, Target);
-    Converted.IsTruncated |= isImplied(Cast) && !V.IsWhole;
-    return Converted;
-  }
-  case CK_UserDefinedConversion:
-    V.IsTruncated |= isImplied(Cast) && Target.isInteger() &&
-                     Target.Kind != Scalar::Bool && V.Source.isFloating();
-    return V;
-  case CK_NoOp:
-  case CK_ConstructorConversion:
-  case CK_PointerToIntegral:
-  case CK_DerivedToBase:
-  case CK_UncheckedDerivedToBase:
-  case CK_BaseToDerived:
-  case CK_AddressSpaceConversion:
-    return V;
-  default:
-    return Value::unknown(symbol(Cast));
-  }
-}
+static Value variable(Frame &F, const ValueDecl *D, const Expr *Use) {
+  if (const FieldDecl *Field = F.Captures.lookup(D))
+    return F.member(F.This, Field);
+  if (const auto *Binding = dyn_cast<BindingDecl>(D);
+      Binding && Binding->getBinding())
+    return valueOf(F, Binding->getBinding());
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  if (!Variable)
+    return Value::unknown(symbol(D));
 
-Value Interpreter::evalMember(const MemberExpr *E) {
-  Value Object = eval(E->getBase());
-  const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
-  if (!Field)
-    return E->isGLValue() ? variable(E->getMemberDecl(), E)
-                          : fold(E).value_or(Value::unknown(symbol(E)));
-  if (!E->isArrow() && !E->getBase()->isGLValue())
-    Object = temporary(E->getBase(), Object);
-  const Value Place = member(Object, Field);
-  return E->isGLValue() ? Place : load(Place, E->getType());
-}
-
-Value Interpreter::offset(Value Base, QualType Pointee, const Value &Index,
-                          bool Subtracts) {
-  if (!Index.Bits.isZero())
-    Base.Id = symbol(Base.Id, Index.Id, Subtracts, Words.sizeOf(Pointee));
-  Base.Bits.resetAll();
-  if (!Base.Address)
-    return Base;
-  Base.Address = advance(*Base.Address, Pointee, Index, Subtracts, Words);
-  Base.Address->IsRealigned |= Inspected.contains(Index.Id);
-  return Base;
-}
-
-Value Interpreter::apply(BinaryOperatorKind Op, const Typed &L, const Typed &R,
-                         QualType LeftType, const Expr *Where) {
-  if (BinaryOperator::isComparisonOp(Op)) {
-    if (L.Type.isFloating() && (L.V.IsObserved || R.V.IsObserved)) {
-      if (AssumesNaN)
-        return Value::integer(Op == BO_NE);
-      if (BinaryOperator::isEqualityOp(Op) && L.V.Id != R.V.Id)
-        RetryTest = Where;
-    }
-    Compared.insert(L.V.Id);
-    Compared.insert(R.V.Id);
-    return compare(Op, L, R, Where);
+  const Symbol Cell = symbol(Variable->getCanonicalDecl());
+  if (Variable->getType().isConstQualified() && !F.Now.cell(Cell)) {
+    if (Use->isValueDependent())
+      return F.temporary(Use, dependent(F, Use));
+    if (std::optional<Value> Constant = fold(F, Use))
+      return F.temporary(Use, std::move(*Constant));
   }
-
-  if (BinaryOperator::isAdditiveOp(Op) && L.V.Address && !R.V.Address)
-    return offset(L.V, LeftType->getPointeeType(), R.V, Op == BO_Sub);
-  if (Op == BO_Add && R.V.Address && !L.V.Address && R.Source)
-    return offset(R.V, R.Source->getType()->getPointeeType(), L.V, false);
-
-  if ((Op == BO_And || Op == BO_Rem) && L.V.Address) {
-    Inspected.insert(L.V.Address->Cell);
-    Out.InspectsAddresses = true;
-    if (Op == BO_And && R.V.Bits.countMinLeadingOnes() > 0) {
-      Value Rounded = L.V;
-      Rounded.Id = symbol(L.V.Id, R.V.Id);
-      Rounded.Address->IsRealigned = Rounded.Address->IsElement = true;
-      return Rounded;
-    }
-  } else if ((Op == BO_And && R.V.Bits.getMaxValue().ule(3)) ||
-             (Op == BO_Rem && R.V.Bits.getMaxValue().ule(4))) {
-    Inspected.insert(L.V.Id);
-  }
-
-  Value V = calculate(Op, L, R, Where);
-  if (BinaryOperator::isAdditiveOp(Op) && R.V.constant() &&
-      Inspected.contains(L.V.Id))
-    Inspected.insert(V.Id);
-  // A sum that the code compares, or whose lane it does, may well be bounded.
-  if (V.Lane.Exceeds == Excess::Carry && V.Lane.Sum &&
-      (Compared.contains(V.Lane.Sum) ||
-       (V.Lane.Sum == V.Id &&
-        Compared.contains(L.V.IsObserved ? L.V.Id : R.V.Id))))
-    V.Lane = {};
-  return V;
-}
-
-Value Interpreter::evalUnary(const UnaryOperator *E) {
-  const Expr *Operand = E->getSubExpr();
-  switch (E->getOpcode()) {
-  case UO_AddrOf:
-  case UO_Deref:
-  case UO_Plus:
-  case UO_Extension:
-    return eval(Operand);
-  case UO_Minus:
-    if (E->getType()->isRealFloatingType())
-      if (std::optional<Value> Constant = fold(E))
-        return *Constant;
-    return negate(read(Operand));
-  case UO_Not:
-    return complement(read(Operand));
-  case UO_LNot:
-    return logicalNot(read(Operand).V);
-  default:
-    break;
-  }
-  const Value Place = eval(Operand);
-  if (!E->isIncrementDecrementOp())
-    return Value::unknown(symbol(E));
-  const QualType Type = Operand->getType();
-  const Typed Old{load(Place, Type), Words.element(Type), Operand};
-  store(Place,
-        apply(E->isIncrementOp() ? BO_Add : BO_Sub, Old,
-              {Value::integer(1), {Scalar::S32}}, Type, E),
-        Type);
-  return E->isPrefix() ? Place : Old.V;
-}
-
-Value Interpreter::evalBinary(const BinaryOperator *E) {
-  const Expr *Left = E->getLHS(), *Right = E->getRHS();
-  if (E->isCommaOp()) {
-    eval(Left);
-    return eval(Right);
-  }
-  if (E->isLogicalOp()) {
-    const State Fails = branch(E);
-    const bool CanHold = Now.isReachable();
-    Now.merge(Fails, symbol(E));
-    return CanHold == Fails.isReachable() ? Value::unknown(symbol(E))
-                                          : Value::integer(CanHold);
-  }
-  if (!E->isAssignmentOp()) {
-    const Typed L = read(Left), R = read(Right);
-    return apply(E->getOpcode(), L, R, Left->getType(), E);
-  }
-
-  const Typed R = read(Right);
-  const Value Place = eval(Left);
-  const QualType Type = Left->getType();
-  Value New = R.V;
-  if (const auto *Compound = dyn_cast<CompoundAssignOperator>(E)) {
-    const Element Own = Words.element(Type);
-    const Element Wide = Words.element(Compound->getComputationLHSType());
-    const Typed L{convert({load(Place, Type), Own, Left}, Wide), Wide, Left};
-    New = apply(BinaryOperator::getOpForCompoundAssignment(E->getOpcode()), L,
-                R, Type, E);
-    New = convert({New, Wide, E}, Own);
-  }
-  if (Left->refersToBitField())
-    New = Value::unknown(symbol(E));
-  store(Place, New, Type);
+  const Value Place = placeOf(F, Variable);
+  if (Variable->getType()->isReferenceType())
+    return F.load(Place, Variable->getType());
   return Place;
 }
 
-Value Interpreter::evalConditional(const ConditionalOperator *E) {
-  // Two variables as operands make an lvalue; their values are what matters.
-  const bool IsNumber = E->isGLValue() && Words.element(E->getType()).isKnown();
-  struct Arm {
-    Value Result, Content;
-    bool IsTaken;
-  };
-  const auto Run = [&](const Expr *Operand) {
-    Arm A{eval(Operand), {}, Now.isReachable()};
-    if (IsNumber)
-      A.Content = load(A.Result, E->getType());
-    return A;
-  };
-  State Other = branch(E->getCond());
-  const Arm True = Run(E->getTrueExpr());
-  std::swap(Now, Other);
-  const Arm False = Run(E->getFalseExpr());
-  Now.merge(Other, symbol(E));
-  if (!True.IsTaken || !False.IsTaken)
-    return True.IsTaken ? True.Result : False.Result;
-
-  Value V = join(True.Result, False.Result, symbol(E));
-  if (IsNumber && V.Address && !V.Address->Cell) {
-    escape(True.Result, E->getType().isConstQualified() || IsUserCode);
-    V.Address->Cell = symbol(E);
-    V.Address->IsElement = false;
-    Now.setCell(symbol(E), join(True.Content, False.Content, symbol(E)));
-    Scoped.push_back(symbol(E));
-  }
-  return V;
+static Value computeMember(Frame &F, const MemberExpr *E) {
+  const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
+  if (!Field)
+    return E->isGLValue() ? variable(F, E->getMemberDecl(), E)
+                          : fold(F, E).value_or(Value::unknown(symbol(E)));
+  Value Object = valueOf(F, E->getBase());
+  if (!E->isArrow() && !E->getBase()->isGLValue())
+    Object = F.temporary(E->getBase(), Object);
+  const Value Place = F.member(Object, Field);
+  return E->isGLValue() ? Place : F.load(Place, E->getType());
 }
 
-Value Interpreter::evalList(const Expr *E, ArrayRef<Expr *> Items) {
+static Value computeThis(Frame &F) {
+  if (!F.CapturedThis)
+    return F.This;
+  const Value Place = F.member(F.This, F.CapturedThis);
+  const QualType Type = F.CapturedThis->getType();
+  return Type->isPointerType() ? F.load(Place, Type) : Place;
+}
+
+static Value computeList(Frame &F, const Expr *E, ArrayRef<Expr *> Items) {
   const QualType Type = E->getType();
   const auto *List = dyn_cast<InitListExpr>(E);
   if (List && List->isTransparent())
-    return eval(Items.front());
+    return valueOf(F, Items.front());
 
   Value V = Value::unknown(symbol(E));
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (Class && !Class->isUnion() && !Words.element(Type).isKnown()) {
+  if (Class && !Class->isUnion() && !F.Words.element(Type).isKnown()) {
+    V.Padded = paddedRecord(Type, F.Words);
     auto Field = Class->field_begin();
     for (const auto &[Index, Item] : llvm::enumerate(Items)) {
-      Value Member = eval(Item);
+      Value Member = valueOf(F, Item);
       if (Index < Class->getNumBases()) {
         llvm::append_range(V.Members, Member.Members);
       } else if (Field != Class->field_end()) {
         if (!Member.Meaning.isKnown())
-          Member.Meaning = Words.element(Field->getType());
+          Member.Meaning = F.Words.element(Field->getType());
         V.setMember(*Field++, std::move(Member));
       }
     }
@@ -301,33 +112,81 @@ Value Interpreter::evalList(const Expr *E, ArrayRef<Expr *> Items) {
   // The elements of an array or a vector share one set of facts.
   V.IsUndefined = true;
   for (const Expr *Item : Items) {
-    Value Part = eval(Item);
+    Value Part = valueOf(F, Item);
     if (Item && !Part.Meaning.isKnown())
-      Part.Meaning = Words.payload(Item->getType());
+      Part.Meaning = F.Words.payload(Item->getType());
     V = join(V, Part, symbol(E));
   }
   if (List && List->hasArrayFiller()) {
     Value Zero = Value::integer(0);
-    Zero.Meaning = Words.payload(Type);
+    Zero.Meaning = F.Words.payload(Type);
     V = join(V, Zero, symbol(E));
   }
   return V.IsUndefined ? Value::unknown(symbol(E)) : V;
 }
 
-Value Interpreter::evalLambda(const LambdaExpr *E) {
+static Value computeLambda(Frame &F, const LambdaExpr *E) {
   Value Closure = Value::unknown(symbol(E));
   for (const auto &[Field, Initializer] :
        llvm::zip(E->getLambdaClass()->fields(), E->capture_inits()))
-    Closure.setMember(Field, eval(Initializer));
+    Closure.setMember(Field, valueOf(F, Initializer));
   return Closure;
+}
+
+static Value materialise(Frame &F, const MaterializeTemporaryExpr *E) {
+  Value Place = F.temporary(E, valueOf(F, E->getSubExpr()));
+  if (E->getExtendingDecl()) {
+    F.Temporaries.pop_back();
+    spare(F, E->getSubExpr());
+  }
+  return Place;
+}
+
+/// The arguments go on to the constructor that this one inherits.
+static Value inherit(Frame &F, const CXXInheritedCtorInitExpr *E) {
+  Arguments Args;
+  Args.Passed.push_back(F.This);
+  for (const ParmVarDecl *Parameter : F.Function->parameters())
+    if (const SharedValue Given =
+            F.Now.cell(symbol(Parameter->getCanonicalDecl())))
+      Args.Passed.push_back(*Given);
+  for (const Value &Each : Args.Passed)
+    Args.Contents.push_back({Each, {}});
+  invoke(F, E, E->getConstructor(), std::move(Args));
+  return Value::unknown(symbol(E));
+}
+
+/// For an expression that may do anything to its operands.
+static Value giveUp(Frame &F, const Expr *E) {
+  Symbol Operands = 0;
+  if (!isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, CXXTypeidExpr>(E)) {
+    for (const Stmt *Child : E->children()) {
+      if (const auto *Operand = dyn_cast_or_null<Expr>(Child)) {
+        const Value V = valueOf(F, Operand);
+        F.escape(V, !Operand->getType().isNull() &&
+                        Operand->getType().isConstQualified());
+        Operands = F.Table.both(Operands, V.Id);
+      }
+    }
+  }
+  if (isa<CallExpr, RecoveryExpr>(E))
+    F.record({Event::Opaque, E});
+  return E->isInstantiationDependent() ? dependent(F, E, Operands)
+                                       : Value::unknown(symbol(E));
 }
 
 /// The expression that \p E only wraps, if it is such a wrapper.
 static const Expr *unwrap(const Expr *E) {
-  if (const auto *Parens = dyn_cast<ParenExpr>(E))
-    return Parens->getSubExpr();
-  if (const auto *Cleanups = dyn_cast<ExprWithCleanups>(E))
-    return Cleanups->getSubExpr();
+  if (const Expr *Inner = E->IgnoreParens(); Inner != E)
+    return Inner;
+  if (const auto *Full = dyn_cast<FullExpr>(E))
+    return Full->getSubExpr();
+  if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(E))
+    return Opaque->getSourceExpr();
+  if (const auto *Property = dyn_cast<PseudoObjectExpr>(E))
+    return Property->getResultExpr();
+  if (const auto *Block = dyn_cast<StmtExpr>(E))
+    return dyn_cast_or_null<Expr>(Block->getSubStmt()->body_back());
   if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E))
     return Bound->getSubExpr();
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
@@ -341,68 +200,59 @@ static const Expr *unwrap(const Expr *E) {
   return nullptr;
 }
 
-Value Interpreter::dispatch(const Expr *E) {
+static Value dispatch(Frame &F, const Expr *E) {
+  if (isa<CXXBindTemporaryExpr>(E))
+    F.Doomed.push_back(E);
   if (const Expr *Inner = unwrap(E))
-    return eval(Inner);
-  if (const auto *Cast = dyn_cast<CastExpr>(E))
-    return evalCast(Cast);
+    return valueOf(F, Inner);
   if (const auto *Name = dyn_cast<DeclRefExpr>(E); Name && E->isGLValue())
-    return variable(Name->getDecl(), E);
+    return variable(F, Name->getDecl(), E);
+  if (E->isTypeDependent())
+    return giveUp(F, E);
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return computeCast(F, Cast);
   if (const auto *Call = dyn_cast<CallExpr>(E))
-    return evalCall(Call);
+    return computeCall(F, Call);
   if (const auto *Binary = dyn_cast<BinaryOperator>(E))
-    return evalBinary(Binary);
+    return computeBinary(F, Binary);
   if (const auto *Unary = dyn_cast<UnaryOperator>(E))
-    return evalUnary(Unary);
+    return computeUnary(F, Unary);
   if (const auto *Member = dyn_cast<MemberExpr>(E))
-    return evalMember(Member);
-  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
-    const Value Base = eval(Subscript->getBase());
-    return offset(Base, E->getType(), eval(Subscript->getIdx()), false);
-  }
-  if (const auto *Conditional = dyn_cast<ConditionalOperator>(E))
-    return evalConditional(Conditional);
+    return computeMember(F, Member);
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
+    return F.element(valueOf(F, Subscript->getBase()), E->getType(),
+                     valueOf(F, Subscript->getIdx()), false);
+  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
+    return computeChoice(F, Choice);
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
-    return evalConstruct(Construct);
+    return computeConstruct(F, Construct);
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
-    return temporary(E, eval(Temporary->getSubExpr()));
+    return materialise(F, Temporary);
   if (const auto *List = dyn_cast<InitListExpr>(E))
-    return evalList(E, List->inits());
+    return computeList(F, E, List->inits());
   if (const auto *List = dyn_cast<CXXParenListInitExpr>(E))
-    return evalList(E, List->getInitExprs());
+    return computeList(F, E, List->getInitExprs());
   if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
-    return evalLambda(Lambda);
-  if (isa<CXXThisExpr>(E)) {
-    if (!CapturedThis)
-      return This;
-    const Value Place = member(This, CapturedThis);
-    return CapturedThis->getType()->isPointerType()
-               ? load(Place, CapturedThis->getType())
-               : Place;
-  }
-  if (const auto *Block = dyn_cast<StmtExpr>(E)) {
-    Value Last = Value::unknown(symbol(E));
-    execBlock(Block->getSubStmt(), &Last);
-    return Last;
-  }
-  if (const auto *Property = dyn_cast<PseudoObjectExpr>(E)) {
-    // threadIdx.x and its like: the same at every mention.
-    const auto *Getter = dyn_cast_or_null<CallExpr>(Property->getResultExpr());
-    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(
-        Getter ? Getter->getCalleeDecl() : nullptr);
-    Value V = Value::unknown(Method ? symbol(Method) : symbol(E));
-    V.IsUnitStride = Method && simpleName(Method).ends_with("_x") &&
-                     simpleName(Method->getParent()).contains("threadIdx");
-    return V;
-  }
+    return computeLambda(F, Lambda);
+  if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E))
+    return inherit(F, Inherited);
+  if (isa<CXXThisExpr>(E))
+    return computeThis(F);
   if (!E->isGLValue())
-    if (std::optional<Value> Constant = fold(E))
+    if (std::optional<Value> Constant = fold(F, E))
       return *Constant;
-  if (!isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, CXXTypeidExpr>(E))
-    for (const Stmt *Child : E->children())
-      if (const auto *Operand = dyn_cast_or_null<Expr>(Child))
-        escape(eval(Operand), /*IsReadOnly=*/false);
-  return Value::unknown(symbol(E));
+  return giveUp(F, E);
+}
+
+Value compute(Frame &F, const Expr *E) {
+  if (E->getType().isNull())
+    return Value::unknown(symbol(E));
+  Value V = dispatch(F, E);
+  if (!E->isGLValue())
+    return F.complete(std::move(V), E->getType());
+  if (!V.Address)
+    V.Address = pointerTo(E->getType(), V.Id);
+  return V;
 }
 
 } // namespace tl_atomic

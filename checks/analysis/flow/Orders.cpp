@@ -1,6 +1,6 @@
 //===- Orders.cpp - Holds a callee to the order asked of it ---------------===//
 
-#include "analysis/flow/Interpreter.h"
+#include "analysis/flow/Transfer.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -14,19 +14,9 @@ static std::optional<unsigned> orderPosition(const FunctionDecl *Callee,
   const std::optional<Api> Shape = Words.api(Callee);
   if (Shape && Shape->takesOrder() && Shape->operands() + 1 < Contents.size())
     return Shape->operands() + 1;
-  // The object, if there is one, has no parameter.
-  const size_t First =
-      Contents.size() -
-      std::min<size_t>(Contents.size(), Callee->getNumParams());
-  for (const auto &[Index, Parameter, Argument] :
-       llvm::enumerate(Callee->parameters().take_front(Contents.size()),
-                       Contents.drop_front(First))) {
-    const std::string Name = simpleName(Parameter).lower();
-    if (Argument.Type.isInteger() &&
-        (Argument.V.IsOrder || (StringRef(Name).starts_with("mem") &&
-                                StringRef(Name).ends_with("order"))))
-      return First + Index;
-  }
+  for (const auto &[Index, Argument] : llvm::enumerate(Contents))
+    if (Argument.Type.isInteger() && Argument.V.IsOrder)
+      return Index;
   return std::nullopt;
 }
 
@@ -45,15 +35,15 @@ static Order delivered(const Effect &E) {
                     E.FenceBefore, E.FenceAfter);
 }
 
-std::optional<UnmetOrder> Interpreter::unmetOrder(const Summary &Callee,
-                                                  Arguments Args) {
-  if (!IsUserCode || Callee.Effects.empty())
+std::optional<UnmetOrder> unmetOrder(Frame &F, const Summary &Callee,
+                                     Arguments Args) {
+  if (!F.IsUserCode || Callee.Effects.empty())
     return std::nullopt;
   // libcu++ drops an order only where the scope makes it void.
   if (outermostNamespace(Callee.Function) == "cuda")
     return std::nullopt;
   const std::optional<unsigned> Position =
-      orderPosition(Callee.Function, Args.Contents, Words);
+      orderPosition(Callee.Function, Args.Contents, F.Words);
 
   if (const std::optional<int64_t> Number =
           Position ? Args.Contents[*Position].V.constant()
@@ -71,9 +61,9 @@ std::optional<UnmetOrder> Interpreter::unmetOrder(const Summary &Callee,
   if (!Position || Args.Contents[*Position].Source->isGLValue())
     return std::nullopt;
   Args.Passed[*Position] = Value::integer(llvm::to_underlying(Order::SeqCst));
-  State Scratch = Now;
+  State Scratch = F.Now;
   const std::optional<Outcome> Probe =
-      Callees.call(Callee.Function, Args.Passed, Scratch, symbol(&Callee));
+      F.Callees.call(Callee.Function, Args.Passed, F, Scratch, symbol(&Callee));
   if (!Probe || llvm::any_of(Probe->Callee->Effects, [](const Effect &E) {
         return delivered(E) != Order::Relaxed;
       }))

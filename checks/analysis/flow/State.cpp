@@ -37,6 +37,8 @@ static Value replaced(const Value &Whole, ArrayRef<const FieldDecl *> Path,
     Member.IsUndefined = Whole.IsUndefined;
   Value Result = Value::unknown(Id);
   Result.Members = Whole.Members;
+  Result.Padded = Whole.Padded;
+  Result.IsFromHost = Whole.IsFromHost;
   Result.setMember(Path.front(),
                    replaced(Member, Path.drop_front(), Content, IsElement, Id));
   return Result;
@@ -46,8 +48,10 @@ void State::write(const Pointer &P, const Value &Content, Symbol Id) {
   if (!P.Cell)
     return;
   const SharedValue Old = cell(P.Cell);
-  setCell(P.Cell, replaced(Old ? *Old : Value::unknown(Id), P.Path, Content,
-                           P.IsElement, Id));
+  const Value Absent =
+      P.Spaces == Shared ? Value::unseen(Id) : Value::unknown(Id);
+  setCell(P.Cell,
+          replaced(Old ? *Old : Absent, P.Path, Content, P.IsElement, Id));
 }
 
 void State::assume(const Value &Condition, bool Holds) {
@@ -65,24 +69,20 @@ void State::assume(const Value &Condition, bool Holds) {
       Content = std::move(Unsure);
     }
   }
-  const SignTest &Test = Condition.Test;
-  if (!Test.Subject)
-    return;
-  SignFact &Fact = Facts[Test.Subject];
-  const Signs Narrowed = Fact.Sign & (Holds ? Test.IfTrue : Test.IfFalse);
-  if (Narrowed != Fact.Sign)
-    Fact = {Narrowed, Test.Where};
+  for (const SignTest &Test : Condition.Tests) {
+    const Signs Known = Facts.lookup(Test.Subject).Sign;
+    const Signs Narrowed = Known & (Holds ? Test.IfTrue : Test.IfFalse);
+    if (Narrowed != Known)
+      Facts[Test.Subject] = {Narrowed, Test.Where};
+  }
 }
 
 void State::refine(Value &V) const {
-  const SignFact Fact = Facts.lookup(V.Id);
-  if (isWithin(V.Sign, Fact.Sign | Lowest))
-    return;
-  V.Sign &= Fact.Sign;
-  V.Guard = Fact.Guard;
+  if (const auto Fact = Facts.find(V.Id); Fact != Facts.end())
+    V.narrow(Fact->second.Sign, Fact->second.Guard);
 }
 
-void State::merge(const State &Other, Symbol Where) {
+void State::merge(const State &Other, Symbol Where, Joined Tell) {
   if (!Other.IsReachable)
     return;
   if (!IsReachable) {
@@ -99,6 +99,8 @@ void State::merge(const State &Other, Symbol Where) {
       refine(A);
       Other.refine(B);
       Content = std::make_shared<const Value>(join(A, B, symbol(Where, Cell)));
+      if (Tell)
+        Tell(*Content, A, B);
     }
   }
   for (const Symbol Cell : Lost)
@@ -112,13 +114,20 @@ void State::merge(const State &Other, Symbol Where) {
   }
   for (const Symbol Subject : Lost)
     Facts.erase(Subject);
+
+  for (const auto &[Object, Theirs] : Other.Versions)
+    Versions.try_emplace(Object);
+  for (auto &[Object, Mine] : Versions)
+    if (Mine != Other.version(Object))
+      Mine = symbol(Where, Object);
 }
 
 bool State::mergeAndWiden(const State &Other, Symbol Where) {
   const State Before = *this;
   merge(Other, Where);
-  bool Changed =
-      IsReachable != Before.IsReachable || Cells.size() != Before.Cells.size();
+  bool Changed = IsReachable != Before.IsReachable ||
+                 Cells.size() != Before.Cells.size() ||
+                 Versions != Before.Versions;
   for (auto &[Cell, Content] : Cells) {
     const SharedValue Old = Before.cell(Cell);
     if (!Old || Old == Content || *Old == *Content)
@@ -129,6 +138,22 @@ bool State::mergeAndWiden(const State &Other, Symbol Where) {
     Changed = true;
   }
   return Changed;
+}
+
+void State::resume(const State &Entry, const State &Head, Symbol Where) {
+  for (const auto &[Cell, Before] : Entry.Cells) {
+    const SharedValue After = Head.cell(Cell), Mine = cell(Cell);
+    if (!After) {
+      forget(Cell);
+    } else if (Mine && After != Before && !(*After == *Before)) {
+      Value Wider = join(*Mine, *After, symbol(Where, Cell));
+      widen(Wider, *After);
+      setCell(Cell, std::move(Wider));
+    }
+  }
+  for (const auto &[Object, After] : Head.Versions)
+    if (After != Entry.version(Object))
+      Versions[Object] = After;
 }
 
 } // namespace tl_atomic

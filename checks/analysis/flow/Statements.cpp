@@ -1,364 +1,158 @@
-//===- Statements.cpp - Interprets control flow ---------------------------===//
+//===- Statements.cpp - Transfer of declarations and statements -----------===//
 
-#include "analysis/flow/Interpreter.h"
-#include "analysis/flow/Pointers.h"
+#include "analysis/flow/Transfer.h"
 #include "frontend/Shared.h"
 #include "clang/AST/ASTLambda.h"
-#include "clang/AST/StmtCXX.h"
-#include "clang/Basic/Stack.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
-using llvm::SaveAndRestore;
 
 namespace tl_atomic {
 
-// Widening settles an ordinary loop in three.
-constexpr unsigned MaxLoopRounds = 12;
+Symbol resultCell(const Frame &F) { return symbol(F.Function, "result"); }
 
-Interpreter::Interpreter(Summaries &Callees, const FunctionDecl *Function)
-    : Callees(Callees), Words(Callees.words()), Function(Function),
-      IsUserCode(Words.isUserCode(Function)) {
-  Out.Function = Function;
-  Out.Result.IsUndefined = true;
+static Symbol cellOf(const VarDecl *Variable) {
+  return symbol(Variable->getCanonicalDecl());
 }
 
-void Interpreter::bind(const Inputs &In) {
+void bindParameters(Frame &F, const Inputs &In) {
+  const bool IsKernel = isKernel(F.Function);
+  F.IsOpen = In.Arguments.empty() && !IsKernel &&
+             (F.Function->getNumParams() > 0 || isa<CXXMethodDecl>(F.Function));
   for (const auto &[Cell, Content] : In.Cells)
-    Now.setCell(Cell, Content);
+    F.Now.setCell(Cell, Content);
+  F.Now.setCell(resultCell(F), Value::undefined(0));
   ArrayRef<Value> Rest = In.Arguments;
   const auto Next = [&](const Decl *D) {
-    return Rest.empty() ? Value::unknown(symbol(D, "input"))
-                        : Rest.consume_front();
+    if (!Rest.empty())
+      return Rest.consume_front();
+    const Symbol Id = symbol(D, "input");
+    return F.derive(IsKernel ? Value::unknown(Id) : Value::unseen(Id),
+                    Term::Input);
   };
 
-  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  const auto *Method = dyn_cast<CXXMethodDecl>(F.Function);
   if (Method && Method->isImplicitObjectMemberFunction()) {
-    This = complete(Next(Method), Method->getThisType());
+    F.This = F.complete(Next(Method), Method->getThisType());
     if (isLambdaCallOperator(Method))
-      Method->getParent()->getCaptureFields(Captures, CapturedThis);
+      Method->getParent()->getCaptureFields(F.Captures, F.CapturedThis);
   }
-  for (const ParmVarDecl *Parameter : Function->parameters()) {
-    Value V = complete(Next(Parameter), Parameter->getType(), Parameter);
-    if (V.Address && isKernel(Function))
+  for (const ParmVarDecl *Parameter : F.Function->parameters()) {
+    Value V = F.complete(Next(Parameter), Parameter->getType());
+    if (V.Address && IsKernel)
       V.Address->Spaces = Global;
+    V.IsFromHost |= IsKernel && Parameter->getType()->isRecordType();
     if (!V.Meaning.isKnown())
-      V.Meaning = Words.element(Parameter->getType());
-    Now.setCell(symbol(Parameter->getCanonicalDecl()), std::move(V));
+      V.Meaning = F.Words.element(Parameter->getType());
+    F.Now.setCell(cellOf(Parameter), std::move(V));
   }
 }
 
-void Interpreter::initialiseMembers(const CXXConstructorDecl *Constructor,
-                                    const Inputs &In) {
-  for (const CXXCtorInitializer *Initializer : Constructor->inits()) {
-    const Expr *Init = Initializer->getInit();
-    if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Init)) {
-      Callees.call(Inherited->getConstructor(), In.Arguments, Now,
-                   symbol(Init));
-      continue;
-    }
-    const Value V = eval(Init);
-    if (!This.Address)
-      continue;
-    if (const FieldDecl *Field = Initializer->getAnyMember()) {
-      Value Place = This;
-      Place.Address = memberOf(*This.Address, Field, Words);
-      store(Place, V, Field->getType());
-      continue;
-    }
-    // A base, or the constructor that this one delegates to.
-    for (const auto &[Field, Member] : V.Members)
-      Now.write(memberOf(*This.Address, Field, Words), *Member,
-                symbol(Initializer));
+Value placeOf(Frame &F, const VarDecl *Variable) {
+  Value Place = Value::unknown(symbol(Variable->getCanonicalDecl(), "address"));
+  Place.Address = addressOf(Variable, isHostOnly(F.Function));
+  if (!Variable->hasLocalStorage()) {
+    Place.Id = cellOf(Variable);
+    F.Table.define(Place.Id, Term::Variable);
   }
+  return Place;
 }
 
-static void collectCells(const Value &V, llvm::SetVector<Symbol> &Cells) {
-  if (V.Address && V.Address->Cell)
-    Cells.insert(V.Address->Cell);
-  for (const auto &[Field, Member] : V.Members)
-    collectCells(*Member, Cells);
+void spare(Frame &F, const Expr *Init) {
+  if (!F.Doomed.empty() && Init->isPRValue() &&
+      F.Words.context().hasSameUnqualifiedType(F.Doomed.back()->getType(),
+                                               Init->getType()))
+    F.Doomed.pop_back();
 }
 
-Summary Interpreter::run(const Inputs &In) {
-  bind(In);
-  const State Entry = Now;
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
-    initialiseMembers(Constructor, In);
-  exec(Function->getBody());
-  Returned.merge(Now, symbol(Function));
-
-  llvm::SetVector<Symbol> Visible;
-  for (const Value &Argument : In.Arguments)
-    collectCells(Argument, Visible);
-  for (const auto &[Cell, Content] : In.Cells)
-    collectCells(Content, Visible);
-  for (const Symbol Cell : Visible)
-    if (Returned.cell(Cell) != Entry.cell(Cell))
-      Out.Written.emplace_back(Cell, Returned.cell(Cell));
-  if (Out.Result.IsUndefined)
-    Out.Result = Value::unknown(symbol(Function));
-  collectEffects();
-  return std::move(Out);
+void endStatement(Frame &F, const void *Node) {
+  if (!F.Flow.endsStatement(Node))
+    return;
+  const SmallVector<const Expr *> Doomed = std::exchange(F.Doomed, {});
+  for (const Expr *Made : llvm::reverse(Doomed))
+    if (F.Now.isReachable())
+      destroy(F, F.temporary(Made, valueOf(F, Made)), Made->getType(), Made);
+  for (const Symbol Cell : std::exchange(F.Temporaries, {}))
+    F.Now.forget(Cell);
+  F.Values.clear();
 }
 
-void Interpreter::declare(const VarDecl *Variable) {
+static void declare(Frame &F, const VarDecl *Variable) {
   if (!Variable->hasLocalStorage() && !isShared(Variable))
     return;
-  const Symbol Cell = symbol(Variable->getCanonicalDecl());
-  Scoped.push_back(Cell);
-  Value Empty = Value::unknown(Cell);
-  Empty.IsUndefined = true;
-  Now.setCell(Cell, Empty);
-  if (const Expr *Initializer = Variable->getInit()) {
-    Value Place = Value::unknown(Cell);
-    Place.Address = addressOf(Variable, isHostOnly(Function));
-    store(Place, eval(Initializer), Variable->getType());
+  F.Now.setCell(cellOf(Variable), Value::undefined(cellOf(Variable)));
+  const Expr *Init = Variable->getInit();
+  if (!Init)
+    return;
+  Value V = valueOf(F, Init);
+  if (Init->isTypeDependent() || Variable->getType()->isDependentType()) {
+    F.escape(V, /*IsReadOnly=*/!Variable->getType()->isReferenceType());
+    V = F.derive(Value::unseen(symbol(Variable)), {Term::Dependent, {V.Id}});
   }
+  F.store(placeOf(F, Variable), std::move(V), Variable->getType());
+  spare(F, Init);
 }
 
-State Interpreter::branch(const Expr *Condition) {
-  Condition = Condition->IgnoreParens();
-  if (const auto *Full = dyn_cast<ExprWithCleanups>(Condition))
-    return branch(Full->getSubExpr());
-  if (const auto *Not = dyn_cast<UnaryOperator>(Condition);
-      Not && Not->getOpcode() == UO_LNot) {
-    State Holds = branch(Not->getSubExpr());
-    return std::exchange(Now, std::move(Holds));
-  }
-  if (const auto *Logic = dyn_cast<BinaryOperator>(Condition);
-      Logic && Logic->isLogicalOp() && !isStackNearlyExhausted()) {
-    State Decided = branch(Logic->getLHS());
-    const bool IsOr = Logic->getOpcode() == BO_LOr;
-    if (IsOr)
-      std::swap(Now, Decided);
-    State Fails = branch(Logic->getRHS());
-    (IsOr ? Now : Fails).merge(Decided, symbol(Logic));
-    return Fails;
-  }
-  if (!Now.isReachable())
-    return Now;
-  const Value V = read(Condition).V;
-  State Fails = Now;
-  Fails.assume(V, false);
-  Now.assume(V, true);
-  return Fails;
-}
-
-void Interpreter::execBlock(const CompoundStmt *Block, Value *Last) {
-  const auto EndScope = [&](size_t Depth) {
-    while (Scoped.size() > Depth)
-      Now.forget(Scoped.pop_back_val());
-  };
-  const size_t Outer = Scoped.size();
-  for (const Stmt *Child : Block->body()) {
-    const size_t Before = Scoped.size();
-    if (Last && Child == Block->body_back() && isa<Expr>(Child))
-      *Last = eval(cast<Expr>(Child));
+static void endLifetime(Frame &F, const VarDecl *Variable) {
+  // The value that is returned takes the variable over.
+  if (const Expr *Init = Variable->getInit();
+      Init && !Variable->isNRVOVariable()) {
+    const auto *Extended = dyn_cast<MaterializeTemporaryExpr>(
+        isa<FullExpr>(Init) ? cast<FullExpr>(Init)->getSubExpr() : Init);
+    const Value Place = placeOf(F, Variable);
+    if (Extended)
+      destroy(F, F.load(Place, Variable->getType()), Extended->getType(), Init);
     else
-      exec(Child);
-    if (!isa<DeclStmt, SwitchCase, LabelStmt>(Child))
-      EndScope(Before);
+      destroy(F, Place, Variable->getType(), Init);
   }
-  EndScope(Outer);
+  F.Now.forget(cellOf(Variable));
 }
 
-void Interpreter::execIf(const IfStmt *If) {
-  exec(If->getInit());
-  exec(If->getConditionVariableDeclStmt());
-  if (If->isConsteval()) {
-    exec(If->isNegatedConsteval() ? If->getThen() : If->getElse());
+static void initialise(Frame &F, const CXXCtorInitializer *Initializer) {
+  const Expr *Init = Initializer->getInit();
+  const Value V = valueOf(F, Init);
+  spare(F, Init);
+  if (!F.This.Address)
+    return;
+  if (const FieldDecl *Field = Initializer->getAnyMember()) {
+    Value Place = F.This;
+    Place.Address = memberOf(*F.This.Address, Field, F.Words);
+    F.store(Place, V, Field->getType());
     return;
   }
-  State Other = branch(If->getCond());
-  exec(If->getThen());
-  std::swap(Now, Other);
-  exec(If->getElse());
-  Now.merge(Other, symbol(If));
+  // A base, or the constructor that this one delegates to.
+  for (const auto &[Field, Member] : V.Members)
+    F.Now.write(memberOf(*F.This.Address, Field, F.Words), *Member,
+                symbol(Initializer));
 }
 
-static bool canMatch(const CaseStmt *Case, std::optional<int64_t> Selector,
-                     const ASTContext &Context) {
-  Expr::EvalResult Label;
-  return !Selector || Case->caseStmtIsGNURange() ||
-         Case->getLHS()->isValueDependent() ||
-         !Case->getLHS()->EvaluateAsInt(Label, Context) ||
-         Label.Val.getInt().extOrTrunc(64).getSExtValue() == *Selector;
-}
-
-void Interpreter::execSwitch(const SwitchStmt *Node) {
-  exec(Node->getInit());
-  exec(Node->getConditionVariableDeclStmt());
-  Switch Own;
-  Own.Selector = read(Node->getCond()).V.constant();
-  Own.Entry = std::exchange(Now, State::unreachable());
-  bool HasDefault = false;
-  for (const SwitchCase *Label = Node->getSwitchCaseList(); Label;
-       Label = Label->getNextSwitchCase()) {
-    const auto *Case = dyn_cast<CaseStmt>(Label);
-    HasDefault |= !Case;
-    Own.HasMatch |= Case && Own.Selector && !Case->caseStmtIsGNURange() &&
-                    canMatch(Case, Own.Selector, Words.context());
-  }
-
-  State After = HasDefault || Own.HasMatch ? State::unreachable() : Own.Entry;
-  const SaveAndRestore InSwitch(Cases, &Own);
-  const SaveAndRestore BreaksOut(Breaks, &After);
-  exec(Node->getBody());
-  Now.merge(After, symbol(Node));
-}
-
-void Interpreter::execLabel(const SwitchCase *Label) {
-  const auto *Case = dyn_cast<CaseStmt>(Label);
-  if (Cases && (Case ? canMatch(Case, Cases->Selector, Words.context())
-                     : !Cases->HasMatch))
-    Now.merge(Cases->Entry, symbol(Label));
-  exec(Label->getSubStmt());
-}
-
-/// Runs one round, and returns the state in which it leaves the loop.
-State Interpreter::iterate(const Loop &L) {
-  State Exit = State::unreachable(), Next = State::unreachable();
-  const SaveAndRestore BreaksOut(Breaks, &Exit);
-  const SaveAndRestore GoesOn(Continues, &Next);
-  const auto Test = [&] {
-    exec(L.Variable);
-    if (L.Condition)
-      Exit.merge(branch(L.Condition), symbol(L.Node, "exit"));
-  };
-  if (L.TestsFirst)
-    Test();
-  for (const Stmt *Part : L.Body)
-    exec(Part);
-  Now.merge(Next, symbol(L.Node, "continue"));
-  exec(L.Increment);
-  if (!L.TestsFirst)
-    Test();
-  return Exit;
-}
-
-bool Interpreter::endsOnNaN(const Loop &L, const State &Head) {
-  const SaveAndRestore KeepsEvents(Out);
-  const SaveAndRestore KeepsHeads(LoopHeads);
-  const SaveAndRestore KeepsReturns(Returned);
-  const SaveAndRestore KeepsJumps(HasJumped);
-  const SaveAndRestore Hypothesis(AssumesNaN, true);
-  // The first round may set a flag that the second one tests.
-  Now = Head;
-  iterate(L);
-  if (!Now.isReachable())
-    return true;
-  Returned = State::unreachable();
-  HasJumped = false;
-  return iterate(L).isReachable() || Returned.isReachable() || HasJumped;
-}
-
-void Interpreter::execLoop(const Loop &L) {
-  const SaveAndRestore<const Expr *> OwnTest(RetryTest, nullptr);
-  const size_t FirstEvent = Trace.size();
-  State Head = Now;
-  if (const auto Known = LoopHeads.find(L.Node); Known != LoopHeads.end()) {
-    Head = Known->second;
-    Head.mergeAndWiden(Now, symbol(L.Node));
-  }
-
-  State Exit;
-  for (unsigned Round = 1;; ++Round) {
-    Now = Head;
-    Exit = iterate(L);
-    if (Round > MaxLoopRounds || !Head.mergeAndWiden(Now, symbol(L.Node)))
-      break;
-    if (Round == MaxLoopRounds)
-      Head = State();
-  }
-  LoopHeads[L.Node] = Head;
-
-  if (const Expr *Test = RetryTest; Test && !AssumesNaN && !endsOnNaN(L, Head))
-    for (const Stmt *Node : llvm::drop_begin(Trace, FirstEvent))
-      for (Effect &E : Out.Events[Node].Effects)
-        if (E.Core->Op == Operation::CompareSwap)
-          E.EndlessTest = Test;
-  Now = std::move(Exit);
-}
-
-void Interpreter::execReturn(const ReturnStmt *Return) {
-  if (const Expr *Result = Return->getRetValue()) {
-    Value V = eval(Result);
-    V.IsTruncated &= !IsUserCode;
-    Out.Result = join(Out.Result, V, symbol(Function, "result"));
-  }
-  Returned.merge(Now, symbol(Function));
-  Now = State::unreachable();
-}
-
-void Interpreter::exec(const Stmt *Node) {
-  if (!Node || Callees.isTooDeep(Node))
-    return;
-  // These can hold a label, so they matter even where nothing flows in.
-  if (const auto *Block = dyn_cast<CompoundStmt>(Node))
-    return execBlock(Block);
-  if (const auto *Label = dyn_cast<SwitchCase>(Node))
-    return execLabel(Label);
-  if (const auto *Label = dyn_cast<LabelStmt>(Node)) {
-    // Jumps are not followed, so only the facts about unchanged names stay.
-    Now = State();
-    return exec(Label->getSubStmt());
-  }
-  if (!Now.isReachable())
-    return;
-
+static void transferStatement(Frame &F, const Stmt *Node) {
+  const void *End = Node;
   if (const auto *E = dyn_cast<Expr>(Node)) {
-    eval(E);
-  } else if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {
-    for (const Decl *D : Declarations->decls())
-      if (const auto *Variable = dyn_cast<VarDecl>(D))
-        declare(Variable);
-  } else if (const auto *If = dyn_cast<IfStmt>(Node)) {
-    execIf(If);
-  } else if (const auto *For = dyn_cast<ForStmt>(Node)) {
-    exec(For->getInit());
-    execLoop({For,
-              For->getConditionVariableDeclStmt(),
-              For->getCond(),
-              For->getInc(),
-              {For->getBody()}});
-  } else if (const auto *While = dyn_cast<WhileStmt>(Node)) {
-    execLoop({While,
-              While->getConditionVariableDeclStmt(),
-              While->getCond(),
-              nullptr,
-              {While->getBody()}});
-  } else if (const auto *Do = dyn_cast<DoStmt>(Node)) {
-    execLoop({Do, nullptr, Do->getCond(), nullptr, {Do->getBody()}, false});
-  } else if (const auto *Range = dyn_cast<CXXForRangeStmt>(Node)) {
-    exec(Range->getInit());
-    exec(Range->getRangeStmt());
-    exec(Range->getBeginStmt());
-    exec(Range->getEndStmt());
-    execLoop({Range,
-              nullptr,
-              Range->getCond(),
-              Range->getInc(),
-              {Range->getLoopVarStmt(), Range->getBody()}});
-  } else if (const auto *Choice = dyn_cast<SwitchStmt>(Node)) {
-    execSwitch(Choice);
-  } else if (const auto *Return = dyn_cast<ReturnStmt>(Node)) {
-    execReturn(Return);
+    Value V = compute(F, E);
+    F.Values[E] = std::move(V);
+  } else if (const auto *Declaration = dyn_cast<DeclStmt>(Node)) {
+    End = Declaration->getSingleDecl();
+    if (const auto *Variable = dyn_cast<VarDecl>(Declaration->getSingleDecl()))
+      declare(F, Variable);
+  } else if (const auto *Return = dyn_cast<ReturnStmt>(Node);
+             Return && Return->getRetValue()) {
+    Value V = valueOf(F, Return->getRetValue());
+    V.IsTruncated &= !F.IsUserCode;
+    F.Now.setCell(resultCell(F), std::move(V));
+    spare(F, Return->getRetValue());
   } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(Node)) {
-    execAsm(Asm);
-  } else if (isa<BreakStmt, ContinueStmt>(Node)) {
-    if (State *Target = isa<BreakStmt>(Node) ? Breaks : Continues)
-      Target->merge(Now, symbol(Target == Breaks, Node));
-    Now = State::unreachable();
-  } else if (isa<GotoStmt, IndirectGotoStmt>(Node)) {
-    HasJumped = true;
-    Now = State::unreachable();
-  } else if (const auto *Try = dyn_cast<CXXTryStmt>(Node)) {
-    exec(Try->getTryBlock());
-  } else {
-    for (const Stmt *Child : Node->children())
-      exec(Child);
+    transferAsm(F, Asm);
   }
+  endStatement(F, End);
+}
+
+void transfer(Frame &F, const CFGElement &Element) {
+  if (const auto Statement = Element.getAs<CFGStmt>())
+    transferStatement(F, Statement->getStmt());
+  else if (const auto Initializer = Element.getAs<CFGInitializer>())
+    initialise(F, Initializer->getInitializer());
+  else if (const auto End = Element.getAs<CFGLifetimeEnds>())
+    endLifetime(F, End->getVarDecl());
 }
 
 } // namespace tl_atomic

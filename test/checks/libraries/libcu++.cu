@@ -40,6 +40,7 @@ __global__ void referents(short *s, long *n, int *i, float *f) {
   ref += 1;
   bump(*i);
   reinterpret_cast<cuda::atomic<int> *>(f)->fetch_add(1); // expect: type-pun (no fix)
+  f[1] = f[0];
 }
 
 __global__ void wide(__int128 *p, cuda::atomic<__int128> *locked) {

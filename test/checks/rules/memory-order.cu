@@ -67,5 +67,6 @@ __device__ void drops_number(int *p, int memory_order) { atomicAdd(p, 1); }
 __global__ void other_spellings(int *p) {
   drops_parameter<cuda::memory_order_release>(p); // expect: memory-order (no fix)
   keeps_parameter<cuda::memory_order_release>(p);
-  drops_number(p, 3); // expect: memory-order (no fix)
+  drops_number(p, int(cuda::memory_order_release)); // expect: memory-order (no fix)
+  drops_number(p, 3);
 }

@@ -23,12 +23,12 @@ __global__ void integers(int64_t *s, uint64_t *u, unsigned *w, int *n, int64_t v
 }
 
 __device__ float naive(float *p, float v) {
-  return __int_as_float(atomicMax((int *)p, __float_as_int(v))); // expect: minmax-sign (unsafe): this value can be negative
+  return __int_as_float(atomicMax((int *)p, __float_as_int(v))); // note: the operation is this atomicMax
   // FIXED: return (tl_atomic::fetch_max(p, v));
 }
 
 __global__ void floats(float *f, double *d, int *bits, const float *x) {
-  naive(f, x[0]); // note: reached from this call in 'floats'
+  naive(f, x[0]); // expect: minmax-sign (unsafe): this value can be negative
   atomicMin((long long *)d, __double_as_longlong(d[1])); // expect: minmax-sign (unsafe)
   float v = x[1];
   atomicMax((unsigned *)f, *(unsigned *)&v); // expect: minmax-sign (unsafe)

@@ -18,7 +18,7 @@ __global__ void vectors(__half *h, float *f, Row *row, const float *src, __half2
   // FIXED: tl_atomic::store_add<2>(f, src + 1);
 
   add_pair(h + 2 * threadIdx.x, v);
-  add_pair(h + threadIdx.x, v);
+  add_pair(h + threadIdx.x, v); // expect: misaligned (no fix): in both thread 0 of block 0 and thread 1 of block 0
   add_pair(h + n + 1, v);
   for (int i = 1; i < n; ++i)
     if (i % 2 == 0) add_pair(h + i, v);

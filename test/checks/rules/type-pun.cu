@@ -6,7 +6,9 @@
 __global__ void arithmetic(float *f, int *n, double *d, __nv_bfloat16 *b, const __nv_bfloat16 *src, float v) {
   atomicAdd((int *)f, __float_as_int(v)); // expect: type-pun (unsafe): updates an object of type 'float' as int32
   // FIXED: tl_atomic::store_add(f, v);
+  n[3] = 0;
   atomicAdd(reinterpret_cast<float *>(n + 3), 1.0f); // expect: type-pun (unsafe)
+  d[1] = *d;
   atomicAdd((float *)d, v); // expect: type-pun (unsafe)
   atomicAdd((__half2 *)b, *(const __half2 *)src); // expect: type-pun (unsafe)
   // FIXED: tl_atomic::store_add<2>(b, src);
@@ -62,6 +64,7 @@ __global__ void two_words(unsigned long long *sum, unsigned v) {
 
 __global__ void views(int *counts, uint8_t *hits, float *buffer, float v) {
   float *view = reinterpret_cast<float *>(counts);
+  counts[threadIdx.x] = 1;
   atomicAdd(view + threadIdx.x, v); // expect: type-pun (no fix)
   atomicAdd((unsigned *)(hits + blockIdx.x * blockDim.x + threadIdx.x), 1); // expect: type-pun (unsafe)
 

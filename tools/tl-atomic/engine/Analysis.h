@@ -33,6 +33,15 @@ struct Site {
   template <class F> void fields(F &Visit) { Visit(At, State); }
 };
 
+/// An entry of the inventory.
+struct ListedSite {
+  Place At;
+  SiteFacts Facts;
+  Strings Passes;
+
+  template <class F> void fields(F &Visit) { Visit(At, Facts, Passes); }
+};
+
 /// As SpelledCall.
 struct CallDemands {
   Place At;
@@ -51,6 +60,7 @@ struct Analysis {
   std::vector<Site> Sites;
   std::vector<CallDemands> Calls;
   Meanings Meant;
+  std::vector<ListedSite> Inventory;
   /// The user's files, as they were read.
   std::vector<FileHash> UserFiles;
   Strings LibraryFiles;
@@ -61,8 +71,8 @@ struct Analysis {
   bool WasCutShort = false;
 
   template <class F> void fields(F &Visit) {
-    Visit(Findings, Errors, ExplainedErrors, Sites, Calls, Meant, UserFiles,
-          LibraryFiles, Warnings, LostDeviceCode, WasCutShort);
+    Visit(Findings, Errors, ExplainedErrors, Sites, Calls, Meant, Inventory,
+          UserFiles, LibraryFiles, Warnings, LostDeviceCode, WasCutShort);
   }
 
   static Analysis failed(const std::string &File, const Twine &Why) {

@@ -89,6 +89,8 @@ static void absorb(Analysis &Whole, Analysis Part, Pass Which) {
   for (auto *List : {&Part.Findings, &Part.Errors})
     for (Finding &Each : *List)
       Each.Passes = {Which ? Which->name() : "host"};
+  for (ListedSite &Each : Part.Inventory)
+    Each.Passes = {Which ? Which->name() : "host"};
   const auto Take = [&](auto Analysis::*List) {
     llvm::move(Part.*List, std::back_inserter(Whole.*List));
   };
@@ -97,6 +99,7 @@ static void absorb(Analysis &Whole, Analysis Part, Pass Which) {
   Take(&Analysis::ExplainedErrors);
   Take(&Analysis::Sites);
   Take(&Analysis::Calls);
+  Take(&Analysis::Inventory);
   llvm::append_range(Whole.Meant.All, Part.Meant.All);
   llvm::append_range(Whole.Meant.Kept, Part.Meant.Kept);
   llvm::append_range(Whole.Meant.Faulty, Part.Meant.Faulty);
@@ -123,6 +126,7 @@ std::vector<Analysis> Analyzer::analyze(ArrayRef<const Unit *> Units,
     Task.Surveyed = &Surveys.survey(*Source);
     Task.Demands = Demands;
     Task.WantsMeanings = Settings.HashMeanings;
+    Task.WantsInventory = Settings.TakeInventory;
     if (!Source->IsHostOnly)
       for (const Target Each : Source->Targets)
         Jobs.emplace_back(Task).Which = Each;

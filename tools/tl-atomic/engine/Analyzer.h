@@ -13,6 +13,7 @@ struct AnalyzerSettings {
   CacheSettings Cache;
   bool ListLibraryFiles = false;
   bool HashMeanings = false;
+  bool TakeInventory = false;
 };
 
 class Analyzer {

@@ -68,7 +68,9 @@ public:
     Preprocessor &PP = Compiler.getPreprocessor();
     Unit = UnitContext::of(PP).shared_from_this();
     Unit->repair(Run.Repairs);
+    delayLibraryTemplates(Compiler);
     Unit->WantsMeanings = Run.WantsMeanings;
+    Unit->WantsInventory = Run.WantsInventory;
     for (const CallDemands &Each : Run.Demands)
       Unit->OthersDemand.push_back(
           {{Each.At.File, Each.At.Offset}, Each.Demands});
@@ -163,6 +165,8 @@ static void collect(ArrayRef<tidy::ClangTidyError> All, const Verdict &Outcome,
     Result.Sites.push_back({toPlace(Each.Place), Each.State});
   for (const SpelledCall &Each : Outcome.Calls)
     Result.Calls.push_back({toPlace(Each.Place), Each.Demands, Each.HasFix});
+  for (const auto &[Position, Facts] : Outcome.Inventory)
+    Result.Inventory.push_back({toPlace(Position), Facts, {}});
   Result.Meant = Outcome.Meant;
 
   for (const tidy::ClangTidyError &Each : All) {

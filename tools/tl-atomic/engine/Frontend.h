@@ -29,6 +29,7 @@ struct Compilation {
   /// What other passes and units demand of fixes.
   ArrayRef<CallDemands> Demands;
   bool WantsMeanings = false;
+  bool WantsInventory = false;
 };
 
 /// Runs the checks on the current text, and adds to \p Wanted the repairs that

@@ -28,6 +28,7 @@ public:
     Run.Which = Task.Which;
     Run.Demands = Task.Demands;
     Run.WantsMeanings = Task.WantsMeanings;
+    Run.WantsInventory = Task.WantsInventory;
   }
   Attempt run();
 

@@ -33,6 +33,7 @@ struct Job {
   unsigned RepairRounds = 0;
   ArrayRef<CallDemands> Demands;
   bool WantsMeanings = false;
+  bool WantsInventory = false;
 
   Attempt attempt(const CacheSettings &Cache, const Sources &Texts) const;
   /// Changes the job in the light of \p Last; false if \p Last stands.

@@ -2,7 +2,7 @@
 
 #include "project/Config.h"
 #include "clang-tidy/GlobList.h"
-#include "model/Check.h"
+#include "rules/Catalogue.h"
 #include "support/Files.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
@@ -48,10 +48,9 @@ static llvm::SmallVector<StringRef> splitGlobs(StringRef Globs) {
   return Each;
 }
 
-Expected<ConfigReader> ConfigReader::create(StringRef Checks,
-                                            Strings Switches) {
-  ConfigReader Reader;
-  Reader.Switches = std::move(Switches);
+/// \p Checks, a list on the command line, as globs that follow "*".
+static Expected<Strings> overridesOf(StringRef Checks) {
+  Strings Overrides;
   for (StringRef Glob : splitGlobs(Checks)) {
     const bool Disables = Glob.consume_front("-");
     std::string Full = Glob.str();
@@ -60,10 +59,26 @@ Expected<ConfigReader> ConfigReader::create(StringRef Checks,
     if (checksMatching(Full).empty())
       return unknownCheck(Glob);
     // A list that starts by naming checks asks for those alone.
-    if (Reader.Overrides.empty() && !Disables)
-      Reader.Overrides.emplace_back("-*");
-    Reader.Overrides.push_back((Disables ? "-" : "") + Full);
+    if (Overrides.empty() && !Disables)
+      Overrides.emplace_back("-*");
+    Overrides.push_back((Disables ? "-" : "") + Full);
   }
+  return Overrides;
+}
+
+Expected<std::string> expandChecks(StringRef Globs) {
+  Expected<Strings> Overrides = overridesOf(Globs);
+  if (!Overrides)
+    return Overrides.takeError();
+  return llvm::join(checksMatching("*," + llvm::join(*Overrides, ",")), ",");
+}
+
+Expected<ConfigReader> ConfigReader::create(StringRef Checks,
+                                            Settings Switches) {
+  ConfigReader Reader;
+  Reader.Switches = std::move(Switches);
+  if (Error Problem = overridesOf(Checks).moveInto(Reader.Overrides))
+    return Problem;
   if (checksMatching("*," + llvm::join(Reader.Overrides, ",")).empty())
     return failure("--checks=" + Checks + " enables no check");
   return Reader;
@@ -148,8 +163,8 @@ Expected<const ClangTidyOptions *> ConfigReader::optionsFor(StringRef File) {
   llvm::append_range(Globs, Overrides);
   Options.Checks = llvm::join(checksMatching(llvm::join(Globs, ",")), ",");
   Options.WarningsAsErrors.reset();
-  for (const std::string &Name : Switches)
-    Options.CheckOptions[Name] = {"true", Priority + 1};
+  for (const auto &[Name, Value] : Switches)
+    Options.CheckOptions[Name] = {Value, Priority + 1};
   if (Options.HeaderFilterRegex.value_or("").empty())
     Options.HeaderFilterRegex = ".*";
   return &(ByFolder[Folder] = std::move(Options));

@@ -12,11 +12,17 @@ namespace tl_atomic::command {
 /// The check that \p Name stands for, with or without "tl-atomic-".
 Expected<StringRef> findCheck(StringRef Name);
 
+/// The full names of the checks that a list such as "scope,cas-*" selects.
+Expected<std::string> expandChecks(StringRef Globs);
+
 class ConfigReader {
 public:
+  using Settings = std::map<std::string, std::string>;
+
   /// \p Checks is the value of --checks, and \p Switches are the options that
-  /// the command line turns on.
-  static Expected<ConfigReader> create(StringRef Checks, Strings Switches = {});
+  /// the command line sets.
+  static Expected<ConfigReader> create(StringRef Checks,
+                                       Settings Switches = {});
 
   /// The options for \p File. Their Checks lists the enabled checks by name,
   /// and is empty if there are none.
@@ -24,7 +30,7 @@ public:
 
 private:
   Strings Overrides;
-  Strings Switches;
+  Settings Switches;
   std::map<std::string, clang::tidy::ClangTidyOptions> ByFolder;
 };
 

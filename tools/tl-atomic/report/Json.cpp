@@ -1,7 +1,7 @@
 //===- Json.cpp - Findings as JSON ----------------------------------------===//
 
 #include "support/Json.h"
-#include "report/Report.h"
+#include "report/Inventory.h"
 
 namespace json = llvm::json;
 
@@ -62,7 +62,7 @@ void printJson(raw_ostream &Out, const Report &Run) {
   }
   for (const std::string &File : Run.IncompleteFiles)
     Incomplete.push_back(asUtf8(Run.Names.shown(File)));
-  Out << prettyJson(json::Object{
+  json::Object All{
       {"version", 1},
       {"findings", toJson(Run.Findings, Run)},
       {"errors", toJson(Run.Errors, Run)},
@@ -77,7 +77,10 @@ void printJson(raw_ostream &Out, const Report &Run) {
                     {"unsafe_fixes", Run.count(FixSafety::Unsafe)},
                     {"fixed", Run.Fixed},
                     {"unjudged", Run.Unjudged.size()},
-                    {"baselined", Run.Baselined}}}});
+                    {"baselined", Run.Baselined}}}};
+  if (Run.Inventory)
+    All["inventory"] = inventoryToJson(*Run.Inventory, Run);
+  Out << prettyJson(std::move(All));
 }
 
 } // namespace tl_atomic::command

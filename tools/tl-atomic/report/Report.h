@@ -38,6 +38,8 @@ struct Report {
   /// The errors of Clang's alone, which cost no device code.
   std::vector<Finding> Tolerated;
   std::vector<Site> Unjudged;
+  /// Only if it was asked for.
+  std::optional<std::vector<ListedSite>> Inventory;
   /// The units that the errors are of.
   std::set<std::string> IncompleteFiles;
   size_t Files = 0;
@@ -61,6 +63,8 @@ std::string codeOf(const Finding &Found, Sources &Texts);
 /// Why an atomic was not judged, as a word for scripts and as a remark.
 StringRef reasonOf(const Site &Unjudged);
 Remark describe(const Site &Unjudged);
+
+std::string printable(StringRef Text);
 
 void printText(raw_ostream &Out, const Report &Run);
 void printJson(raw_ostream &Out, const Report &Run);

@@ -1,7 +1,7 @@
 //===- Sarif.cpp - Findings as SARIF 2.1.0 --------------------------------===//
 
-#include "model/Check.h"
 #include "report/Report.h"
+#include "rules/Catalogue.h"
 #include "support/Installation.h"
 #include "support/Json.h"
 
@@ -122,6 +122,7 @@ static json::Object driver() {
   for (const CheckInfo &Check : allChecks())
     Rules.push_back(json::Object{
         {"id", Check.Name},
+        {"properties", json::Object{{"tags", json::Array{Check.Category}}}},
         {"shortDescription", message(Check.Summary)},
         {"fullDescription", message(descriptionOf(Check))},
         {"help", message("Run: tl-atomic --explain " + Check.Name.str())}});

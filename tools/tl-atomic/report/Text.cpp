@@ -1,7 +1,7 @@
 //===- Text.cpp - Findings as Clang prints them ---------------------------===//
 
 #include "fix/EditSet.h"
-#include "report/Report.h"
+#include "report/Inventory.h"
 #include "support/Json.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
@@ -11,7 +11,7 @@ namespace tl_atomic::command {
 using Color = raw_ostream::Colors;
 
 /// \p Text with nothing in it that a terminal would obey.
-static std::string printable(StringRef Text) {
+std::string printable(StringRef Text) {
   std::string Safe;
   for (const char C : asUtf8(Text)) {
     if (C == '\t' || C == '\n')
@@ -108,6 +108,8 @@ static void printRemark(raw_ostream &Out, const Report &Run,
 }
 
 void printText(raw_ostream &Out, const Report &Run) {
+  if (Run.Inventory)
+    printInventory(Out, *Run.Inventory, Run);
   for (const Finding &Each : Run.Findings) {
     const auto FixIf = [&](bool IsHere) {
       return IsHere ? ArrayRef(Each.Fix) : ArrayRef<Edit>();

@@ -1,0 +1,164 @@
+//===- Term.h - How values follow from threads and inputs -------*- C++ -*-===//
+//
+// Each value number has a definition in terms of others, as in gated SSA form.
+// So an index or a condition can be computed for any one thread, after the
+// dataflow has settled.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef TL_ATOMIC_ANALYSIS_DOMAINS_TERM_H
+#define TL_ATOMIC_ANALYSIS_DOMAINS_TERM_H
+
+#include "analysis/domains/Bits.h"
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/DenseMap.h"
+#include <array>
+
+namespace tl_atomic {
+
+/// A member of threadIdx, blockIdx, blockDim or gridDim: three times the
+/// variable's place in that list, plus the dimension.
+enum Coordinate : uint8_t {
+  ThreadIndex = 0,
+  BlockIndex = 3,
+  BlockSize = 6,
+  GridSize = 9,
+  LaneIndex = 12,
+  CoordinateCount = 13,
+};
+
+struct Term {
+  enum Kind : uint8_t {
+    /// Some function of the operands, and of more.
+    Opaque,
+    /// Number.
+    Literal,
+    /// The Coordinate in Number.
+    Builtin,
+    /// A parameter, or memory that one leads to.
+    Input,
+    /// The address of a variable that threads share.
+    Variable,
+    /// Known only once a template is instantiated.
+    Dependent,
+    /// A condition on nothing but a template's parameters.
+    Configuration,
+    /// Read from the address in the first operand.
+    Load,
+    /// The same by an atomic.
+    Fetch,
+    /// Field of the first operand.
+    Member,
+    /// The first operand plus Number times the second, in bytes.
+    Offset,
+    /// Op on two operands of Type.
+    Binary,
+    /// The first operand as Type.
+    Cast,
+    /// Whether the first operand is NaN.
+    IsNaN,
+    /// The second operand if the first holds, or else the third.
+    Select,
+    /// The first operand on a loop's first trip, and then the second as the
+    /// trip before left it.
+    Loop,
+  };
+
+  Term(Kind What = Opaque, std::array<Symbol, 3> Operands = {},
+       int64_t Number = 0)
+      : What(What), Operands(Operands), Number(Number) {}
+  static Term binary(clang::BinaryOperatorKind Op, Symbol L, Symbol R,
+                     Element Type, const clang::Expr *Where = nullptr);
+
+  Kind What;
+  clang::BinaryOperatorKind Op = clang::BO_Comma;
+  Element Type;
+  /// An operand can be the result of a compare-and-swap.
+  bool TakesObserved = false;
+  /// Where the function computes it. For a Loop of its own, the head.
+  unsigned Block = 0;
+  std::array<Symbol, 3> Operands;
+  int64_t Number;
+  const clang::Expr *Where = nullptr;
+  const clang::FieldDecl *Field = nullptr;
+};
+
+/// The definitions of one function's symbols. As a condition, no symbol is
+/// true.
+class Terms {
+public:
+  /// Opaque if there is none.
+  Term operator[](Symbol Id) const;
+  bool has(Symbol Id) const { return Definitions.contains(Id); }
+
+  void define(Symbol Id, const Term &T) { Definitions[Id] = T; }
+  /// Defines a symbol that depends on nothing but \p T.
+  Symbol make(const Term &T);
+  Symbol literal(int64_t Number);
+
+  Symbol both(Symbol A, Symbol B);
+  Symbol either(Symbol A, Symbol B);
+  Symbol negation(Symbol Condition);
+
+  enum class Search : uint8_t { Found, Enter, Skip };
+  /// The first symbol in the definition of \p Root that \p Visit finds.
+  Symbol find(Symbol Root,
+              llvm::function_ref<Search(Symbol, const Term &)> Visit) const;
+  bool mentions(Symbol Root,
+                llvm::function_ref<bool(Symbol, const Term &)> Test) const;
+
+private:
+  llvm::DenseMap<Symbol, Term> Definitions;
+};
+
+/// Computes terms in a world that an oracle describes.
+class Evaluator {
+public:
+  using Result = std::optional<int64_t>;
+  /// Is asked first about each term, and may leave it to the evaluator.
+  using Oracle = std::function<Result(Symbol, const Term &, Evaluator &)>;
+
+  Evaluator(const Terms &Table, Oracle Ask)
+      : Table(Table), Ask(std::move(Ask)) {}
+
+  Result operator()(Symbol Id);
+  std::optional<bool> holds(Symbol Condition);
+
+private:
+  Result compute(const Term &T);
+  Result computeBinary(const Term &T);
+
+  const Terms &Table;
+  Oracle Ask;
+  llvm::DenseMap<Symbol, Result> Known;
+  unsigned Depth = 0;
+};
+
+/// What a callee's symbols stand for at one call.
+struct Binding {
+  /// The caller's symbols for the inputs one, two and so on.
+  llvm::SmallVector<Symbol, 0> Inputs;
+  /// Tells the callee's other symbols from those of other calls.
+  Symbol Site = 0;
+  unsigned Block = 0;
+};
+
+/// Copies terms from a callee to its caller.
+class Substitution {
+public:
+  Substitution(const Binding &Bound, const Terms &From, Terms &To)
+      : Bound(Bound), From(From), To(To) {}
+
+  Symbol operator()(Symbol Id);
+
+private:
+  const Binding &Bound;
+  const Terms &From;
+  Terms &To;
+  llvm::DenseMap<Symbol, Symbol> Done;
+  unsigned Depth = 0;
+};
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_DOMAINS_TERM_H

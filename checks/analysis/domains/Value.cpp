@@ -1,0 +1,111 @@
+//===- Value.cpp - The product of the domains -----------------------------===//
+
+#include "analysis/domains/Value.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+Value Value::unknown(Symbol Id) {
+  Value V;
+  V.Id = Id;
+  return V;
+}
+
+Value Value::unseen(Symbol Id) {
+  Value V = unknown(Id);
+  V.Sign = UnseenSign;
+  return V;
+}
+
+Value Value::undefined(Symbol Id) {
+  Value V = unknown(Id);
+  V.IsUndefined = true;
+  return V;
+}
+
+Value Value::integer(int64_t Number) {
+  Value V = unknown(symbol(Number));
+  V.Bits = constantBits(Number);
+  V.Sign = Number < 0 ? Negative : Positive;
+  if (Number == 0)
+    V.Sign = PositiveZero;
+  return V;
+}
+
+const Value *Value::member(const FieldDecl *Field) const {
+  for (const auto &[Key, Member] : Members)
+    if (Key == Field)
+      return Member.get();
+  return nullptr;
+}
+
+void Value::setMember(const FieldDecl *Field, Value Member) {
+  auto Shared = std::make_shared<const Value>(std::move(Member));
+  for (auto &[Key, Old] : Members) {
+    if (Key == Field) {
+      Old = std::move(Shared);
+      return;
+    }
+  }
+  Members.emplace_back(Field, std::move(Shared));
+}
+
+void Value::profile(llvm::FoldingSetNodeID &ID) const {
+  lattice::Profiler Key(ID);
+  Key.add(Id);
+  Key.add(IsUndefined);
+  profileDomains(Key);
+  Key.add(Lane);
+  Key.add(Address.has_value());
+  if (Address)
+    Key.add(*Address);
+  Key.add(Members.size());
+  for (const auto &[Field, Member] : Members) {
+    Key.add(Field);
+    Member->profile(ID);
+  }
+}
+
+bool Value::operator==(const Value &Other) const {
+  llvm::FoldingSetNodeID Mine, Theirs;
+  profile(Mine);
+  Other.profile(Theirs);
+  return Mine == Theirs;
+}
+
+Value join(const Value &A, const Value &B, Symbol Id) {
+  if (A.IsUndefined || B.IsUndefined)
+    return A.IsUndefined ? B : A;
+  Value V = Value::unknown(A.Id == B.Id ? A.Id : Id);
+  V.joinDomains(A, B);
+  V.Lane = LaneFacts::join(A.Lane, B.Lane);
+
+  // Nothing is done through a null pointer, so only the other one counts.
+  if (A.Address && B.Address)
+    V.Address = Pointer::join(*A.Address, *B.Address);
+  else if (A.Bits.isZero() || B.Bits.isZero())
+    V.Address = A.Address ? A.Address : B.Address;
+
+  for (const auto &[Field, Member] : A.Members)
+    if (const Value *Other = B.member(Field))
+      V.setMember(Field, join(*Member, *Other, symbol(Id, Field)));
+  return V;
+}
+
+void widen(Value &After, const Value &Before) {
+  if (Before.IsUndefined)
+    return;
+  widenBits(After.Bits, Before.Bits);
+  if (After.Address && Before.Address)
+    widenBits(After.Address->Offset, Before.Address->Offset);
+  for (const auto &[Field, Old] : Before.Members) {
+    if (const Value *New = After.member(Field)) {
+      Value Member = *New;
+      widen(Member, *Old);
+      After.setMember(Field, std::move(Member));
+    }
+  }
+}
+
+} // namespace tl_atomic

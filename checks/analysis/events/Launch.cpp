@@ -1,0 +1,93 @@
+//===- Launch.cpp - The shapes that a kernel is launched in ---------------===//
+
+#include "analysis/events/Launch.h"
+#include "analysis/Walk.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+/// Whether \p Scope does nothing with \p Variable but read it.
+static bool isOnlyRead(const VarDecl *Variable, const Stmt *Scope) {
+  bool IsRead = true;
+  walk(Scope, [&](const Stmt *S) {
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+    if (Cast &&
+        (Cast->getCastKind() == CK_LValueToRValue ||
+         Cast->getType().isConstQualified()) &&
+        isa<DeclRefExpr, MemberExpr>(Cast->getSubExpr()))
+      return false;
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    IsRead &= !Name || Name->getDecl() != Variable;
+    return IsRead;
+  });
+  return IsRead;
+}
+
+/// \p E, or what the variable that it names was made from and still holds.
+static const Expr *definitionOf(const Expr *E, const FunctionDecl *In) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+  const auto *Variable =
+      dyn_cast_or_null<VarDecl>(Name ? Name->getDecl() : nullptr);
+  if (!Variable || isa<ParmVarDecl>(Variable) || !Variable->getInit() ||
+      Variable->getType()->isReferenceType() ||
+      !(Variable->getType().isConstQualified() ||
+        (Variable->hasLocalStorage() && Variable->getDeclContext() == In &&
+         isOnlyRead(Variable, In->getBody()))))
+    return E;
+  return Variable->getInit();
+}
+
+static std::array<int64_t, 3> extentOf(const Expr *E, const FunctionDecl *In) {
+  constexpr unsigned MaxCopies = 4;
+  for (unsigned Copies = 0; Copies < MaxCopies; ++Copies) {
+    const auto *Made =
+        dyn_cast<CXXConstructExpr>(definitionOf(E->IgnoreImplicit(), In)
+                                       ->IgnoreImplicit()
+                                       ->IgnoreCasts()
+                                       ->IgnoreImplicit());
+    if (!Made)
+      break;
+    if (Made->getNumArgs() == 1) {
+      E = Made->getArg(0);
+      continue;
+    }
+    std::array<int64_t, 3> Extent{};
+    for (const auto &[Size, Given] : llvm::zip(Extent, Made->arguments()))
+      Size = static_cast<int64_t>(
+          constantOf(definitionOf(Given, In), In->getASTContext()).value_or(0));
+    return Extent;
+  }
+  return {};
+}
+
+SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
+  Launch Unknown;
+  if (const auto *Bounds = Function.Function->getAttr<CUDALaunchBoundsAttr>())
+    Unknown.MaxThreads = static_cast<int64_t>(
+        constantOf(Bounds->getMaxThreads(), Function.Function->getASTContext())
+            .value_or(0));
+  constexpr size_t MaxShapes = 4;
+  SmallVector<Launch, 1> All;
+  for (const CallGraph::Edge &Caller : Function.Callers) {
+    const auto *Call = dyn_cast<CUDAKernelCallExpr>(Caller.Call);
+    if (!Call || Call->getConfig()->getNumArgs() < 2)
+      continue;
+    Launch New = Unknown;
+    New.Grid = extentOf(Call->getConfig()->getArg(0), Caller.From->Function);
+    New.Block = extentOf(Call->getConfig()->getArg(1), Caller.From->Function);
+    New.Where = Call;
+    if (llvm::none_of(All, [&](const Launch &Known) {
+          return Known.Grid == New.Grid && Known.Block == New.Block;
+        }))
+      All.push_back(New);
+    if (All.size() == MaxShapes)
+      break;
+  }
+  if (All.empty())
+    All.push_back(Unknown);
+  return All;
+}
+
+} // namespace tl_atomic

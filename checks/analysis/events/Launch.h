@@ -1,0 +1,26 @@
+//===- Launch.h - The shapes that a kernel is launched in -------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_EVENTS_LAUNCH_H
+#define TL_ATOMIC_ANALYSIS_EVENTS_LAUNCH_H
+
+#include "analysis/calls/CallGraph.h"
+#include <array>
+
+namespace tl_atomic {
+
+struct Launch {
+  /// Each is zero if it is not a constant.
+  std::array<int64_t, 3> Block{}, Grid{};
+  /// From __launch_bounds__; zero without it.
+  int64_t MaxThreads = 0;
+  /// Null if no launch is in sight.
+  const clang::Expr *Where = nullptr;
+};
+
+/// The distinct launches of \p Function. With none in sight, or if it is no
+/// kernel, there is one whose shape is unknown.
+llvm::SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_EVENTS_LAUNCH_H
