@@ -5,6 +5,7 @@ project(tl-atomic VERSION 0.1.0 LANGUAGES NONE
 option(TL_ATOMIC_BUILD_TOOLS
   "Build the command and the plugin, which need LLVM 22" ${PROJECT_IS_TOP_LEVEL})
 option(TL_ATOMIC_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(TL_ATOMIC_BUILD_TESTS "Build the unit tests, as tools/dev does" OFF)
 
 add_subdirectory(checks/runtime)
 
@@ -26,6 +27,9 @@ if(TL_ATOMIC_BUILD_TOOLS)
   add_subdirectory(checks)
   add_subdirectory(tools/support-table)
   add_subdirectory(tools/tl-atomic)
+  if(TL_ATOMIC_BUILD_TESTS)
+    add_subdirectory(test/domains)
+  endif()
 endif()
 
 if(TL_ATOMIC_INSTALL)

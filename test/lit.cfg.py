@@ -22,6 +22,7 @@ try:
     # A name comes before any that it starts with.
     substitutions = {
         "%tl-atomic": [toolchain.COMMAND],
+        "%lattice-laws": [toolchain.BUILD / "bin/tl-atomic-lattice-laws"],
         "%plugin": [toolchain.PLUGIN],
         "%clang-tidy": [toolchain.llvm_tool("clang-tidy")],
         "%clang": [toolchain.llvm_tool("clang++")],
@@ -58,6 +59,14 @@ config.environment["PYTHONPATH"] = config.test_source_root
 config.environment["TL_ATOMIC_BUILD"] = str(toolchain.BUILD)
 config.environment["TL_ATOMIC_DOWNLOADS"] = str(toolchain.DOWNLOADS)
 config.environment["XDG_CACHE_HOME"] = str(toolchain.BUILD / "test/cache")
-for name in ("CUDA_HOME", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS"):
+if lit_config.params.get("no_nvcc"):
+    config.environment["TL_ATOMIC_TEST_NO_NVCC"] = "1"
+for name in (
+    "ASAN_OPTIONS",
+    "CUDA_HOME",
+    "NVCC_CCBIN",
+    "NVCC_PREPEND_FLAGS",
+    "UBSAN_OPTIONS",
+):
     if name in os.environ:
         config.environment[name] = os.environ[name]

@@ -85,7 +85,11 @@ static void markSplits(std::vector<AtomicCall> &Calls) {
       GetsNegatives.insert(Call.Happens.Address);
   }
   for (AtomicCall &Call : Candidates) {
-    Call.IsHalfOfSplit = Present.count(HalfOf(Call, true));
+    // No split gives the negative values to its signed half.
+    const Signs Sign = Call.Core->Operand.Sign;
+    Call.IsHalfOfSplit = Present.count(HalfOf(Call, true)) &&
+                         !(Call.Core->Type.isSignedInteger() &&
+                           (Sign & Negative) && isWithin(Sign, SignSet));
     Call.MeetsNegatives = GetsNegatives.contains(Call.Happens.Address);
   }
 }
@@ -100,9 +104,16 @@ static bool dependsOnParameters(const Effect &Reached, const Terms &Table) {
       return T.What == Term::Load ? Terms::Search::Skip : Terms::Search::Enter;
     });
   };
+  // A name such as Config::Flag or is_same_v<T, U> is read like a variable.
+  const auto IsSetting = [&](Symbol, const Term &T) {
+    const Term Place = Table[T.Operands[0]];
+    return T.What == Term::Load && Place.What == Term::Dependent &&
+           !Place.Operands[0];
+  };
   const Event &E = Reached.Happens;
-  return Mentions(E.Guard, false) || Mentions(E.Address, false) ||
-         Mentions(E.Object, true) || Mentions(E.Operand, true);
+  return Table.mentions(E.Guard, IsSetting) || Mentions(E.Guard, false) ||
+         Mentions(E.Address, false) || Mentions(E.Object, true) ||
+         Mentions(E.Operand, true);
 }
 
 AtomicCall Contexts::record(const Summary &Context, const Effect &Reached) {

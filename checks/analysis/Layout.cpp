@@ -8,10 +8,15 @@ using namespace clang;
 namespace tl_atomic {
 
 static uint64_t bitsInUse(QualType Type, const Vocabulary &Words) {
+  if (const auto *Array = Words.context().getAsConstantArrayType(Type))
+    return Array->getZExtSize() * bitsInUse(Array->getElementType(), Words);
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (!Class || Class->isUnion() || Class->getNumBases() > 0)
+  if (!Class || !Class->hasDefinition() || Class->isUnion() ||
+      Class->isDynamicClass())
     return Words.sizeOf(Type) * CHAR_BIT;
   uint64_t Bits = 0;
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    Bits += bitsInUse(Base.getType(), Words);
   for (const FieldDecl *Field : Class->fields())
     Bits += Field->isBitField() ? Field->getBitWidthValue()
                                 : bitsInUse(Field->getType(), Words);

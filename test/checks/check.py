@@ -9,15 +9,18 @@ line may get one. Optional parts follow in this order:
     : TEXT                  the message contains TEXT
 
 `// note: TEXT` asks for a note on its line. A copy of the input is then fixed. It
-must match the FIXED lines under FileCheck, compile with nvcc, keep only the
-findings that have no fix, and not change when it is fixed again.
+must match the FIXED lines under FileCheck, of which an input with a fix needs one,
+compile with nvcc, keep only the findings that have no fix, and not change when it
+is fixed again.
 
 nvcc accepts the input itself, unless --nvcc=error. With --nvcc=broken it rejects
-the fixed copy too, since some call has no fix.
+the fixed copy too, since some call has no fix. lit's `--param no_nvcc=1` leaves
+nvcc out.
 """
 
 import argparse
 import json
+import os
 import re
 import shutil
 import sys
@@ -93,6 +96,8 @@ def main():
     ]
 
     def compile_with_nvcc(source, accepted):
+        if "TL_ATOMIC_TEST_NO_NVCC" in os.environ:
+            return
         result = nvcc(
             "-c", "-o", args.scratch / "out.o", *targets, *flags, source, status=None
         )
@@ -116,14 +121,15 @@ def main():
     fix = ["--fix", "--unsafe-fixes", *options, copy, "--", *flags]
     tl_atomic(*fix, status=int(bool(unfixable)))
     fixed = copy.read_text()
-    if "// FIXED" in fixed:
-        code = re.sub(r"^\s*// FIXED.*\n", "", fixed, flags=re.MULTILINE)
-        run(
-            toolchain.llvm_tool("FileCheck"),
-            "--check-prefix=FIXED",
-            args.source,
-            input=code,
-        )
+    code = re.sub(r"^\s*// FIXED.*\n", "", fixed, flags=re.MULTILINE)
+    if code == fixed:
+        sys.exit("the input has a fix, and no FIXED line")
+    run(
+        toolchain.llvm_tool("FileCheck"),
+        "--check-prefix=FIXED",
+        args.source,
+        input=code,
+    )
     compile_with_nvcc(copy, args.nvcc != "broken")
     assert Counter(key(f)[1] for f in lint(copy, options, flags)) == unfixable
     tl_atomic(*fix, status=None)

@@ -8,14 +8,14 @@ declare -A debian_packages=(
           libclang-cpp22-dev llvm-22-dev llvm-22-tools"
   [cmake]=cmake [ninja]=ninja-build [ccache]=ccache [g++]=g++
   [python]=python3-venv [git]=git [make]=make [bear]=bear [clangd]=clangd-22
-  [pip]=python3-pip
+  [pip]=python3-pip [sanitizers]=libclang-rt-22-dev
 )
 declare -A conda_packages=(
   [llvm]="clangdev=22.1 clangxx=22.1 clang-tools=22.1 llvmdev=22.1"
   # CUDA 12.9 accepts no newer host compiler.
   [cmake]=cmake [ninja]=ninja [ccache]=ccache [g++]="gxx=14"
   [python]="python=3.12" [git]=git [make]=make [bear]=bear
-  [clangd]="clang-tools=22.1"
+  [clangd]="clang-tools=22.1" [sanitizers]="compiler-rt=22.1"
 )
 
 llvm_prefix() { dirname "$(dirname "$(realpath "$(command -v clang-22)")")"; }
@@ -32,6 +32,10 @@ is_met() {
         (-x $prefix/bin/FileCheck || -x $prefix/libexec/llvm/FileCheck) ]]
     ;;
   clangd) have clang-22 && [[ -x $(llvm_prefix)/bin/clangd ]] ;;
+  sanitizers)
+    have clang-22 && echo 'int main() {}' |
+      clang-22 -x c -fsanitize=address,undefined -o /dev/null - 2>/dev/null
+    ;;
   cmake) have cmake && is_at_least 3.21 "$(cmake --version)" ;;
   python)
     python3 -c 'import ensurepip' 2>/dev/null &&

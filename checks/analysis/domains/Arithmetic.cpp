@@ -165,8 +165,12 @@ static Value calculateFloating(BinaryOperatorKind Op, const Value &L,
   Value V = Value::unknown(Id);
   V.IsWhole = Op != BO_Div && L.IsWhole && R.IsWhole;
   V.IsObserved = L.IsObserved || R.IsObserved;
-  V.Sign = calculateSigns(Op, L.Sign, R.Sign, L.Id == R.Id);
-  V.inheritDoubt(L.Sign | R.Sign);
+  // An integer that divides is a count, and no witness of a negative quotient.
+  const bool IsCount = Op == BO_Div && R.Source.isInteger() &&
+                       (R.Sign & Negative) && (R.Sign & Positive);
+  const Signs Right = IsCount ? UnseenSign : R.Sign;
+  V.Sign = calculateSigns(Op, L.Sign, Right, L.Id == R.Id);
+  V.inheritDoubt(L.Sign | Right);
   return V;
 }
 

@@ -20,6 +20,8 @@ enum class Kind : uint8_t {
   Sum,
   Difference,
   Product,
+  Quotient,
+  CopySign,
   KeepsSigns,
   ChangesSign,
   Max,
@@ -38,6 +40,10 @@ static Kind kindOf(StringRef Name) {
       .Cases({"float2half", "half2float", "float2bfloat16", "bfloat162float",
               "double2float", "double2half", "double2bfloat16"},
              Kind::Conversion)
+      .Cases({"int2float", "uint2float", "ll2float", "ull2float", "int2double",
+              "uint2double", "ll2double", "ull2double", "int2half", "uint2half",
+              "int2bfloat16", "uint2bfloat16"},
+             Kind::Conversion)
       .StartsWith("cvta_", Kind::Identity)
       .Cases({"nvvm_get_smem_pointer", "expect", "assume_aligned"},
              Kind::Identity)
@@ -52,10 +58,17 @@ static Kind kindOf(StringRef Name) {
       .Cases({"fsqrt", "frsqrt", "dsqrt", "h2exp", "h2sqrt", "erfc", "erfcf",
               "fdim", "fdimf", "norm4df", "rhypotf", "normcdff"},
              Kind::NonNegative)
+      .Cases({"norm3d", "norm4d", "rnorm3df", "rnorm4df", "normf", "rhypot",
+              "hexp2", "hrsqrt", "normcdf"},
+             Kind::NonNegative)
       .Cases({"fma", "fmaf", "hfma", "hfma2"}, Kind::MultiplyAdd)
       .Cases({"fadd", "dadd", "hadd2"}, Kind::Sum)
       .Cases({"fsub", "dsub", "hsub", "hsub2"}, Kind::Difference)
       .Cases({"fmul", "dmul", "hmul", "hmul2"}, Kind::Product)
+      .Cases({"fdiv", "ddiv", "fdividef", "hdiv", "h2div"}, Kind::Quotient)
+      .Cases({"copysign", "copysignf"}, Kind::CopySign)
+      .Cases({"fmod", "fmodf", "ldexp", "ldexpf", "scalbn", "scalbnf"},
+             Kind::KeepsSigns)
       .Cases(
           {"low2float",    "high2float",    "low2half",     "high2half",
            "low2bfloat16", "high2bfloat16", "half22float2", "bfloat1622float2",
@@ -94,7 +107,9 @@ static Value extreme(Kind Which, const Value &A, const Value &B, Symbol Id) {
   V.IsWhole = A.IsWhole && B.IsWhole;
   V.Sign = A.Sign | B.Sign;
   const Signs Winning = Which == Kind::Max ? SignClear : SignSet;
-  if (isWithin(A.Sign, Winning) || isWithin(B.Sign, Winning))
+  if (A.Id == symbol(B.Id, UO_Minus) || B.Id == symbol(A.Id, UO_Minus))
+    V.Sign = Winning;
+  else if (isWithin(A.Sign, Winning) || isWithin(B.Sign, Winning))
     V.Sign = V.Sign & Unseen ? Winning : V.Sign & Winning;
   else if (Which == Kind::Max &&
            (isWithin(A.Sign, UnseenSign) || isWithin(B.Sign, UnseenSign)))
@@ -139,16 +154,22 @@ std::optional<Value> callIntrinsic(StringRef Name, ArrayRef<Typed> Args,
   case Kind::KeepsSigns:
     V.Sign = First.V.Sign;
     return V;
+  case Kind::CopySign:
+    V.Sign = isWithin(Args.back().V.Sign, SignClear) ? SignClear : AnySign;
+    V.inheritDoubt(Args.back().V.Sign);
+    return V;
   case Kind::ChangesSign:
     V.inheritDoubt(First.V.Sign);
     return V;
   case Kind::Sum:
   case Kind::Difference:
   case Kind::Product:
+  case Kind::Quotient:
     if (Args.size() != 2)
       return std::nullopt;
-    if (Which == Kind::Product)
-      return calculate(BO_Mul, First, Args[1], Where);
+    if (Which == Kind::Product || Which == Kind::Quotient)
+      return calculate(Which == Kind::Product ? BO_Mul : BO_Div, First, Args[1],
+                       Where);
     return calculate(Which == Kind::Sum ? BO_Add : BO_Sub, First, Args[1],
                      Where);
   case Kind::MultiplyAdd:

@@ -18,7 +18,7 @@ LaneFacts LaneFacts::join(const LaneFacts &A, const LaneFacts &B) {
     return std::tuple(Lane.Spills, Lane.Exceeds, positionOf(Lane.Inserted),
                       positionOf(Lane.Source));
   };
-  if (A.Spills || B.Spills)
+  if ((A.Spills || B.Spills) && Rank(A) != Rank(B))
     return Rank(A) < Rank(B) ? B : A;
   LaneFacts Both = lattice::joinFields(A, B);
   Both.WidthBeforeShift = std::max(A.WidthBeforeShift, B.WidthBeforeShift);
@@ -83,6 +83,12 @@ static std::optional<LaneFacts> merged(BinaryOperatorKind Op, const Typed &Word,
   return std::nullopt;
 }
 
+/// Whether \p V can carry, and is not yet shifted into place.
+static bool isOpenSum(const Value &V) {
+  return V.Lane.Exceeds == Excess::Carry && !V.Lane.WidthBeforeShift &&
+         !V.Lane.Spills;
+}
+
 LaneFacts trackLane(BinaryOperatorKind Op, const Typed &L, const Typed &R,
                     const Value &Result, const Expr *Where) {
   LaneFacts Lane;
@@ -102,8 +108,10 @@ LaneFacts trackLane(BinaryOperatorKind Op, const Typed &L, const Typed &R,
     if (const std::optional<LaneFacts> Merged = merged(Op, R, L))
       return *Merged;
   }
-  if ((Op == BO_Add || Op == BO_Sub || Op == BO_Mul) &&
-      (L.V.IsObserved || R.V.IsObserved)) {
+  const bool Grows =
+      (Op == BO_Add || Op == BO_Mul) && (isOpenSum(L.V) || isOpenSum(R.V));
+  if (Grows || ((Op == BO_Add || Op == BO_Sub || Op == BO_Mul) &&
+                (L.V.IsObserved || R.V.IsObserved))) {
     Lane.Exceeds = Excess::Carry;
     Lane.Source = Where;
     Lane.Sum = Result.Id;

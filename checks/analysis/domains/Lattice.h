@@ -10,7 +10,7 @@
 #define TL_ATOMIC_ANALYSIS_DOMAINS_LATTICE_H
 
 #include "model/Element.h"
-#include "clang/AST/Type.h"
+#include "clang/AST/CanonicalType.h"
 #include "llvm/ADT/FoldingSet.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/Support/KnownBits.h"

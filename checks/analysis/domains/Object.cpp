@@ -16,7 +16,6 @@ Pointer Pointer::join(const Pointer &A, const Pointer &B) {
   if (Both.Cell && A.Path == B.Path)
     return Both;
   Both.Cell = 0;
-  Both.Path.clear();
   Both.Choices = A.Choices;
   llvm::append_range(Both.Choices, B.Choices);
   llvm::append_values(Both.Choices, A.Cell, B.Cell);

@@ -33,6 +33,7 @@ private:
   Term findInExits(llvm::function_ref<bool(const Term &)> Test) const;
   Result carried(Symbol Id, Hypothesis Assume) const;
   bool isEndless(Hypothesis Assume) const;
+  SmallVector<const Expr *> invariantTests() const;
 
   const Expr *nanTest() const;
   const Expr *toleranceTest() const;
@@ -105,6 +106,27 @@ bool RetryLoop::isEndless(Hypothesis Assume) const {
   return llvm::all_of(Loop.Exits, Fails) && !llvm::all_of(Loop.Repeats, Fails);
 }
 
+/// The first few comparisons in the exits that are the same on every trip.
+SmallVector<const Expr *> RetryLoop::invariantTests() const {
+  constexpr size_t MaxTests = 3;
+  const auto Varies = [&](Symbol Id, const Term &T) {
+    return (T.What == Term::Opaque && !Table.has(Id)) ||
+           (isInLoop(T) &&
+            llvm::is_contained(
+                {Term::Opaque, Term::Load, Term::Fetch, Term::Loop}, T.What));
+  };
+  SmallVector<const Expr *> Tests;
+  findInExits([&](const Term &T) {
+    if (T.Where && BinaryOperator::isComparisonOp(T.Op) &&
+        !llvm::is_contained(Tests, T.Where) &&
+        !Table.mentions(T.Operands[0], Varies) &&
+        !Table.mentions(T.Operands[1], Varies))
+      Tests.push_back(T.Where);
+    return Tests.size() == MaxTests;
+  });
+  return Tests;
+}
+
 const Expr *RetryLoop::nanTest() const {
   const Term Test = findInExits([](const Term &T) {
     return isEquality(T) && T.Type.isFloating() && T.TakesObserved &&
@@ -155,10 +177,23 @@ const Expr *RetryLoop::staleTest() const {
                              (isResult(R) && L == Swap.Expected));
   };
   const Expr *Test = findInExits(IsSuccessTest).Where;
-  const auto Fails = [&](const Term &T) {
-    return IsSuccessTest(T) ? Result(T.Op == BO_NE) : std::nullopt;
-  };
-  return Test && isEndless(Fails) ? Test : nullptr;
+  if (!Test)
+    return nullptr;
+  // What let the first trip go on, and cannot change, lets all of them.
+  const SmallVector<const Expr *> Fixed = invariantTests();
+  for (unsigned Truths = 0; Truths < 1U << Fixed.size(); ++Truths) {
+    const auto Fails = [&](const Term &T) -> Result {
+      if (IsSuccessTest(T))
+        return T.Op == BO_NE;
+      const auto *Found = llvm::find(Fixed, T.Where);
+      return Found == Fixed.end()
+                 ? std::nullopt
+                 : Result(Truths >> (Found - Fixed.begin()) & 1);
+    };
+    if (isEndless(Fails))
+      return Test;
+  }
+  return nullptr;
 }
 
 const Expr *RetryLoop::lateTest() const {

@@ -31,26 +31,108 @@ static unsigned alignmentOf(const Access &A) {
   return llvm::bit_floor(std::max(Bits / 8, 1U));
 }
 
+/// The guard of \p Access, less the tests of arguments that neither its address
+/// nor its choice of threads depends on. Some launch passes those.
+static Symbol withoutFreeTests(const Event &Access, Terms &Table) {
+  constexpr size_t MaxTests = 32;
+  SmallVector<Symbol> Tests;
+  bool IsWhole = true;
+  Table.find(Access.Guard, [&](Symbol Id, const Term &T) {
+    if (T.Op == BO_LAnd)
+      return Terms::Search::Enter;
+    Tests.push_back(Id);
+    IsWhole = Tests.size() < MaxTests;
+    return IsWhole ? Terms::Search::Skip : Terms::Search::Found;
+  });
+  if (!IsWhole)
+    return Access.Guard;
+
+  llvm::DenseSet<Symbol> Bound;
+  const auto Bind = [&](Symbol Id, const Term &T) {
+    if (T.What != Term::Literal)
+      Bound.insert(Id);
+    return T.What == Term::Member ? Terms::Search::Skip : Terms::Search::Enter;
+  };
+  const auto IsBound = [&](Symbol Id, const Term &T) {
+    if (Bound.contains(Id) ||
+        !llvm::is_contained({Term::Literal, Term::Input, Term::Member,
+                             Term::Binary, Term::Cast, Term::Select,
+                             Term::Loop},
+                            T.What))
+      return Terms::Search::Found;
+    return Terms::Search::Enter;
+  };
+  Table.find(Access.Address, Bind);
+  Symbol Guard = 0;
+  for (bool Changed = true; std::exchange(Changed, false);) {
+    for (Symbol &Test : Tests) {
+      if (!Table.find(Test, IsBound))
+        continue;
+      Table.find(Test, Bind);
+      Guard = Table.both(Guard, std::exchange(Test, 0));
+      Changed = true;
+    }
+  }
+  return Guard;
+}
+
+/// A thread that a guard lets through, and whose number alone gives it a
+/// misaligned offset into the object.
+static std::optional<Thread>
+findMisalignedThread(const Event &Access, unsigned Alignment,
+                     const Terms &Table, const Launch &Shape, bool IsUniform) {
+  const auto IsInput = [&](Symbol Id, const Term &T) {
+    if (Id == Access.Object)
+      return Terms::Search::Skip;
+    return llvm::is_contained(
+               {Term::Input, Term::Member, Term::Load, Term::Variable}, T.What)
+               ? Terms::Search::Found
+               : Terms::Search::Enter;
+  };
+  if (Table.find(Access.Address, IsInput))
+    return std::nullopt;
+  Sample Run(Table, Shape, IsUniform);
+  for (const int64_t Number : llvm::seq(4)) {
+    const Thread Who{{Number}, {}, {}};
+    Evaluator World = Run.evaluator(Who);
+    if (!Run.has(Who) || World.holds(Access.Guard) != true)
+      continue;
+    const Evaluator::Result Base = World(Access.Object),
+                            Address = World(Access.Address);
+    if (Base && Address && ((*Address ^ *Base) & (Alignment - 1)))
+      return Who;
+  }
+  return std::nullopt;
+}
+
 std::optional<Fault> MisalignedCheck::judgeThreads(const AtomicCall &Call,
                                                    StringRef Advice) {
   const unsigned Alignment = alignmentOf(*Call.Core);
-  if (!Call.Context || Call.Core->Destination.isAligned(Alignment) ||
-      Call.Core->Destination.IsRealigned)
+  if (!Call.Context || Call.Core->Destination.isAligned(Alignment))
     return std::nullopt;
   // A narrow element that is updated as a word is tl-atomic-type-pun's subject.
   if (Call.Held.isKnown() && Call.Held.laneBits() < Call.Core->Type.laneBits())
     return std::nullopt;
   const FunctionDecl *Function = Call.Context->Function;
+  Terms &Table = Call.Context->Table;
+  Event Access = Call.Happens;
+  Access.Guard = withoutFreeTests(Access, Table);
+  // With no caller in sight, all threads may well give the same arguments.
+  const bool IsUniform = isKernel(Function) || Call.HasNoCaller;
   for (const Launch &Shape : facts().launches(Function)) {
-    const auto Pair =
-        findMisalignedPair(Call.Happens, Alignment, Call.Context->Table, Shape,
-                           isKernel(Function));
-    if (!Pair)
+    std::string Where;
+    if (const auto Pair =
+            findMisalignedPair(Access, Alignment, Table, Shape, IsUniform))
+      Where = formatv("cannot be in both {0} and {1}", Pair->first.describe(),
+                      Pair->second.describe());
+    else if (const std::optional<Thread> Who = findMisalignedThread(
+                 Access, Alignment, Table, Shape, IsUniform))
+      Where = "from an aligned base is not in " + Who->describe();
+    else
       continue;
     Fault F{formatv("the destination of {0} must be aligned to {1} bytes, and "
-                    "cannot be in both {2} and {3}{4}",
-                    calleeName(Call), Alignment, Pair->first.describe(),
-                    Pair->second.describe(), Advice)};
+                    "{2}{3}",
+                    calleeName(Call), Alignment, Where, Advice)};
     F.IsStrict = Call.HasNoCaller;
     return F;
   }

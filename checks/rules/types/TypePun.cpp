@@ -50,6 +50,13 @@ static bool isForOneElement(const Value &Operand, Element Held) {
   return Operand.Source.isKnown() && Operand.Source.bits() <= Held.bits();
 }
 
+/// Zero clears several elements at once, if more than one is there.
+static bool clearsSeveral(const Access &A) {
+  return isTransfer(A.Op) && A.Op != Operation::CompareSwap &&
+         A.Operand.Bits.isZero() && !A.Destination.IsSingle &&
+         A.Destination.isAligned(A.Type.bits() / 8);
+}
+
 static bool isTooWide(const Access &A, Element Held) {
   const Pointer &P = A.Destination;
   if (A.isBulk() || A.Type.bits() <= Held.bits())
@@ -60,9 +67,7 @@ static bool isTooWide(const Access &A, Element Held) {
   if (A.Type.laneBits() <= Held.bits() || P.IsIndexedAsView ||
       A.Op == Operation::Load || isBitwise(A.Op))
     return false;
-  // Zero clears several elements at once.
-  if (isTransfer(A.Op) && A.Op != Operation::CompareSwap &&
-      A.Operand.Bits.isZero() && P.IsElement && P.isAligned(A.Type.bits() / 8))
+  if (clearsSeveral(A) && P.IsElement)
     return false;
   if (isForOneElement(A.Operand, Held))
     return true;
@@ -135,7 +140,7 @@ std::optional<Fault> TypePunCheck::judge(const AtomicCall &Call) {
                   calleeName(Call), quote(Call.Object), A.Type.name(),
                   IsOther ? "whose arithmetic is another" : Width,
                   suggestRuntime(Call, Call.Held, "works on its own type"))};
-  F.IsStrict = IsOther && !isInUse(Call);
+  F.IsStrict = IsOther ? !isInUse(Call) : IsWide && clearsSeveral(A);
   return F;
 }
 

@@ -19,8 +19,10 @@ template __global__ void sound(double *);
 
 __global__ void kernel(uint16_t *u, c10::Float8_e4m3fn *e, at::Half *h, c10::complex<float> *z, int *n, float x) {
   gpuAtomicAdd(u, 1); // expect: unsupported-dtype: PyTorch has no gpuAtomicAdd
+  // FIXED: tl_atomic::store_add(u, 1);
   gpuAtomicAddNoReturn(e, e[1]); // expect: unsupported-dtype
   atomicMax(h, h[1]); // expect: unsupported-dtype
+  // FIXED: tl_atomic::store_max(h, h[1]);
   atomicAdd(z, z[1]); // expect: unsupported-dtype
   gpuAtomicAdd(n, x); // expect: missing-cast (unsafe)
   gpuAtomicAdd(z, z[1]);

@@ -1,0 +1,35 @@
+// RUN: %python %S/../check.py %s %t --strict
+// RUN: %tl-atomic --arch=sm_80 --checks=-address-space %s
+// RUN: not %tl-atomic --arch=sm_80 --strict=type-pun %s | FileCheck %s --check-prefix=ONE --implicit-check-not=warning:
+// RUN: not %tl-atomic --arch=sm_80 --strict=-type-pun,-mis* %s | FileCheck %s --check-prefix=BUT --implicit-check-not=warning:
+// RUN: not %tl-atomic --arch=sm_80 --strict=typo %s 2>&1 | FileCheck %s --check-prefix=TYPO
+// RUN: cp %s %t/configured.cu
+// RUN: echo "CheckOptions: {tl-atomic.Strict: type-pun}" > %t/.clang-tidy
+// RUN: not %tl-atomic --arch=sm_80 %t/configured.cu | FileCheck %s --check-prefix=ONE --implicit-check-not=warning:
+// ONE-COUNT-2: warning: {{.*}} (strict) [tl-atomic-type-pun]
+// BUT: warning: {{.*}} (strict) [tl-atomic-minmax-sign]
+// TYPO: error: {{.*}}typo
+#include <cuda_fp16.h>
+
+__device__ void raise(float *cell, float v) {
+  atomicMax((int *)cell, __float_as_int(v)); // expect: minmax-sign (unsafe): nothing here rules those out
+  // FIXED: tl_atomic::store_max(cell, v);
+}
+__device__ void spread(__half *h, __half2 v) {
+  atomicAdd((__half2 *)(h + threadIdx.x), v); // expect: misaligned: (strict)
+}
+__global__ void clear(int *pair) {
+  atomicExch((unsigned long long *)pair, 0); // expect: type-pun (unsafe): (strict)
+}
+__global__ void count(float *totals) {
+  atomicAdd((int *)&totals[threadIdx.x], 1); // expect: type-pun (unsafe): (strict)
+}
+
+// What is shown to be right is quiet at every level.
+__device__ void raise_size(float *cell, float v) { atomicMax((int *)cell, __float_as_int(v)); }
+__global__ void sizes(float *top, const float *in) { raise_size(top, fabsf(in[threadIdx.x])); }
+
+__global__ void certain() {
+  int mine = 0;
+  atomicAdd(&mine, 1); // expect: address-space (no fix)
+}

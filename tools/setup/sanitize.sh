@@ -1,0 +1,28 @@
+# shellcheck shell=bash disable=SC2154
+# Builds the command again with ASan, UBSan and assertions, and tests it.
+
+sanitize() {
+  local build=$build/sanitize status=0 report
+  local flags=(-O0 -gline-tables-only -D_GLIBCXX_ASSERTIONS
+    "-fsanitize=address,undefined" -fno-sanitize=vptr -fno-sanitize-recover=all)
+  configure_project -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="${flags[*]}"
+  build_project tl-atomic tl-atomic-lattice-laws
+
+  # Reports go to files, since a test may expect a worker to fail. LLVM's own
+  # libraries are not instrumented: they would trip over the marks that their
+  # inline functions leave here, and they leak on purpose.
+  rm -rf "$build/reports" && mkdir "$build/reports"
+  local common=log_path=$build/reports/sanitizer
+  export TL_ATOMIC_BUILD=$build UBSAN_OPTIONS=$common:print_stacktrace=1
+  export ASAN_OPTIONS=$common:allow_user_poisoning=0:detect_container_overflow=0
+  ASAN_OPTIONS+=:detect_leaks=0:handle_abort=1:malloc_context_size=4
+
+  cd "$root" || return
+  lit -sv --param quick=1 --param no_nvcc=1 \
+    test/domains test/checks/{analysis,fixes,rules} || status=1
+  pytest -q -n auto test/checks/test_{broken_code,invariance}.py || status=1
+  for report in "$build"/reports/sanitizer.*; do
+    [[ ! -e $report ]] || { cat "$report" && status=1; }
+  done
+  return $status
+}
