@@ -34,11 +34,12 @@ static SiteFacts factsOf(const Access &A, bool IsRetried, Target Pass) {
   Facts.Ordering = A.Ordering ? name(*A.Ordering) : "";
   Facts.Visibility = name(A.Visibility);
   Facts.Space = spacesOf(A);
+  // The asynchronous and multicast units do all that they accept by themselves.
+  const bool IsPlain = !A.Instruction || A.Instruction->isPlain();
   if (!A.Available || Pass.lacks(*A.Available))
     Facts.Implementation = "none";
-  else if (IsRetried ||
-           (!A.isBulk() &&
-            isCasLoop(A.Via, A.Op, A.Type, Facts.Space == "shared", Pass)))
+  else if (IsRetried || (IsPlain && isCasLoop(A.Via, A.Op, A.Type,
+                                              Facts.Space == "shared", Pass)))
     Facts.Implementation = "cas-loop";
   else
     Facts.Implementation = "native";

@@ -4,6 +4,7 @@ Each is looked up when it is first needed, so a test needs only what it uses.
 """
 
 import functools
+import importlib.metadata
 import importlib.util
 import os
 import re
@@ -66,6 +67,15 @@ def cuda_root():
         if (root / "include/cuda_runtime.h").exists():
             return root
     raise missing(f"cuda_runtime.h of {nvcc()}")
+
+
+def nvdisasm():
+    """The disassembler from PyPI, which not every toolkit has."""
+    try:
+        files = importlib.metadata.files("nvidia-cuda-nvdisasm")
+    except importlib.metadata.PackageNotFoundError:
+        raise missing("nvdisasm") from None
+    return next(file.locate() for file in files if file.name == "nvdisasm")
 
 
 def cuda_wheels(release):
