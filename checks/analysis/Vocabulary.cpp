@@ -210,6 +210,9 @@ bool Vocabulary::isUserCode(const FunctionDecl *Function) const {
     Function = Pattern;
   if (const FunctionDecl *Definition = Function->getDefinition())
     Function = Definition;
+  // Clang declares each of its own functions at the first use.
+  if (Function->isImplicit() && Function->getBuiltinID())
+    return false;
   // A copy of the runtime may lie anywhere in a project.
   return isUserCode(Function->getLocation()) &&
          outermostNamespace(Function) != "tl_atomic";

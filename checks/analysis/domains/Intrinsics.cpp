@@ -2,6 +2,7 @@
 
 #include "analysis/domains/Intrinsics.h"
 #include "llvm/ADT/StringSwitch.h"
+#include <cmath>
 
 using namespace clang;
 
@@ -24,6 +25,8 @@ enum class Kind : uint8_t {
   CopySign,
   KeepsSigns,
   ChangesSign,
+  Logarithm,
+  Power,
   Max,
   Min,
   SignBit,
@@ -50,10 +53,10 @@ static Kind kindOf(StringRef Name) {
       .StartsWith("shfl", Kind::OtherThread)
       .Cases({"fabs", "fabsf", "abs", "labs", "llabs", "habs", "habs2"},
              Kind::Magnitude)
-      .Cases({"sqrt",  "sqrtf",  "rsqrt",   "rsqrtf",    "hsqrt", "exp",
-              "expf",  "hexp",   "exp2",    "exp2f",     "exp10", "exp10f",
-              "hypot", "hypotf", "norm3df", "saturatef", "cosh",  "coshf",
-              "acos",  "acosf",  "pow",     "powf"},
+      .Cases({"sqrt",      "sqrtf",  "rsqrt", "rsqrtf", "hsqrt",
+              "exp",       "expf",   "hexp",  "exp2",   "exp2f",
+              "exp10",     "exp10f", "hypot", "hypotf", "norm3df",
+              "saturatef", "cosh",   "coshf", "acos",   "acosf"},
              Kind::NonNegative)
       .Cases({"fsqrt", "frsqrt", "dsqrt", "h2exp", "h2sqrt", "erfc", "erfcf",
               "fdim", "fdimf", "norm4df", "rhypotf", "normcdff"},
@@ -61,6 +64,9 @@ static Kind kindOf(StringRef Name) {
       .Cases({"norm3d", "norm4d", "rnorm3df", "rnorm4df", "normf", "rhypot",
               "hexp2", "hrsqrt", "normcdf"},
              Kind::NonNegative)
+      .Cases({"popc", "popcll", "clz", "clzll", "ffs", "ffsll"},
+             Kind::NonNegative)
+      .Cases({"pow", "powf"}, Kind::Power)
       .Cases({"fma", "fmaf", "hfma", "hfma2"}, Kind::MultiplyAdd)
       .Cases({"fadd", "dadd", "hadd2"}, Kind::Sum)
       .Cases({"fsub", "dsub", "hsub", "hsub2"}, Kind::Difference)
@@ -77,9 +83,10 @@ static Kind kindOf(StringRef Name) {
            "tanhf",        "atanf",         "erff",         "log1p",
            "log1pf",       "expm1f"},
           Kind::KeepsSigns)
-      .Cases({"log", "logf", "log2", "log2f", "log10", "log10f", "hlog", "sin",
-              "sinf", "hsin", "cos", "cosf", "hcos", "tan", "tanf", "hneg",
-              "hneg2"},
+      .Cases({"log", "logf", "log2", "log2f", "log10", "log10f", "hlog"},
+             Kind::Logarithm)
+      .Cases({"sin", "sinf", "hsin", "cos", "cosf", "hcos", "tan", "tanf",
+              "hneg", "hneg2"},
              Kind::ChangesSign)
       .Cases({"floor", "floorf", "ceil", "ceilf", "round", "roundf", "rint",
               "rintf", "trunc", "truncf", "nearbyint", "nearbyintf"},
@@ -100,6 +107,26 @@ static std::optional<Value> testSpace(StringRef Name, const Value &V) {
   if (!Asked || !V.Address || llvm::popcount(V.Address->Spaces) != 1)
     return std::nullopt;
   return Value::integer(V.Address->Spaces == Asked);
+}
+
+static std::optional<double> literalOf(const Expr *E) {
+  E = E ? E->IgnoreParenImpCasts() : nullptr;
+  if (const auto *Real = dyn_cast_or_null<FloatingLiteral>(E))
+    return Real->getValueAsApproximateDouble();
+  if (const auto *Whole = dyn_cast_or_null<IntegerLiteral>(E))
+    return Whole->getValue().roundToDouble();
+  return std::nullopt;
+}
+
+/// Whether \p Operand adds one or more to a magnitude.
+static bool isAtLeastOne(const Typed &Operand) {
+  const auto *Sum =
+      Operand.Source
+          ? dyn_cast<BinaryOperator>(Operand.Source->IgnoreParenImpCasts())
+          : nullptr;
+  return Sum && Sum->getOpcode() == BO_Add &&
+         isWithin(Operand.V.Sign, SignClear) &&
+         (literalOf(Sum->getLHS()) >= 1 || literalOf(Sum->getRHS()) >= 1);
 }
 
 static Value extreme(Kind Which, const Value &A, const Value &B, Symbol Id) {
@@ -158,6 +185,16 @@ std::optional<Value> callIntrinsic(StringRef Name, ArrayRef<Typed> Args,
     V.Sign = isWithin(Args.back().V.Sign, SignClear) ? SignClear : AnySign;
     V.inheritDoubt(Args.back().V.Sign);
     return V;
+  case Kind::Power:
+    // Only an odd exponent shows that a negative base stays negative.
+    V.Sign = std::fmod(literalOf(Args.back().Source).value_or(0), 2) == 1
+                 ? First.V.Sign
+                 : SignClear;
+    return V;
+  case Kind::Logarithm:
+    if (isAtLeastOne(First))
+      V.Sign = SignClear;
+    [[fallthrough]];
   case Kind::ChangesSign:
     V.inheritDoubt(First.V.Sign);
     return V;

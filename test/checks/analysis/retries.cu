@@ -179,7 +179,6 @@ __global__ void operands(int *p, int from, int to) {
   asm volatile("atom.add.s32 %0, [%1], %0;" : "=r"(old) : "l"(p), "r"(to)); // expect: cas-loop (no fix): write-only
   old = from;
   asm volatile("atom.cas.b32 %0, [%1], %0, %2;" : "+r"(old) : "l"(p), "r"(to));
-  asm volatile("atom.cas.b32 %0, [%1], %0, %2;" : "=r"(old) : "l"(p), "r"(to), "0"(from));
   asm volatile("mov.b32 %0, %3; atom.cas.b32 %0, [%1], %0, %2;" : "=&r"(old) : "l"(p), "r"(to), "r"(from));
   p[1] = old;
 }

@@ -41,6 +41,9 @@ __global__ void never_negative(float *p, const float *in, const __half *h, const
   raise(p, float(h[0] * h[0]));
   raise(p, __bfloat162float(__hmax(__habs(b->x), __habs(b->y))));
   raise(p, sqrt(double(x) * x));
+  raise(p, powf(x, 2) + powf(fabsf(y), 3));
+  raise(p, logf(1 + expf(x)));
+  raise(p, __popc(n));
 }
 
 __global__ void can_be_negative(float *p, const float *in, const __half *h, int n) {
@@ -51,6 +54,8 @@ __global__ void can_be_negative(float *p, const float *in, const __half *h, int 
   raise(p, fabsf(x) - fabsf(y)); // expect: minmax-sign (unsafe)
   raise(p, -fabsf(x)); // expect: minmax-sign (unsafe)
   raise(p, logf(fabsf(x))); // expect: minmax-sign (unsafe)
+  raise(p, logf(0.5f + expf(x))); // expect: minmax-sign (unsafe)
+  raise(p, powf(x, 3)); // expect: minmax-sign (unsafe)
   raise(p, fminf(x, 1.0f)); // expect: minmax-sign (unsafe)
   raise(p, fmaxf(x, -1.0f)); // expect: minmax-sign (unsafe)
   raise(p, tanhf(x)); // expect: minmax-sign (unsafe)
@@ -69,9 +74,9 @@ __global__ void tests(float *p, float x, float y, float z, float w) {
   if (!signbit(x)) raise(p, x);
   if (x > -1) raise(p, x); // expect: minmax-sign (unsafe)
   if (x > y) raise(p, x); // expect: minmax-sign (unsafe)
-  if (x > y) raise(p, y - x); // expect: minmax-sign (no fix)
+  if (x > y) atomicMax((int *)p, __float_as_int(y - x)); // expect: minmax-sign (no fix)
   if (x > 0 || y > 0) raise(p, x); // expect: minmax-sign (unsafe)
-  if (x != 0) raise(p, x); // expect: minmax-sign (no fix)
+  if (x != 0) atomicMax((int *)p, __float_as_int(x)); // expect: minmax-sign (no fix)
   assert(y >= 0.0f && "a weight");
   raise(p, y);
   if (z < 0) __trap();

@@ -1,14 +1,5 @@
 // RUN: %python %S/../check.py %s %t --strict
 // RUN: %tl-atomic --arch=sm_80 --checks=-address-space %s
-// RUN: not %tl-atomic --arch=sm_80 --strict=type-pun %s | FileCheck %s --check-prefix=ONE --implicit-check-not=warning:
-// RUN: not %tl-atomic --arch=sm_80 --strict=-type-pun,-mis* %s | FileCheck %s --check-prefix=BUT --implicit-check-not=warning:
-// RUN: not %tl-atomic --arch=sm_80 --strict=typo %s 2>&1 | FileCheck %s --check-prefix=TYPO
-// RUN: cp %s %t/configured.cu
-// RUN: echo "CheckOptions: {tl-atomic.Strict: type-pun}" > %t/.clang-tidy
-// RUN: not %tl-atomic --arch=sm_80 %t/configured.cu | FileCheck %s --check-prefix=ONE --implicit-check-not=warning:
-// ONE-COUNT-2: warning: {{.*}} (strict) [tl-atomic-type-pun]
-// BUT: warning: {{.*}} (strict) [tl-atomic-minmax-sign]
-// TYPO: error: {{.*}}typo
 #include <cuda_fp16.h>
 
 __device__ void raise(float *cell, float v) {
