@@ -186,6 +186,17 @@ void Rewriter::passValue(const Expr *Written) {
   Edit.replace(Written->getSourceRange(), IsLoaded ? "*(" + Text + ")" : Text);
 }
 
+/// Whether \p S, in \p Function, gives a variable or the result its type.
+static bool deducesType(const Stmt *S, const FunctionDecl *Function) {
+  if (isa_and_nonnull<ReturnStmt>(S))
+    return Function->getDeclaredReturnType()->getContainedAutoType();
+  const auto *Declaration = dyn_cast_or_null<DeclStmt>(S);
+  return Declaration && llvm::any_of(Declaration->decls(), [](const Decl *D) {
+           const auto *Variable = dyn_cast<VarDecl>(D);
+           return Variable && Variable->getType()->getContainedAutoType();
+         });
+}
+
 /// The result now has the object's type, so a bit cast back to that must go.
 void Rewriter::uncastResult() {
   const Element Old = Words.element(Site.Destination);
@@ -193,12 +204,8 @@ void Rewriter::uncastResult() {
     return;
   const Stmt *Parent = Facts.parent(Site, Site.Node);
   if (Old.isInteger() && Cell.isInteger()) {
-    // A deduced variable must keep its type, and its uses their meaning.
-    const auto *Declaration = dyn_cast_or_null<DeclStmt>(Parent);
-    if (Declaration && llvm::any_of(Declaration->decls(), [](const Decl *D) {
-          const auto *Variable = dyn_cast<VarDecl>(D);
-          return Variable && Variable->getType()->getContainedAutoType();
-        }))
+    // What has a deduced type must keep it, and its uses their meaning.
+    if (deducesType(Parent, Site.Function))
       Edit.wrap(Site.Node->getSourceRange(),
                 "static_cast<" +
                     Site.Destination.getUnqualifiedType().getAsString(

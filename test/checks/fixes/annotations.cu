@@ -36,3 +36,9 @@ __global__ void shadowed(int64_t *p) {
   // FIXED: (p, 1, ::cuda::memory_order_relaxed, ::cuda::thread_scope_block);
 }
 } // namespace framework
+
+// A deduced result keeps its type.
+__device__ auto least(int *cell) {
+  return atomicMin((unsigned *)cell, 1u); // expect: minmax-sign (unsafe)
+  // FIXED: return static_cast<unsigned int>(tl_atomic::fetch_min(cell, 1u));
+}
