@@ -41,7 +41,7 @@ TEMPLATE = "template <class T> __global__ void k(T *p) {\n  atomicAdd(p, T(1));\
         ),
         (
             "__global__ void k(int *p) {\n  *p = atomicAdd(p, 1)"
-            + " + 1" * 3000
+            + " + 1" * 6000
             + ";}",
             "depth-limit",
             0,
