@@ -29,6 +29,7 @@ if(TL_ATOMIC_BUILD_TOOLS)
   add_subdirectory(tools/tl-atomic)
   if(TL_ATOMIC_BUILD_TESTS)
     add_subdirectory(test/domains)
+    add_subdirectory(test/sanitize)
   endif()
 endif()
 

@@ -1,12 +1,9 @@
 # shellcheck shell=bash disable=SC2154
-# Builds the command again with ASan, UBSan and assertions, and tests it.
+# Builds the checks again with ASan, UBSan and assertions, and tests them.
 
 sanitize() {
+  build_project sanitized-tl-atomic sanitized-tl-atomic-lattice-laws
   local build=$build/sanitize status=0 report
-  local flags=(-O0 -gline-tables-only -D_GLIBCXX_ASSERTIONS
-    "-fsanitize=address,undefined" -fno-sanitize=vptr -fno-sanitize-recover=all)
-  configure_project -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="${flags[*]}"
-  build_project tl-atomic tl-atomic-lattice-laws
 
   # Reports go to files, since a test may expect a worker to fail. LLVM's own
   # libraries are not instrumented: they would trip over the marks that their
