@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 using llvm::hash_code;
@@ -299,13 +300,53 @@ void Hasher::add(const NamedDecl *Owner, const Stmt *Body, bool InDetail) {
   }
 }
 
+static bool spells(const FunctionDecl *Function, StringRef Name) {
+  const ASTContext &Context = Function->getASTContext();
+  const SourceManager &SM = Context.getSourceManager();
+  const StringRef Text =
+      Lexer::getSourceText(SM.getExpansionRange(Function->getSourceRange()), SM,
+                           Context.getLangOpts());
+  const auto IsInWord = [&](size_t At) {
+    return At < Text.size() && isAsciiIdentifierContinue(Text[At]);
+  };
+  for (size_t At = Text.find(Name); !Name.empty() && At != StringRef::npos;
+       At = Text.find(Name, At + 1))
+    if (!IsInWord(At - 1) && !IsInWord(At + Name.size()))
+      return true;
+  return false;
+}
+
+/// The functions that mean something only once a fault is fixed. Clang drops
+/// each statement that names a function whose return type it failed to deduce.
+static llvm::DenseSet<const FunctionDecl *>
+findIncomplete(const CallGraph &Graph) {
+  llvm::DenseSet<const FunctionDecl *> Incomplete;
+  SmallVector<const FunctionDecl *> Undeduced;
+  const auto Add = [&](const FunctionDecl *Function) {
+    if (Incomplete.insert(Function).second &&
+        Function->getDeclaredReturnType()->getContainedAutoType())
+      Undeduced.push_back(Function);
+  };
+  for (const CallGraph::Node &Node : Graph.nodes())
+    if (Node.IsUserCode && Node.Function->isInvalidDecl())
+      Add(Node.Function);
+  while (!Undeduced.empty()) {
+    const StringRef Name = simpleName(Undeduced.pop_back_val());
+    for (const CallGraph::Node &Node : Graph.nodes())
+      if (Node.IsUserCode && spells(Node.Function, Name))
+        Add(Node.Function);
+  }
+  return Incomplete;
+}
+
 Meanings hashMeanings(const CallGraph &Graph, CallSites &Sites,
                       const Vocabulary &Words,
                       const llvm::DenseSet<const Stmt *> &Faulty) {
   Hasher Hashes(Sites, Words, Faulty);
+  const llvm::DenseSet<const FunctionDecl *> Incomplete = findIncomplete(Graph);
   for (const CallGraph::Node &Node : Graph.nodes())
     if (Node.IsUserCode && !Node.Function->isImplicit() &&
-        !Node.Function->isInvalidDecl())
+        !Incomplete.contains(Node.Function))
       Hashes.add(Node.Function, Node.Function->getBody(), Node.IsRelevant);
   for (const Decl *D : Words.userDecls())
     if (const auto *Variable = dyn_cast<VarDecl>(D);
