@@ -9,9 +9,9 @@ line may get one. Optional parts follow in this order:
     : TEXT                  the message contains TEXT
 
 `// note: TEXT` asks for a note on its line. A copy of the input is then fixed. It
-must match the FIXED lines under FileCheck, of which an input with a fix needs one,
-compile with nvcc, keep only the findings that have no fix, and not change when it
-is fixed again.
+must match the FIXED lines under FileCheck, compile with nvcc, keep only the findings
+that have no fix, and not change when it is fixed again. An input with a fix needs a
+FIXED line, and one for each call of the runtime.
 
 nvcc accepts the input itself, unless --nvcc=error. With --nvcc=broken it rejects
 the fixed copy too, since some call has no fix. lit's `--param no_nvcc=1` leaves
@@ -127,8 +127,9 @@ def main():
     run(
         toolchain.llvm_tool("FileCheck"),
         "--check-prefix=FIXED",
+        "--implicit-check-not=tl_atomic::",
         args.source,
-        input=code,
+        input=re.sub(r" *// (expect|note):.*", "", code),
     )
     compile_with_nvcc(copy, args.nvcc != "broken")
     assert Counter(key(f)[1] for f in lint(copy, options, flags)) == unfixable

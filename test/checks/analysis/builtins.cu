@@ -8,5 +8,5 @@ __global__ void hinted(float *top, float v, float w) {
   if (unlikely(w < 0)) return;
   atomicMax((int *)top, __float_as_int(w));
   if (likely(w > 0)) atomicMax((int *)top, __float_as_int(v)); // expect: minmax-sign (unsafe)
-  // FIXED: tl_atomic::store_max(top, v);
+  // FIXED: if (likely(w > 0)) tl_atomic::store_max(top, v);
 }

@@ -58,7 +58,7 @@ template <class F> __device__ Deferred<F> defer(F action) { return {action}; }
 
 __global__ void deferred(long long *top, long long v) {
   auto wrong = defer([=] { atomicMax((unsigned long long *)top, v); }); // expect: minmax-sign (unsafe)
-  // FIXED: tl_atomic::store_max(top, v)
+  // FIXED: auto wrong = defer([=] { tl_atomic::store_max(top, v); });
   auto right = defer([=] { atomicMax(top, v); });
 }
 
@@ -71,6 +71,7 @@ struct Lowest {
   int *cell;
   int bid;
   unsigned before = atomicMin((unsigned *)cell, (unsigned)bid); // expect: minmax-sign (unsafe)
+  // FIXED: unsigned before = tl_atomic::fetch_min(cell, bid);
   __device__ Lowest(int *cell, int bid) : cell(cell), bid(bid) {}
 };
 struct Slot {
@@ -124,6 +125,7 @@ struct Reducer {
 struct Greatest : Reducer {
   __device__ void put(long long *p, long long v) override {
     atomicMax((unsigned long long *)p, v); // expect: minmax-sign (unsafe)
+    // FIXED: tl_atomic::store_max(p, v);
   }
 };
 __global__ void reduce(Reducer *r, long long *p) { r->put(p, p[1]); }

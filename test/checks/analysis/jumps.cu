@@ -30,6 +30,7 @@ __global__ void backwards(float *top, const float *x, int n) {
   float v = 1;
 next:
   atomicMax((int *)top, __float_as_int(v)); // expect: minmax-sign (unsafe)
+  // FIXED: tl_atomic::store_max(top, v);
   v = x[--n];
   if (n) goto next;
 }
@@ -50,6 +51,7 @@ __global__ void into_a_loop(long long *top, const long long *x, int n) {
     --n;
   odd:
     atomicMax((unsigned long long *)top, x[--n]); // expect: minmax-sign (unsafe)
+    // FIXED: tl_atomic::store_max(top, x[--n]);
   }
 }
 
@@ -83,6 +85,7 @@ __global__ void falls_through(float *top, float v, int mode) {
     [[fallthrough]];
   [[unlikely]] case 1:
     atomicMax((int *)top, __float_as_int(w)); // expect: minmax-sign (unsafe)
+    // FIXED: tl_atomic::store_max(top, w);
     break;
   [[likely]] default:
     atomicMax((int *)top, __float_as_int(w));
@@ -95,6 +98,7 @@ __global__ void hinted(float *top, float v) {
   }
   if (threadIdx.x == 0) [[unlikely]]
     atomicMax((int *)top, __float_as_int(v)); // expect: minmax-sign (unsafe)
+    // FIXED: tl_atomic::store_max(top, v);
 }
 
 __device__ void by_mode(int *wide, int *mine, int mode) {
@@ -124,4 +128,5 @@ __global__ void ranges(float *top, const float *x) {
   const float parts[] = {x[0], x[1]}, sizes[] = {fabsf(x[0]), fabsf(x[1])};
   for (const float v : sizes) atomicMax((int *)top, __float_as_int(v));
   for (const float v : parts) atomicMax((int *)top, __float_as_int(v)); // expect: minmax-sign (unsafe)
+  // FIXED: for (const float v : parts) tl_atomic::store_max(top, v);
 }

@@ -18,12 +18,15 @@ __global__ void reloads(float *top, float *x, float *y, float mean) {
   if (x[i] > 0) {
     centre(x, mean);
     atomicMax((int *)top, __float_as_int(x[i])); // expect: minmax-sign (unsafe)
+    // FIXED: tl_atomic::store_max(top, x[i]);
   }
   if (x[i] > 0) {
     atomicAdd(x + i, -mean);
     atomicMax((int *)top, __float_as_int(x[i])); // expect: minmax-sign (unsafe)
+    // FIXED: tl_atomic::store_max(top, x[i]);
   }
   if (x[i] > 0) atomicMax((int *)top, __float_as_int(x[i + 1])); // expect: minmax-sign (unsafe)
+  // FIXED: if (x[i] > 0) tl_atomic::store_max(top, x[i + 1]);
   if (const float kept = x[i]; kept > 0) {
     x[i] = -1;
     atomicMax((int *)top, __float_as_int(kept));
@@ -44,13 +47,16 @@ __global__ void through_shared_memory(float *top, const float *x) {
   }
   if (i == 0) atomicMax((int *)top, __float_as_int(sizes[0]));
   if (i == 0) atomicMax((int *)&top[1], __float_as_int(values[0])); // expect: minmax-sign (unsafe)
+  // FIXED: if (i == 0) tl_atomic::store_max(&top[1], values[0]);
 }
 
 struct Stats { int count; float4 *sums; };
 struct Params { Stats stats; int *bins; int own[4]; };
 __device__ void count(Stats &s) { atomicAdd(&s.count, 1); }
 __device__ void add(const Stats &s, float4 v) { atomicAdd(s.sums, v); }
+// FIXED: __device__ void add(const Stats &s, float4 v) { tl_atomic::store_add(s.sums, v); }
 __device__ void add_copy(Stats s, float4 v) { atomicAdd(s.sums, v); }
+// FIXED: __device__ void add_copy(Stats s, float4 v) { tl_atomic::store_add(s.sums, v); }
 
 __global__ void parameters(Params p, Params *far, float4 v) {
   atomicAdd(&p.stats.count, 1); // expect: address-space (no fix)

@@ -15,13 +15,16 @@ template <class T> __global__ void counts_locally(const T *in, int *out) {
 }
 template <int N> __global__ void odd_pairs(__half *h, __half2 v) {
   for (int i = 0; i < N; ++i) atomicAdd((__half2 *)(h + 2 * i + 1), v); // expect: misaligned
+  // FIXED: for (int i = 0; i < N; ++i) tl_atomic::store_add<2>(h + 2 * i + 1, v);
 }
 template <class Config> __global__ void every_thread(__half *h, __half2 v) {
   atomicAdd((__half2 *)(h + threadIdx.x), v); // expect: misaligned
+  // FIXED: tl_atomic::store_add<2>(h + threadIdx.x, v);
 }
 template <class T> struct Histogram {
   __device__ void add(uint16_t *bins, int bin) {
     atomicAdd((unsigned *)(bins + bin), 1); // expect: type-pun (unsafe)
+    // FIXED: tl_atomic::store_add(bins + bin, 1);
   }
   __device__ void scale(float *p, float k) {
     float old = *p, seen;
@@ -29,9 +32,11 @@ template <class T> struct Histogram {
       seen = old;
       old = __int_as_float(atomicCAS((int *)p, __float_as_int(seen), __float_as_int(seen * k)));
     } while (old != seen); // expect: cas-loop
+    // FIXED: } while (__float_as_int(old) != __float_as_int(seen));
   }
 };
 __device__ void raise(float *cell, float v) { atomicMax((int *)cell, __float_as_int(v)); }
+// FIXED: __device__ void raise(float *cell, float v) { tl_atomic::store_max(cell, v); }
 template <int N> __global__ void calls_a_helper(float *top, const float *in) {
   raise(top, in[threadIdx.x]); // expect: minmax-sign (unsafe)
 }

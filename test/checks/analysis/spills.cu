@@ -14,24 +14,41 @@ template <class F> __device__ void update(void *p, F merge) {
 
 __global__ void spills(uint8_t *p, uint8_t u, int8_t s) {
   update(p, MERGE { return rest | (lane + u) << shift; }); // expect: cas-loop (unsafe): carry
-  // FIXED: return rest | ((lane + u) & 0xffu) << shift;
+  // FIXED: update(p, MERGE { return rest | ((lane + u) & 0xffu) << shift; });
   update(p, MERGE { return rest | (lane - u) << shift; }); // expect: cas-loop (unsafe)
+  // FIXED: update(p, MERGE { return rest | ((lane - u) & 0xffu) << shift; });
   update(p, MERGE { return rest | (lane * u) << shift; }); // expect: cas-loop (unsafe)
+  // FIXED: update(p, MERGE { return rest | ((lane * u) & 0xffu) << shift; });
   update(p, MERGE { return rest | (lane << 1) << shift; }); // expect: cas-loop (unsafe)
+  // FIXED: update(p, MERGE { return rest | ((lane << 1) & 0xffu) << shift; });
   update(p, MERGE { return rest | -lane << shift; }); // expect: cas-loop (unsafe)
+  // FIXED: update(p, MERGE { return rest | (-lane & 0xffu) << shift; });
   update(p, MERGE { return rest | ~lane << shift; }); // expect: cas-loop (unsafe)
+  // FIXED: update(p, MERGE { return rest | (~lane & 0xffu) << shift; });
   update(p, MERGE { return rest | ~(lane & u) << shift; }); // expect: cas-loop (unsafe)
+  // FIXED: update(p, MERGE { return rest | (~(lane & u) & 0xffu) << shift; });
   update(p, MERGE { return rest | ++lane << shift; }); // expect: cas-loop (unsafe)
+  // FIXED: update(p, MERGE { return rest | (++lane & 0xffu) << shift; });
   update(p, MERGE { lane *= u; return rest + (lane << shift); }); // expect: cas-loop (unsafe)
+  // FIXED: update(p, MERGE { lane *= u; return rest + ((lane & 0xffu) << shift); });
   update(p, MERGE { return rest | (lane * u + 1) << shift; }); // expect: cas-loop (unsafe)
+  // FIXED: update(p, MERGE { return rest | ((lane * u + 1) & 0xffu) << shift; });
   update(p, MERGE { return rest | (lane | s) << shift; }); // expect: cas-loop (unsafe): sign
+  // FIXED: update(p, MERGE { return rest | ((lane | s) & 0xffu) << shift; });
   update(p, MERGE { return rest ^ (lane ^ s) << shift; }); // expect: cas-loop (unsafe): sign
+  // FIXED: update(p, MERGE { return rest ^ ((lane ^ s) & 0xffu) << shift; });
   update(p, MERGE { return rest | (int8_t(lane) & s) << shift; }); // expect: cas-loop (unsafe): sign
+  // FIXED: update(p, MERGE { return rest | ((int8_t(lane) & s) & 0xffu) << shift; });
   update(p, MERGE { return rest | (int8_t(lane) / s) << shift; }); // expect: cas-loop (unsafe): sign
+  // FIXED: update(p, MERGE { return rest | ((int8_t(lane) / s) & 0xffu) << shift; });
   update(p, MERGE { return rest | (int8_t(lane) % s) << shift; }); // expect: cas-loop (unsafe): sign
+  // FIXED: update(p, MERGE { return rest | ((int8_t(lane) % s) & 0xffu) << shift; });
   update(p, MERGE { return rest | (int8_t(lane) >> 1) << shift; }); // expect: cas-loop (unsafe): sign
+  // FIXED: update(p, MERGE { return rest | ((int8_t(lane) >> 1) & 0xffu) << shift; });
   update(p, MERGE { return rest | min(int8_t(lane), s) << shift; }); // expect: cas-loop (unsafe): sign
+  // FIXED: update(p, MERGE { return rest | (min(int8_t(lane), s) & 0xffu) << shift; });
   update(p, MERGE { return rest | (int8_t(lane) > s ? int8_t(lane) : s) << shift; }); // expect: cas-loop (unsafe): sign
+  // FIXED: update(p, MERGE { return rest | ((int8_t(lane) > s ? int8_t(lane) : s) & 0xffu) << shift; });
 }
 
 __global__ void stay_in_the_lane(uint8_t *p, uint8_t u, int8_t s) {

@@ -8,12 +8,15 @@ __device__ void raise(float *cell, float v) {
 }
 __device__ void spread(__half *h, __half2 v) {
   atomicAdd((__half2 *)(h + threadIdx.x), v); // expect: misaligned: (strict)
+  // FIXED: tl_atomic::store_add<2>(h + threadIdx.x, v);
 }
 __global__ void clear(int *pair) {
   atomicExch((unsigned long long *)pair, 0); // expect: type-pun (unsafe): (strict)
+  // FIXED: tl_atomic::exchange(pair, 0);
 }
 __global__ void count(float *totals) {
   atomicAdd((int *)&totals[threadIdx.x], 1); // expect: type-pun (unsafe): (strict)
+  // FIXED: tl_atomic::store_add(&totals[threadIdx.x], 1);
 }
 
 // What is shown to be right is quiet at every level.

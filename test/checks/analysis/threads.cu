@@ -10,14 +10,21 @@ __device__ int thread_number() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __global__ void by_thread(__half *h, float *f, __half2 v, float4 w, int n, int width) {
   const int i = thread_number();
   if (i < n) atomicAdd((__half2 *)&h[i], v); // expect: misaligned: thread 1 of block 0
-  // FIXED: tl_atomic::store_add<2>(&h[i], v);
+  // FIXED: if (i < n) tl_atomic::store_add<2>(&h[i], v);
   atomicAdd((float4 *)(f + 2 * i), w); // expect: misaligned: aligned to 16 bytes
+  // FIXED: tl_atomic::store_add<4>(f + 2 * i, w);
   atomicAdd((__half2 *)(h + blockIdx.x * width + threadIdx.x), v); // expect: misaligned
+  // FIXED: tl_atomic::store_add<2>(h + blockIdx.x * width + threadIdx.x, v);
   atomicAdd((__half2 *)(h + 3 * blockIdx.y), v); // expect: misaligned: block (0, 1, 0)
+  // FIXED: tl_atomic::store_add<2>(h + 3 * blockIdx.y, v);
   atomicAdd((__half2 *)(h + threadIdx.x % 32), v); // expect: misaligned
+  // FIXED: tl_atomic::store_add<2>(h + threadIdx.x % 32, v);
   atomicAdd((__half2 *)(h + threadIdx.x / 32), v); // expect: misaligned: thread 32
+  // FIXED: tl_atomic::store_add<2>(h + threadIdx.x / 32, v);
   if (i % 2 == 0) atomicAdd((float4 *)(f + i), w); // expect: misaligned: thread 2
+  // FIXED: if (i % 2 == 0) tl_atomic::store_add<4>(f + i, w);
   if (i % 2 != 0) atomicAdd((__half2 *)(h + i), v); // expect: misaligned: is not in thread 1
+  // FIXED: if (i % 2 != 0) tl_atomic::store_add<2>(h + i, v);
 
   atomicAdd((__half2 *)h + i, v);
   atomicAdd((__half2 *)(h + (i & ~1)), v);
@@ -52,6 +59,7 @@ struct Options { int mode, count; };
 __global__ void modes(__half *h, __half2 v, Options options, int step, int n) {
   const int i = thread_number();
   if (options.mode == 2 && i < options.count) atomicAdd((__half2 *)(h + i), v); // expect: misaligned
+  // FIXED: if (options.mode == 2 && i < options.count) tl_atomic::store_add<2>(h + i, v);
   if (step % 2 == 0) atomicAdd((__half2 *)(h + i * step), v);
   if (n == 1 && i < n) atomicAdd((__half2 *)(h + i), v);
 }
@@ -59,14 +67,19 @@ __global__ void modes(__half *h, __half2 v, Options options, int step, int n) {
 __global__ void trips(__nv_bfloat16 *b, float *f, __nv_bfloat162 v, float4 w, int n) {
   for (int i = 0; i < n; ++i)
     atomicAdd((__nv_bfloat162 *)(b + i), v); // expect: misaligned: on its next trip
+    // FIXED: tl_atomic::store_add<2>(b + i, v);
   for (int i = 0; i < 16; i += 2)
     atomicAdd((float4 *)&f[i], w); // expect: misaligned
+    // FIXED: tl_atomic::store_add<4>(&f[i], w);
   for (float *p = f; p < f + n; p += 3)
     atomicAdd((float4 *)p, w); // expect: misaligned
+    // FIXED: tl_atomic::store_add<4>(p, w);
   for (int i = thread_number(); i < n; i += blockDim.x * gridDim.x)
     atomicAdd((__nv_bfloat162 *)(b + i), v); // expect: misaligned
+    // FIXED: tl_atomic::store_add<2>(b + i, v);
   for (int i = threadIdx.x; i < n; i += 2 * blockDim.x)
     atomicAdd((__nv_bfloat162 *)(b + i), v); // expect: misaligned
+    // FIXED: tl_atomic::store_add<2>(b + i, v);
 
   for (int i = 0; i < n; i += 4) atomicAdd((float4 *)&f[i], w);
   for (int i = 0; i < 1; ++i) atomicAdd((float4 *)&f[i], w);
@@ -89,9 +102,11 @@ __global__ void __launch_bounds__(1) bounded(__half *h, __half2 v) { atomicAdd((
 __global__ void even_blocks(__half *h, __half2 v) { atomicAdd((__half2 *)(h + blockIdx.x * blockDim.x), v); }
 __global__ void odd_blocks(__half *h, __half2 v) {
   atomicAdd((__half2 *)(h + blockIdx.x * blockDim.x), v); // expect: misaligned
+  // FIXED: tl_atomic::store_add<2>(h + blockIdx.x * blockDim.x, v);
 }
 __global__ void two_rows(__half *h, __half2 v) {
   atomicAdd((__half2 *)(h + threadIdx.y + 2 * threadIdx.x), v); // expect: misaligned: thread (0, 1, 0)
+  // FIXED: tl_atomic::store_add<2>(h + threadIdx.y + 2 * threadIdx.x, v);
 }
 void launch(__half *h, __half2 v, int blocks) {
   one_thread<<<blocks, 1>>>(h, v);
@@ -109,10 +124,13 @@ struct alignas(16) Padded { float position[4], mass; };
 struct Odd { float position[4], mass; };
 __global__ void records(Particle *p, Padded *padded, Odd *odd, float4 w) {
   atomicAdd((float4 *)p->position, w); // expect: misaligned
+  // FIXED: tl_atomic::store_add<4>(p->position, w);
   atomicAdd((float4 *)odd[threadIdx.x].position, w); // expect: misaligned
+  // FIXED: tl_atomic::store_add<4>(odd[threadIdx.x].position, w);
   atomicAdd((float4 *)padded[threadIdx.x].position, w);
   __shared__ __align__(4) __half skewed[8][33], even[8][34];
   atomicAdd((__half2 *)&skewed[threadIdx.y][2 * threadIdx.x], __half2()); // expect: misaligned
+  // FIXED: tl_atomic::store_add<2>(&skewed[threadIdx.y][2 * threadIdx.x], __half2());
   atomicAdd((__half2 *)&even[threadIdx.y][2 * threadIdx.x], __half2());
 }
 

@@ -14,9 +14,10 @@ __global__ void clears(uint16_t *flags, int *pairs, __half *h, float *f, u64 *ou
   atomicExch((u64 *)two, 0);
 
   atomicExch((unsigned *)(flags + 4 * i), 1); // expect: type-pun (unsafe): wider
-  // FIXED: tl_atomic::
+  // FIXED: tl_atomic::exchange(flags + 4 * i, 1);
   __shared__ int one;
   atomicExch((u64 *)&one, 0); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::exchange(&one, 0);
 }
 
 struct alignas(8) Range { unsigned begin, end; };
@@ -28,6 +29,7 @@ __global__ void two_counters(u64 *word, u64 *other, unsigned *halves, Range *ran
   atomicAdd((u64 *)halves, (1ull << 32) + 1);
   atomicAdd((u64 *)range, u64(hits) << 32);
   atomicAdd((unsigned *)other, hits); // expect: type-pun (unsafe): narrower
+  // FIXED: tl_atomic::store_add(other, hits);
 }
 
 __global__ void sentinels(int *first, long long *wide, const int *values, int n, int level) {
@@ -40,15 +42,19 @@ __global__ void sentinels(int *first, long long *wide, const int *values, int n,
   if (level >= 0) atomicMin((unsigned *)first, level);
 
   atomicMin((unsigned *)first, values[i]); // expect: minmax-sign (unsafe)
+  // FIXED: tl_atomic::store_min(first, values[i]);
   atomicMax((unsigned *)first, i); // expect: minmax-sign (unsafe)
+  // FIXED: tl_atomic::store_max(first, i);
 }
 
 // Names are no evidence: only a use of the same cell as its own type is.
 __global__ void read_as_declared(float *scratch_pool, float *raw, float *out) {
   atomicAdd((int *)(scratch_pool + blockIdx.x), 1); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::store_add(scratch_pool + blockIdx.x, 1);
   *out = scratch_pool[blockIdx.x];
   raw[threadIdx.x] = 1.0f;
   atomicAdd((int *)&raw[threadIdx.x], 1); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::store_add(&raw[threadIdx.x], 1);
 }
 __global__ void counter_after_the_data(float *weights, int n) {
   weights[threadIdx.x] = 0;

@@ -33,7 +33,7 @@ namespace framework {
 namespace cuda {}
 __global__ void shadowed(int64_t *p) {
   atomicAdd_block(p, 1); // expect: unsupported-dtype
-  // FIXED: (p, 1, ::cuda::memory_order_relaxed, ::cuda::thread_scope_block);
+  // FIXED: tl_atomic::store_add(p, 1, ::cuda::memory_order_relaxed, ::cuda::thread_scope_block);
 }
 } // namespace framework
 

@@ -21,10 +21,13 @@ __global__ void kernel(uint16_t *u, c10::Float8_e4m3fn *e, at::Half *h, c10::com
   gpuAtomicAdd(u, 1); // expect: unsupported-dtype: PyTorch has no gpuAtomicAdd
   // FIXED: tl_atomic::store_add(u, 1);
   gpuAtomicAddNoReturn(e, e[1]); // expect: unsupported-dtype
+  // FIXED: tl_atomic::store_add(e, e[1]);
   atomicMax(h, h[1]); // expect: unsupported-dtype
   // FIXED: tl_atomic::store_max(h, h[1]);
   atomicAdd(z, z[1]); // expect: unsupported-dtype
+  // FIXED: tl_atomic::store_add(z, z[1]);
   gpuAtomicAdd(n, x); // expect: missing-cast (unsafe)
+  // FIXED: tl_atomic::store_add(n, x);
   gpuAtomicAdd(z, z[1]);
   int mine = 0;
   gpuAtomicMax(&mine, 1); // expect: address-space (no fix)

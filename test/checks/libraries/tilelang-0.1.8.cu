@@ -8,6 +8,7 @@ __global__ void kernel(half_t *h, float *f, int64_t *l) {
   AtomicMax(h, f[0]); // expect: missing-cast
   // FIXED: tl_atomic::store_max(h, f[0]);
   AtomicAddx2(h, *(float2 *)f); // expect: missing-cast
+  // FIXED: tl_atomic::store_add<2>(h, *(float2 *)f);
   AtomicAddx2(h, h + 2);
   AtomicMax(h, h[1]);
   AtomicAdd(l, l[1]);

@@ -5,6 +5,7 @@
 using Word = unsigned long long;
 
 __device__ void raise_to(Word *cell, Word v) { atomicMax(cell, v); }
+// FIXED: __device__ void raise_to(Word *cell, Word v) { tl_atomic::store_max(cell, v); }
 
 __global__ void mapped(Word v, __half2 h) {
   __shared__ Word words[2];
@@ -19,6 +20,7 @@ __global__ void mapped(Word v, __half2 h) {
   // FIXED: tl_atomic::store_add(cluster.map_shared_rank(&pair, 0), h);
   raise_to(remote, v); // expect: address-space
   cuda::atomic_ref<Word, cuda::thread_scope_device>(*remote).fetch_min(v); // expect: address-space
+  // FIXED: tl_atomic::store_min(remote, v, cuda::memory_order_seq_cst);
 
   atomicMax(words, v);
   atomicAdd(remote, v);

@@ -38,7 +38,7 @@ __global__ void local(Stats *all, Stats argument, View view, int i) {
 }
 
 __device__ __noinline__ void add4(float4 *p, float4 v) { atomicAdd(p, v); }
-// FIXED: add4(float4 *p, float4 v) { tl_atomic::store_add(p, v); }
+// FIXED: __device__ __noinline__ void add4(float4 *p, float4 v) { tl_atomic::store_add(p, v); }
 __device__ void add4_anywhere(float4 *p, float4 v) {
   if (__isGlobal(p))
     atomicAdd(p, v);
@@ -51,6 +51,7 @@ __global__ void shared(float4 *out, int *n, bool staged) {
   __shared__ int hits;
   extern __shared__ char dynamic[];
   atomicAdd((float2 *)(dynamic + 8), make_float2(1, 2)); // expect: address-space: for global memory only
+  // FIXED: tl_atomic::store_add((float2 *)(dynamic + 8), make_float2(1, 2));
   add4(staged ? tile : out, out[1]); // expect: address-space: can be in shared memory
   asm volatile("red.global.add.u32 [%0], 1;" ::"l"(&hits)); // expect: address-space (no fix)
   asm volatile("red.shared.add.u32 [%0], 1;" ::"l"(n)); // expect: address-space (no fix): for shared memory only

@@ -14,7 +14,7 @@ __global__ void integers(int64_t *s, uint64_t *u, unsigned *w, int *n, int64_t v
   ull *table = (ull *)s;
   atomicMin(&table[threadIdx.x], (ull)v); // expect: minmax-sign (no fix)
   asm volatile("red.global.min.u32 [%0], %1;" ::"l"(n), "r"(n[1])); // expect: minmax-sign (unsafe)
-  // FIXED: "red.global.min.s32 [%0], %1;"
+  // FIXED: asm volatile("red.global.min.s32 [%0], %1;" ::"l"(n), "r"(n[1]));
 
   atomicAdd((ull *)s, (ull)v);
   atomicMax((long long *)s, (long long)v);
@@ -30,6 +30,7 @@ __device__ float naive(float *p, float v) {
 __global__ void floats(float *f, double *d, int *bits, const float *x) {
   naive(f, x[0]); // expect: minmax-sign (unsafe): this value can be negative
   atomicMin((long long *)d, __double_as_longlong(d[1])); // expect: minmax-sign (unsafe)
+  // FIXED: tl_atomic::store_min(d, d[1]);
   float v = x[1];
   atomicMax((unsigned *)f, *(unsigned *)&v); // expect: minmax-sign (unsafe)
   // FIXED: tl_atomic::store_max(f, v);
@@ -41,13 +42,13 @@ __global__ void floats(float *f, double *d, int *bits, const float *x) {
 
 __device__ void loses_negative_zero(float *p, float v) {
   v < 0 ? atomicMax((unsigned *)p, __float_as_uint(v)) // expect: minmax-sign (unsafe): sends -0.0 to the signed min
-        // FIXED: signbit(v) ? atomicMax(
+  // FIXED: signbit(v) ? atomicMax((unsigned *)p, __float_as_uint(v))
         : atomicMin((int *)p, __float_as_int(v));
 }
 
 __device__ void loses_zero(float *p, float v) {
   const bool positive = v > 0.0f; // expect: minmax-sign (unsafe): sends +0.0 to the unsigned min
-  // FIXED: positive = !signbit(v);
+  // FIXED: const bool positive = !signbit(v);
   if (positive)
     atomicMax((int *)p, __float_as_int(v));
   else
@@ -115,4 +116,5 @@ __global__ void from_lowest(float *p, const float *x, int n) {
   }
   atomicMax((int *)p, __float_as_int(across_warp(magnitude)));
   atomicMax((int *)p, __float_as_int(plain)); // expect: minmax-sign (unsafe)
+  // FIXED: tl_atomic::store_max(p, plain);
 }

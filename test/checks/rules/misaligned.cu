@@ -10,6 +10,7 @@ __global__ void vectors(__half *h, float *f, Row *row, const float *src, __half2
   atomicAdd((__half2 *)(h + 1), v); // expect: misaligned: aligned to 4 bytes
   // FIXED: tl_atomic::store_add<2>(h + 1, v);
   atomicAdd((float4 *)&f[4 * threadIdx.x + 2], make_float4(1, 2, 3, 4)); // expect: misaligned: aligned to 16 bytes
+  // FIXED: tl_atomic::store_add<4>(&f[4 * threadIdx.x + 2], make_float4(1, 2, 3, 4));
   add_pair(h + (threadIdx.x << 1 | 1), v); // expect: misaligned (no fix)
   add_pair(row->weights, v); // expect: misaligned (no fix)
   for (int i = 1; i < n; i += 2)

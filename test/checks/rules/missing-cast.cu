@@ -8,15 +8,20 @@ __global__ void no_overload(__half2 *h, __nv_bfloat162 *b, __half *s, const floa
   h[2] = atomicAdd(h + 1, b[0]); // expect: missing-cast
   // FIXED: h[2] = tl_atomic::fetch_add(h + 1, b[0]);
   atomicAdd(b, make_float2(1, 2)); // expect: missing-cast
+  // FIXED: tl_atomic::store_add(b, make_float2(1, 2));
 }
 
 __device__ void bump(int *p, int by) { atomicAdd(p, by); } // note: the operation is this atomicAdd
 
 __global__ void truncates(int *n, unsigned long long *fixed, const float *x, const __half *h) {
   atomicAdd(n, x[0]); // expect: missing-cast (unsafe): silently truncates
+  // FIXED: tl_atomic::store_add(n, x[0]);
   atomicAdd(fixed, x[0] * 1e6); // expect: missing-cast (unsafe)
+  // FIXED: tl_atomic::store_add(fixed, x[0] * 1e6);
   atomicMax(n, 0.5f); // expect: missing-cast (unsafe)
+  // FIXED: tl_atomic::store_max(n, 0.5f);
   atomicAdd(n, h[0]); // expect: missing-cast (unsafe)
+  // FIXED: tl_atomic::store_add(n, h[0]);
   bump(n, x[1]); // expect: missing-cast (no fix)
 }
 

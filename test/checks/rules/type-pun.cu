@@ -8,11 +8,14 @@ __global__ void arithmetic(float *f, int *n, double *d, __nv_bfloat16 *b, const 
   // FIXED: tl_atomic::store_add(f, v);
   n[3] = 0;
   atomicAdd(reinterpret_cast<float *>(n + 3), 1.0f); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::store_add(n + 3, 1.0f);
   d[1] = *d;
   atomicAdd((float *)d, v); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::store_add(d, v);
   atomicAdd((__half2 *)b, *(const __half2 *)src); // expect: type-pun (unsafe)
   // FIXED: tl_atomic::store_add<2>(b, src);
   atomicMax((int *)f, (int)v); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::store_max(f, v);
   asm volatile("red.global.add.f32 [%0], %1;" ::"l"(n), "f"(v)); // expect: type-pun (no fix)
 }
 
@@ -20,13 +23,19 @@ __device__ void add_word(unsigned *word, unsigned by) { atomicAdd(word, by); }
 
 __global__ void width(int16_t *s, uint8_t *bytes, bool *flag, int *n, int64_t *wide, uint8_t one) {
   atomicAdd((int *)(s + threadIdx.x), n[0]); // expect: type-pun (unsafe): wider
+  // FIXED: tl_atomic::store_add(s + threadIdx.x, n[0]);
   atomicAdd((unsigned *)&bytes[threadIdx.x], one); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::store_add(&bytes[threadIdx.x], one);
   atomicExch((int *)flag, 1); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::exchange(flag, 1);
   atomicAdd((unsigned long long *)n, 1); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::store_add(n, 1);
   add_word((unsigned *)s, 1); // expect: type-pun (no fix)
   atomicAdd((int *)wide, 1); // expect: type-pun (unsafe): narrower
+  // FIXED: tl_atomic::store_add(wide, 1);
   __shared__ int count;
   atomicOr((unsigned long long *)&count, wide[0]); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::store_or(&count, wide[0]);
 }
 
 struct alignas(4) Tally { uint16_t hits, misses; };
@@ -67,6 +76,7 @@ __global__ void views(int *counts, uint8_t *hits, float *buffer, float v) {
   counts[threadIdx.x] = 1;
   atomicAdd(view + threadIdx.x, v); // expect: type-pun (no fix)
   atomicAdd((unsigned *)(hits + blockIdx.x * blockDim.x + threadIdx.x), 1); // expect: type-pun (unsafe)
+  // FIXED: tl_atomic::store_add(hits + blockIdx.x * blockDim.x + threadIdx.x, 1);
 
   unsigned *arrivals = (unsigned *)(buffer + 1024);
   atomicAdd(arrivals, 1);
