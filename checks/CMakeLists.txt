@@ -57,6 +57,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/flow/Accesses.cpp
   analysis/flow/Asm.cpp
   analysis/flow/Calls.cpp
+  analysis/flow/Collectives.cpp
   analysis/flow/ControlFlow.cpp
   analysis/flow/Expressions.cpp
   analysis/flow/Frame.cpp
@@ -67,8 +68,32 @@ add_library(tlAtomicChecks OBJECT
   analysis/flow/State.cpp
   analysis/flow/Statements.cpp
   analysis/flow/Summaries.cpp
+  analysis/sync/Cells.cpp
+  analysis/sync/Conditions.cpp
+  analysis/sync/Conflicts.cpp
+  analysis/sync/Crowd.cpp
+  analysis/sync/Execution.cpp
+  analysis/sync/Findings.cpp
+  analysis/sync/HandOffs.cpp
+  analysis/sync/Hazards.cpp
+  analysis/sync/HiddenSignals.cpp
+  analysis/sync/HostCode.cpp
+  analysis/sync/Interpreter.cpp
+  analysis/sync/Locks.cpp
+  analysis/sync/Overlaps.cpp
+  analysis/sync/Program.cpp
+  analysis/sync/Protocol.cpp
+  analysis/sync/Quantity.cpp
+  analysis/sync/Repeats.cpp
+  analysis/sync/Roles.cpp
+  analysis/sync/Spins.cpp
+  analysis/sync/Uninitialized.cpp
+  analysis/sync/Valuation.cpp
   fixes/Builtins.cpp
   fixes/Directives.cpp
+  fixes/Ordering.cpp
+  fixes/Statements.cpp
+  fixes/Updates.cpp
   fixes/Editor.cpp
   fixes/Include.cpp
   fixes/Overloads.cpp
@@ -80,7 +105,8 @@ add_library(tlAtomicChecks OBJECT
   rules/AtomicCheck.cpp
   rules/Module.cpp
   rules/Notes.cpp
-  rules/SharedState.cpp)
+  rules/SharedState.cpp
+  rules/SyncCheck.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules/Rules.def)
 file(STRINGS rules/Rules.def rules REGEX "^RULE")
 list(TRANSFORM rules REPLACE "^RULE\\(([a-z]+), ([A-Za-z]+),.*" "rules/\\1/\\2.cpp")

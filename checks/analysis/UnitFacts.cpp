@@ -57,6 +57,12 @@ ArrayRef<Launch> UnitFacts::launches(const FunctionDecl *Function) {
   return Entry->second;
 }
 
+ArrayRef<Hazard> UnitFacts::hazards(const SyncOptions &Options) {
+  if (Working && !Races)
+    Races.emplace(Store, Options);
+  return Races ? Races->all() : ArrayRef<Hazard>();
+}
+
 const Stmt *UnitFacts::parent(const CallSite &Site, const Stmt *Node) {
   const Stmt *Body = Site.Function->getBody();
   return Body && Node ? Sites.parents(Body).getParentIgnoreParenImpCasts(
@@ -80,12 +86,13 @@ static FilePosition positionOf(SourceLocation Loc, const SourceManager &SM) {
   return {SM.getFilename(Loc).str(), SM.getFileOffset(Loc)};
 }
 
-void UnitFacts::noteContexts(StringRef Check, SourceLocation Loc,
-                             std::vector<std::string> Names,
-                             unsigned TargetOffset) {
-  Unit.Outcome.Contexts.push_back(
-      {Check.str(), positionOf(Loc, context().getSourceManager()),
-       std::move(Names), TargetOffset});
+FilePosition UnitFacts::position(SourceLocation Loc) const {
+  return positionOf(Loc, context().getSourceManager());
+}
+
+void UnitFacts::noteContexts(SourceLocation Loc, FindingContexts Known) {
+  Known.Place = position(Loc);
+  Unit.Outcome.Contexts.push_back(std::move(Known));
 }
 
 void UnitFacts::publishVerdict() {
@@ -124,6 +131,10 @@ void UnitFacts::publishVerdict() {
   for (const auto &[Loc, State] : accountForSites(
            Unit, Graph, Store, Failures, Working->judgedInPatterns(), Harm))
     Outcome.Sites.push_back({positionOf(Loc, SM), State});
+  if (Races)
+    for (const FunctionDecl *Kernel : Races->refused())
+      Outcome.Sites.push_back(
+          {position(Kernel->getLocation()), SiteState::KernelSize});
 }
 
 } // namespace tl_atomic

@@ -8,6 +8,7 @@
 #include "analysis/calls/Spellings.h"
 #include "analysis/events/EventGraph.h"
 #include "analysis/events/Launch.h"
+#include "analysis/sync/Hazards.h"
 #include "frontend/UnitContext.h"
 
 namespace tl_atomic {
@@ -19,6 +20,7 @@ public:
 
   clang::ASTContext &context() const { return Words.context(); }
   const Vocabulary &words() const { return Words; }
+  const CallGraph &calls() const { return Graph; }
   const Target &target() const { return Pass; }
   llvm::ArrayRef<Polyfill> polyfills() const { return Polyfills; }
 
@@ -30,15 +32,21 @@ public:
   const EventGraph &events(const Summary &Context);
   llvm::ArrayRef<Launch> launches(const clang::FunctionDecl *Function);
 
+  /// The first call's options count.
+  llvm::ArrayRef<Hazard> hazards(const SyncOptions &Options);
+
+  const clang::ParentMap &parents(const clang::FunctionDecl *Function) {
+    return Sites.parents(Function->getBody());
+  }
   Spellings &spellings() { return Spelled; }
 
   const clang::Stmt *parent(const CallSite &Site, const clang::Stmt *Node);
 
   /// Records that a finding accounts for \p Explained.
   void explain(llvm::ArrayRef<const CompileError *> Explained);
-  /// Records what the finding of \p Check at \p Loc stands for.
-  void noteContexts(llvm::StringRef Check, clang::SourceLocation Loc,
-                    std::vector<std::string> Names, unsigned TargetOffset);
+  /// Records what the finding at \p Loc stands for.
+  void noteContexts(clang::SourceLocation Loc, FindingContexts Known);
+  FilePosition position(clang::SourceLocation Loc) const;
   /// Records that a finding is about \p Node, which may be null.
   void noteFaulty(const clang::Stmt *Node) { Faulty.insert(Node); }
   /// The same for \p Function and the calls to it.
@@ -58,6 +66,7 @@ private:
   Spellings Spelled;
   /// Not for the host pass, which runs no device code.
   std::optional<Contexts> Working;
+  std::optional<Hazards> Races;
   std::map<const Summary *, EventGraph> Graphs;
   std::map<const clang::FunctionDecl *, llvm::SmallVector<Launch, 1>> Launches;
   llvm::DenseSet<const clang::Stmt *> Faulty;

@@ -24,11 +24,19 @@ enum class SiteState : uint8_t {
   CompilerSpecific,
   DepthLimit,
   UnknownApi,
+  /// Of a kernel, not of an atomic: it was not searched for races.
+  KernelSize,
 };
 
 struct SiteVerdict {
   FilePosition Place;
   SiteState State = SiteState::Judged;
+};
+
+/// What one thread does on the way to a race.
+struct ThreadFlow {
+  std::string Thread;
+  std::vector<std::pair<FilePosition, std::string>> Steps;
 };
 
 /// The instantiations and callers that one finding stands for.
@@ -38,6 +46,7 @@ struct FindingContexts {
   std::vector<std::string> Names;
   /// Where its message says "target" and the pass's name; zero if it does not.
   unsigned TargetOffset = 0;
+  std::vector<ThreadFlow> Flows;
 };
 
 /// What a pass needs of any edit to the calls that are spelled in one place.

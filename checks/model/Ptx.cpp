@@ -293,8 +293,7 @@ static std::optional<PtxInstruction> readStatement(const Statement &S,
 
   if (I.Code == Opcode::Load || I.Code == Opcode::Store) {
     I.IsVolatile = I.has("volatile");
-    if (!I.Semantics && !I.HasScope && !I.IsVolatile && I.isPlain())
-      return std::nullopt;
+    I.IsWeak = !I.Semantics && !I.HasScope && !I.IsVolatile && I.isPlain();
     if (I.HasOperation)
       I.Reduction = I.Op;
     I.Op = I.Code == Opcode::Load ? Operation::Load : Operation::Store;
@@ -315,12 +314,13 @@ static void trackMapped(const Statement &S, SmallVector<StringRef> &Mapped) {
     Mapped.push_back(Result);
 }
 
-SmallVector<PtxInstruction, 1> readPtx(StringRef Text) {
+SmallVector<PtxInstruction, 1> readPtx(StringRef Text, bool WithWeak) {
   SmallVector<PtxInstruction, 1> Instructions;
   SmallVector<StringRef> Mapped;
   const std::string Code = withoutComments(Text);
   for (const Statement &S : splitStatements(Code)) {
-    if (std::optional<PtxInstruction> I = readStatement(S, Mapped))
+    if (std::optional<PtxInstruction> I = readStatement(S, Mapped);
+        I && (WithWeak || !I->IsWeak))
       Instructions.push_back(std::move(*I));
     trackMapped(S, Mapped);
   }

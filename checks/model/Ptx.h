@@ -39,6 +39,8 @@ struct PtxInstruction {
   Scope Visibility = Scope::Device;
   /// ld.volatile and st.volatile, which have no order.
   bool IsVolatile = false;
+  /// An ld or st with neither an order nor a scope, and not volatile.
+  bool IsWeak = false;
   bool IsVector = false;
   /// The type is spelled as bits, such as .b32.
   bool IsUntyped = false;
@@ -65,7 +67,9 @@ struct PtxInstruction {
   /// Whether one of the words of Mnemonic is \p Word.
   bool has(llvm::StringRef Word) const;
   /// Whether this is an atomic operation on the memory at Address.
-  bool isAtomic() const { return Code < Opcode::Fence && !IsVolatile; }
+  bool isAtomic() const {
+    return Code < Opcode::Fence && !IsVolatile && !IsWeak;
+  }
   /// Whether this is an atom, red, ld or st, and no multimem or async form.
   bool isPlain() const {
     return Code <= Opcode::Store && !has("multimem") && !has("async");
@@ -78,7 +82,8 @@ std::optional<Scope> ptxScope(llvm::StringRef Word);
 
 /// The atomic and volatile accesses and the synchronisation in the template of
 /// an asm statement. Anything else, well-formed or not, is passed over.
-llvm::SmallVector<PtxInstruction, 1> readPtx(llvm::StringRef Text);
+llvm::SmallVector<PtxInstruction, 1> readPtx(llvm::StringRef Text,
+                                             bool WithWeak = false);
 
 /// Whether readPtx finds an atomic operation.
 bool hasAtomicPtx(llvm::StringRef Text);

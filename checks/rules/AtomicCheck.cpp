@@ -19,7 +19,8 @@ using namespace clang::tidy;
 namespace tl_atomic {
 
 constexpr llvm::StringLiteral CommonOptions[] = {
-    "Functions", "Types", "PreferredFunctions", "NoRuntime", "Strict"};
+    "Functions", "Types",  "PreferredFunctions",
+    "NoRuntime", "Strict", "Launches"};
 
 /// The symbol of clang-tidy's own reader depends on the compiler that built it.
 static std::optional<bool> isOn(StringRef Option) {
@@ -32,17 +33,18 @@ AtomicCheck::AtomicCheck(StringRef Name, ClangTidyContext *Context)
       Retargeting{
           utils::options::parseStringList(Common.get("PreferredFunctions", "")),
           isOn(Common.get("NoRuntime", "")).value_or(false)} {
-  readNames();
+  readLists();
   const StringRef Strict = Common.get("Strict", "");
   ShowsStrict = isOn(Strict).value_or(
       GlobList(Strict).contains(Name) ||
       GlobList(Strict).contains(Name.substr(strlen("tl-atomic-"))));
+  Sync.WantsStrict = isOn(Strict).value_or(!Strict.empty());
   IsAllStrict = llvm::any_of(allChecks(), [&](const CheckInfo &Check) {
     return Check.Name == Name && Check.Shown == Level::Strict;
   });
 }
 
-void AtomicCheck::readNames() {
+void AtomicCheck::readLists() {
   const auto Read = [&](StringRef Option, auto Parse, auto &Into,
                         StringRef Example) {
     for (const StringRef Entry :
@@ -58,6 +60,7 @@ void AtomicCheck::readNames() {
   };
   Read("Functions", parseOperation, Extra.Functions, "myAtomicAdd=add");
   Read("Types", parseScalar, Extra.Types, "MyHalf=float16");
+  Read("Launches", parseLaunch, Sync.Launches, "my_kernel=64x4/128");
 }
 
 void AtomicCheck::storeOptions(ClangTidyOptions::OptionMap &Map) {
@@ -200,7 +203,7 @@ static CharSourceRange underlined(const Fault &F, const SourceManager &SM,
 
 void AtomicCheck::emit(const Fault &F, const std::optional<Fix> &Remedy) {
   const SourceManager &SM = Facts->context().getSourceManager();
-  Facts->noteContexts(Name, F.Loc, F.Contexts, F.TargetOffset);
+  Facts->noteContexts(F.Loc, {Name, {}, F.Contexts, F.TargetOffset, F.Flows});
   bool IsShown = true;
   {
     DiagnosticBuilder Builder = diag(F.Loc, "%0");

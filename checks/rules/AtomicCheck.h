@@ -33,6 +33,8 @@ struct Fault {
   std::vector<std::string> Contexts;
   /// Where Message says "target" and the pass's name; zero if it does not.
   unsigned TargetOffset = 0;
+  /// For a race, its threads.
+  std::vector<ThreadFlow> Flows;
 };
 
 /// A rule judges one record at a time. This class finds the place to report
@@ -55,7 +57,9 @@ public:
   void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) override;
 
 protected:
-  virtual std::optional<Fault> judge(const AtomicCall &Call) = 0;
+  virtual std::optional<Fault> judge(const AtomicCall &) {
+    return std::nullopt;
+  }
   virtual std::optional<Fix> mend(const AtomicCall &) { return std::nullopt; }
   /// For findings that are not about a call.
   virtual void checkDeclarations() {}
@@ -67,6 +71,7 @@ protected:
   Retargeter retargeter() const {
     return {*Facts, Retargeting, State->Retargets};
   }
+  const SyncOptions &syncOptions() const { return Sync; }
   bool avoidsRuntime() const { return Retargeting.NoRuntime; }
   /// "; use tl_atomic::store_add, which <Benefit>", if the runtime has the
   /// operation of \p Call on \p Type; or else what to do without the runtime.
@@ -76,7 +81,7 @@ protected:
   std::string quote(clang::QualType Type) const;
 
 private:
-  void readNames();
+  void readLists();
   std::vector<Blame> blame();
   void emit(const Fault &F, const std::optional<Fix> &Remedy);
   void attach(clang::DiagnosticBuilder &Diagnostic, const Fix &Remedy);
@@ -88,6 +93,7 @@ private:
   OptionsView Common;
   ExtraNames Extra;
   RetargetOptions Retargeting;
+  SyncOptions Sync;
   /// Whether all of the check's findings are strict, and whether such are
   /// shown.
   bool IsAllStrict = false, ShowsStrict = false;

@@ -11,8 +11,7 @@ namespace tl_atomic {
 constexpr size_t MaxCallers = 16;
 constexpr size_t MaxSteps = 8;
 
-/// The name of \p Function with its template arguments.
-static std::string displayName(const FunctionDecl *Function) {
+std::string displayName(const FunctionDecl *Function) {
   if (isLambdaCallOperator(Function))
     return "a lambda";
   std::string Name = "'";
@@ -22,8 +21,7 @@ static std::string displayName(const FunctionDecl *Function) {
   return Name + "'";
 }
 
-/// A name for \p Function that holds no line, and so outlasts edits elsewhere.
-static std::string lastingName(const FunctionDecl *Function) {
+std::string lastingName(const FunctionDecl *Function) {
   PrintingPolicy Policy = Function->getASTContext().getPrintingPolicy();
   Policy.AnonymousTagLocations = false;
   std::string Name;

@@ -7,6 +7,12 @@
 
 namespace tl_atomic {
 
+/// The name of \p Function with its template arguments, quoted.
+std::string displayName(const clang::FunctionDecl *Function);
+
+/// A name for \p Function that holds no line, and so outlasts edits elsewhere.
+std::string lastingName(const clang::FunctionDecl *Function);
+
 /// Gives \p F its location and contexts, and notes down to the instruction or
 /// the error and up to the instantiation and the callers.
 void addNotes(Fault &F, const Blame &B, const Vocabulary &Words);

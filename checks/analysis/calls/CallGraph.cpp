@@ -122,7 +122,10 @@ void CallGraph::scanStatement(Node &Caller, const Stmt *S) {
       scanCall(Caller, Name, Kernel);
   } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
     Caller.HasAsm = true;
-    for (const PtxInstruction &I : readPtx(Asm->getAsmString()))
+    const std::string Text = Asm->getAsmString();
+    Caller.Synchronises |= otherSynchronisation(Text) != Scope::Thread ||
+                           StringRef(Text).contains(".sync");
+    for (const PtxInstruction &I : readPtx(Text))
       Caller.IsRelevant |= WithBarriers || I.Code != Opcode::Barrier;
   } else if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(S)) {
     Destroys(Bound, Bound->getType());
@@ -139,7 +142,10 @@ void CallGraph::scan(Node &Caller) {
   Caller.IsRelevant = isFence(Function) || missingPtxArch(Function) ||
                       (WithBarriers && barrierScope(Function)) ||
                       Words.primitive(Function);
-  if (Caller.IsRelevant && !Words.primitive(Function))
+  const bool Meets =
+      !Caller.IsUserCode && (barrierScope(Function) || convergesWarp(Function));
+  Caller.Synchronises = Meets || isSynchronisingObject(Function);
+  if (Meets || (Caller.IsRelevant && !Words.primitive(Function)))
     return;
   // The libraries behind a primitive are trusted, but can fail to compile.
   if (Caller.IsRelevant && !Words.context().getDiagnostics().hasErrorOccurred())
@@ -176,25 +182,31 @@ void CallGraph::scan(Node &Caller) {
   }
 }
 
-void CallGraph::propagate() {
+void CallGraph::spread(bool Node::*Fact, bool ToLaunches) {
   SmallVector<const Node *> Work;
   for (const Node &N : Nodes)
-    if (N.IsRelevant)
+    if (N.*Fact)
       Work.push_back(&N);
   while (!Work.empty()) {
     const Node *Callee = Work.pop_back_val();
-    // A launch tells a kernel nothing but the types of its tensor maps.
-    if (isKernel(Callee->Function) && !HasTensorMaps)
+    if (isKernel(Callee->Function) && !ToLaunches)
       continue;
     for (const Edge &Call : Callee->Callers)
-      if (!std::exchange(add(Call.From->Function).IsRelevant, true))
+      if (!std::exchange(add(Call.From->Function).*Fact, true))
         Work.push_back(Call.From);
   }
+}
+
+void CallGraph::propagate() {
+  // A launch tells a kernel nothing but the types of its tensor maps.
+  spread(&Node::IsRelevant, HasTensorMaps);
+  spread(&Node::Synchronises, false);
 
   for (Node &Pattern : Patterns)
     Pattern.IsRelevant |= llvm::any_of(
         Pattern.Callees, [](const Node *Callee) { return Callee->IsRelevant; });
 
+  SmallVector<const Node *> Work;
   for (Node &N : Nodes) {
     N.IsEmitted = isKernel(N.Function);
     if (N.IsEmitted)

@@ -24,6 +24,8 @@ public:
     bool IsUserCode = false;
     /// Leads to an atomic, a fence or the encoding of a tensor map.
     bool IsRelevant = false;
+    /// Leads to a barrier, or to anything else in which threads meet.
+    bool Synchronises = false;
     /// Is a kernel or is called by one, so the assembler sees it.
     bool IsEmitted = false;
     bool HasAsm = false;
@@ -54,6 +56,7 @@ private:
   void scanStatement(Node &Caller, const clang::Stmt *S);
   void scanCall(Node &Caller, const clang::Expr *Call,
                 const clang::FunctionDecl *Callee);
+  void spread(bool Node::*Fact, bool ToLaunches);
   void propagate();
 
   const Vocabulary &Words;

@@ -62,6 +62,9 @@ struct Pointer {
   }
   static Pointer join(const Pointer &A, const Pointer &B);
 
+  const clang::FieldDecl *field() const {
+    return Path.empty() ? nullptr : Path.back();
+  }
   bool isMisaligned(unsigned Bytes) const {
     return Offset.One.getZExtValue() & (Bytes - 1);
   }

@@ -21,13 +21,19 @@ Term Term::binary(BinaryOperatorKind Op, Symbol L, Symbol R, Element Type,
   return T;
 }
 
+Term Term::pure(std::array<Symbol, 3> Operands, Symbol Which) {
+  Term T(Opaque, Operands, static_cast<int64_t>(Which));
+  T.IsPure = true;
+  return T;
+}
+
 Term Terms::operator[](Symbol Id) const {
   return Id < FirstHashedSymbol ? Term(Term::Input) : Definitions.lookup(Id);
 }
 
 Symbol Terms::make(const Term &T) {
   const Symbol Id = symbol(T.What, T.Op, T.Operands[0], T.Operands[1],
-                           T.Operands[2], T.Number, T.Field);
+                           T.Operands[2], T.Number, T.Named);
   define(Id, T);
   return Id;
 }
@@ -51,6 +57,10 @@ Symbol Terms::negation(Symbol Condition) {
   return Condition
              ? make(Term::binary(BO_EQ, Condition, literal(0), {Scalar::S64}))
              : literal(0);
+}
+
+Symbol Terms::pair(Symbol A, Symbol B) {
+  return A && B ? make(Term::pure({A, B})) : A | B;
 }
 
 Symbol
@@ -151,7 +161,7 @@ Symbol Substitution::operator()(Symbol Id) {
     return Bound.Inputs[Id - 1];
   Term T = From[Id];
   if (T.What == Term::Literal || T.What == Term::Builtin ||
-      T.What == Term::Variable) {
+      T.What == Term::Variable || (T.IsPure && !T.Operands[0])) {
     To.define(Id, T);
     return Id;
   }
@@ -167,7 +177,7 @@ Symbol Substitution::operator()(Symbol Id) {
   T.Block = Bound.Block;
   // A callee's loop is none of the caller's.
   if (T.What == Term::Loop)
-    T.Number = static_cast<int64_t>(symbol(T.Number, Bound.Site));
+    T.Number = Bound.loop(T.Number);
   To.define(Outer, T);
   // So the same member or element has the same name in every function.
   if (T.What == Term::Member || T.What == Term::Offset)

@@ -27,9 +27,18 @@ enum Coordinate : uint8_t {
   CoordinateCount = 13,
 };
 
+enum Collective : uint8_t {
+  Broadcast,
+  /// From a lane above or below.
+  Shift,
+  Butterfly,
+  WarpTotal,
+  BlockTotal,
+};
+
 struct Term {
   enum Kind : uint8_t {
-    /// Some function of the operands, and of more.
+    /// Some function of the operands and, unless it IsPure, of more.
     Opaque,
     /// Number.
     Literal,
@@ -37,7 +46,8 @@ struct Term {
     Builtin,
     /// A parameter, or memory that one leads to.
     Input,
-    /// The address of a variable that threads share.
+    /// The address of Named, a variable that threads share. Number is 1 if each
+    /// block has its own, and 2 if that is its dynamic shared memory.
     Variable,
     /// Known only once a template is instantiated.
     Dependent,
@@ -47,7 +57,7 @@ struct Term {
     Load,
     /// The same by an atomic.
     Fetch,
-    /// Field of the first operand.
+    /// The field Named of the first operand.
     Member,
     /// The first operand plus Number times the second, in bytes.
     Offset,
@@ -57,6 +67,9 @@ struct Term {
     Cast,
     /// Whether the first operand is NaN.
     IsNaN,
+    /// What other threads make of the first operand: the Collective in Number,
+    /// with its lane or mask and its width.
+    Exchange,
     /// The second operand if the first holds, or else the third.
     Select,
     /// The first operand on a loop's first trip, and then the second as the
@@ -69,18 +82,21 @@ struct Term {
       : What(What), Operands(Operands), Number(Number) {}
   static Term binary(clang::BinaryOperatorKind Op, Symbol L, Symbol R,
                      Element Type, const clang::Expr *Where = nullptr);
+  /// Depends on nothing but \p Operands and \p Which.
+  static Term pure(std::array<Symbol, 3> Operands, Symbol Which = 0);
 
   Kind What;
   clang::BinaryOperatorKind Op = clang::BO_Comma;
   Element Type;
   /// An operand can be the result of a compare-and-swap.
   bool TakesObserved = false;
+  bool IsPure = false;
   /// Where the function computes it. For a Loop of its own, the head.
   unsigned Block = 0;
   std::array<Symbol, 3> Operands;
   int64_t Number;
   const clang::Expr *Where = nullptr;
-  const clang::FieldDecl *Field = nullptr;
+  const clang::ValueDecl *Named = nullptr;
 };
 
 /// The definitions of one function's symbols. As a condition, no symbol is
@@ -99,6 +115,8 @@ public:
   Symbol both(Symbol A, Symbol B);
   Symbol either(Symbol A, Symbol B);
   Symbol negation(Symbol Condition);
+  /// Stands for two values at once.
+  Symbol pair(Symbol A, Symbol B);
 
   enum class Search : uint8_t { Found, Enter, Skip };
   /// The first symbol in the definition of \p Root that \p Visit finds.
@@ -141,6 +159,11 @@ struct Binding {
   /// Tells the callee's other symbols from those of other calls.
   Symbol Site = 0;
   unsigned Block = 0;
+
+  /// The caller's number for a loop of the callee.
+  int64_t loop(int64_t Number) const {
+    return static_cast<int64_t>(symbol(Number, Site));
+  }
 };
 
 /// Copies terms from a callee to its caller.

@@ -74,13 +74,17 @@ static void addEffects(Summary &Function, const Event &E,
 
 void collectEffects(Summary &Function, bool IsUserCode,
                     std::deque<Step> &Steps) {
+  Function.HasEvents = !Function.Loops.empty();
   Function.forEachEvent([&](const Event &E) {
     const bool IsCall = E.What == Event::Call;
     Function.HasEvents = true;
     Function.Fence = combine(Function.Fence, fenceOf(E));
     Function.HasBarrier |=
         IsCall ? E.Callee->HasBarrier : E.What == Event::Barrier;
-    Function.Writes |= IsCall ? E.Callee->Writes : E.What != Event::Read;
+    Function.Writes |=
+        IsCall ? E.Callee->Writes
+               : !llvm::is_contained(
+                     {Event::Read, Event::Converge, Event::Halt}, E.What);
   });
 
   const FencesByBlock FromStart = fencesFromStart(Function);

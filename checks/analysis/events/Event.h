@@ -26,7 +26,12 @@ struct Event {
     Write,
     Fence,
     Barrier,
-    /// A call or asm statement that is not seen into, and may do anything.
+    /// The lanes of a warp meet, as in a shuffle.
+    Converge,
+    /// A trap or a failed assertion.
+    Halt,
+    /// A call or asm statement that is not seen into. It may write anything,
+    /// and synchronise with the threads in its Visibility.
     Opaque,
     Call,
     /// The callee is a kernel, whose events are not the caller's.
@@ -52,6 +57,9 @@ struct Event {
   Symbol Object = 0, Address = 0;
   uint8_t Spaces = 0;
   Element Type;
+  /// The innermost member on the way to it, and its bytes if they are known.
+  const clang::FieldDecl *Field = nullptr;
+  unsigned Size = 0;
   /// The values that are read, compared with, and written or combined.
   Symbol Result = 0, Expected = 0, Operand = 0;
 
@@ -64,6 +72,15 @@ struct Event {
   std::optional<UnmetOrder> Unmet;
 
   bool isAccess() const { return What <= Write; }
+  bool performs(Operation Op) const { return What == Atomic && Core->Op == Op; }
+  bool reads() const {
+    return What == Read || (What == Atomic && !performs(Operation::Store));
+  }
+  bool writes() const {
+    return What == Write || (What == Atomic && !performs(Operation::Load));
+  }
+  /// In PTX's sense.
+  bool isStrong() const { return What == Atomic || IsVolatile; }
   /// This event of a callee in the terms of \p Call, which leads to it.
   Event seenFrom(const Event &Call, Substitution &Outward, Terms &Table) const {
     Event Outer = *this;

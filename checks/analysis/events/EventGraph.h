@@ -4,29 +4,66 @@
 #define TL_ATOMIC_ANALYSIS_EVENTS_EVENTGRAPH_H
 
 #include "analysis/events/Summary.h"
+#include <deque>
 
 namespace tl_atomic {
 
 /// The events of a function and of all that it calls, in the function's terms.
 class EventGraph {
 public:
+  static constexpr unsigned None = ~0U;
+
+  /// A statement in one run of a function, and the calls that lead there.
+  struct Place {
+    const clang::Stmt *Node = nullptr;
+    const clang::FunctionDecl *Function = nullptr;
+    const Place *Caller = nullptr;
+  };
+
   struct Node {
     /// Nothing where paths only fork or meet.
     std::optional<Event> Happens;
-    /// The innermost statement in user code on the way, and its function.
-    const clang::Stmt *Anchor = nullptr;
-    const clang::FunctionDecl *AnchorFunction = nullptr;
+    /// The innermost place in user code on the way.
+    const Place *Anchor = nullptr;
+    /// The innermost loop around it.
+    unsigned Loop = None;
     llvm::SmallVector<unsigned, 2> Next;
+  };
+
+  struct Loop {
+    /// Its nodes, of which the head's come first.
+    unsigned Begin = 0, HeadEnd = 0, End = 0;
+    unsigned Parent = None;
+    /// The Number of its terms.
+    int64_t Id = 0;
+    /// The conditions of entering it, of another trip, and of the head's exit.
+    Symbol Guard = 0, Repeats = 0, EndsAtHead = 0;
+    llvm::SmallVector<Symbol, 2> Exits;
+
+    bool contains(unsigned Index) const {
+      return Index >= Begin && Index < End;
+    }
   };
 
   EventGraph(const Summary &Root, const Vocabulary &Words);
 
   const Summary &root() const { return Root; }
+  const Terms &terms() const { return Root.Table; }
   /// The entry comes first, and each node after its predecessors, back edges
   /// aside.
   llvm::ArrayRef<Node> nodes() const { return Nodes; }
+  const Event &operator[](unsigned Index) const;
+  /// In the order of their first nodes, so outer ones come first.
+  llvm::ArrayRef<Loop> loops() const { return Loops; }
   /// Whether some calls stand as opaque events, because there were too many.
   bool isCutShort() const { return IsCutShort; }
+
+  /// Calls \p Visit with the index and the event of each node that has one.
+  template <class F> void forEachEvent(F Visit) const {
+    for (unsigned Index = 0; Index < Nodes.size(); ++Index)
+      if (const std::optional<Event> &Happens = Nodes[Index].Happens)
+        Visit(Index, *Happens);
+  }
 
 private:
   struct Caller;
@@ -36,10 +73,15 @@ private:
                                       std::optional<unsigned> After);
   std::optional<unsigned> addEvent(const Event &E, const Summary &Function,
                                    Caller *From, unsigned After);
+  void openLoop(const LoopSummary &Source, const Summary &Function,
+                Caller *From);
 
   const Summary &Root;
   const Vocabulary &Words;
   std::vector<Node> Nodes;
+  std::vector<Loop> Loops;
+  std::deque<Place> Places;
+  unsigned OpenLoop = None;
   bool IsCutShort = false;
 };
 

@@ -3,6 +3,7 @@
 #include "analysis/events/Launch.h"
 #include "analysis/Walk.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -60,6 +61,27 @@ static std::array<int64_t, 3> extentOf(const Expr *E, const FunctionDecl *In) {
     return Extent;
   }
   return {};
+}
+
+static bool parseExtent(StringRef Text, std::array<int64_t, 3> &Extent) {
+  SmallVector<StringRef, 3> Sizes;
+  Text.split(Sizes, 'x');
+  Extent = {1, 1, 1};
+  for (const auto &[Size, Given] : llvm::zip(Extent, Sizes)) {
+    int32_t Number = 0;
+    if (Given != "?" && (!llvm::to_integer(Given, Number, 10) || Number < 1))
+      return false;
+    Size = Number;
+  }
+  return Sizes.size() <= Extent.size();
+}
+
+std::optional<Launch> parseLaunch(StringRef Text) {
+  const auto [Grid, Block] = Text.split('/');
+  Launch Shape;
+  if (parseExtent(Grid, Shape.Grid) && parseExtent(Block, Shape.Block))
+    return Shape;
+  return std::nullopt;
 }
 
 SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {

@@ -14,8 +14,19 @@ struct Launch {
   /// From __launch_bounds__; zero without it.
   int64_t MaxThreads = 0;
   /// Null if no launch is in sight.
-  const clang::Expr *Where = nullptr;
+  const clang::CallExpr *Where = nullptr;
+
+  /// Null if the launch does not show it.
+  const clang::Expr *argument(const clang::ParmVarDecl *Parameter) const {
+    const unsigned Index = Parameter->getFunctionScopeIndex();
+    return Where && Index < Where->getNumArgs() ? Where->getArg(Index)
+                                                : nullptr;
+  }
 };
+
+/// Reads a grid and a block such as "64x4/128", in which '?' is an extent that
+/// is not known.
+std::optional<Launch> parseLaunch(llvm::StringRef Text);
 
 /// The distinct launches of \p Function. With none in sight, or if it is no
 /// kernel, there is one whose shape is unknown.

@@ -14,6 +14,8 @@ struct LoopSummary {
   llvm::DenseSet<unsigned> Blocks;
   /// The conditions under which a trip leaves the loop, and starts another.
   llvm::SmallVector<Symbol, 2> Exits, Repeats;
+  /// The condition of entering it, and that under which its head leaves it.
+  Symbol Guard = 0, EndsAtHead = 0;
 };
 
 /// A block of the control-flow graph that can be reached.

@@ -65,6 +65,7 @@ Evaluator::Result Sample::ask(const Thread &Who, Symbol Id, const Term &T,
   case Term::Load:
     break;
   case Term::Opaque:
+  case Term::Exchange:
   case Term::Fetch:
   case Term::Dependent:
     return Guesses ? Evaluator::Result(madeUp(Id)) : std::nullopt;
@@ -74,8 +75,9 @@ Evaluator::Result Sample::ask(const Thread &Who, Symbol Id, const Term &T,
   const auto Varies = [&](Symbol, const Term &Part) {
     return Part.What == Term::Input
                ? !IsKernel
-               : llvm::is_contained({Term::Opaque, Term::Fetch, Term::Loop},
-                                    Part.What) ||
+               : llvm::is_contained(
+                     {Term::Opaque, Term::Exchange, Term::Fetch, Term::Loop},
+                     Part.What) ||
                      (Part.What == Term::Builtin &&
                       (Part.Number < BlockSize || Part.Number == LaneIndex));
   };

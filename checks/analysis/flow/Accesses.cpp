@@ -13,6 +13,8 @@ void synchronise(Frame &F, Event::Kind What, const Stmt *Node, Order Ordering,
   E.Ordering = Ordering;
   E.Visibility = Visibility;
   F.record(std::move(E));
+  if (What != Event::Fence)
+    F.meetOthers(Node);
 }
 
 Value perform(Frame &F, const Stmt *Node, Access A, Symbol Address) {
@@ -43,6 +45,8 @@ Value perform(Frame &F, const Stmt *Node, Access A, Symbol Address) {
   E.Address = Address;
   E.Spaces = A.Destination.Spaces;
   E.Type = A.Type;
+  E.Field = A.Destination.field();
+  E.Size = A.Type.bits() / CHAR_BIT;
   E.Result = Old.Id;
   E.Expected = A.Expected.Id;
   E.Operand = A.Operand.Id;
@@ -145,9 +149,7 @@ Value callPrimitive(Frame &F, const CallExpr *Call, const Api &Shape,
         Object->isPointerType() ? Object->getPointeeType() : Object);
     if (!Class) {
       // Inside libcu++'s own classes, which are taken to be right.
-      Event Trusted(Event::Opaque, Call);
-      Trusted.Ordering = Order::SeqCst;
-      F.record(std::move(Trusted));
+      synchronise(F, Event::Opaque, Call, Order::SeqCst, Scope::System);
       return Value::unknown(symbol(Call));
     }
     Cell = Class->Value;

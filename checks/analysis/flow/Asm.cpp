@@ -1,5 +1,6 @@
 //===- Asm.cpp - Transfer of inline PTX -----------------------------------===//
 
+#include "analysis/calls/Barriers.h"
 #include "analysis/domains/Intrinsics.h"
 #include "analysis/flow/Transfer.h"
 #include "model/PtxDefect.h"
@@ -22,6 +23,7 @@ private:
   }
   Value address(const PtxInstruction &I);
   Access access(const PtxInstruction &I, const Value &Address) const;
+  void transferPlain(const PtxInstruction &I, const Value &Address);
   void transfer(const PtxInstruction &I);
   Value output(unsigned Index);
 
@@ -95,10 +97,31 @@ Access AsmTransfer::access(const PtxInstruction &I,
   return A;
 }
 
+/// A volatile or weak ld or st.
+void AsmTransfer::transferPlain(const PtxInstruction &I, const Value &Address) {
+  QualType Type = F.Words.context().VoidTy;
+  if (I.IsVolatile || I.has("cv") || (I.has("cg") && I.Code == Opcode::Load))
+    Type.addVolatile();
+  const size_t Before = F.Events.size();
+  if (I.Code == Opcode::Store)
+    F.store(Address,
+            I.Operand && !I.IsVector ? operand(I.Operand)
+                                     : Value::unknown(symbol(Asm)),
+            Type, Asm);
+  else if (I.Result && I.IsVolatile)
+    Results[*I.Result] = F.load(Address, Type, Asm);
+  else if (I.Result)
+    F.recordAccess(Event::Read, Address, output(*I.Result).Id, Type, Asm);
+  if (F.Events.size() > Before)
+    F.Events.back().Size = I.Type.bits() / CHAR_BIT;
+  else if (!Address.Address)
+    F.record({Event::Opaque, Asm});
+}
+
 void AsmTransfer::transfer(const PtxInstruction &I) {
   const Value Address = address(I);
   // What is no atomic is an access only in order to be reported.
-  if (I.isAtomic() || !assembles(I, F.Words.target())) {
+  if (I.isAtomic() || (!I.IsWeak && !assembles(I, F.Words.target()))) {
     Value Old = perform(F, Asm, access(I, Address), Address.Id);
     if (I.Result)
       Results[*I.Result] = std::move(Old);
@@ -107,14 +130,11 @@ void AsmTransfer::transfer(const PtxInstruction &I) {
                 I.Visibility);
   } else if (I.Code == Opcode::Barrier) {
     synchronise(F, Event::Barrier, Asm, Order::AcqRel, I.Visibility);
-  } else if (I.IsVolatile && I.Code == Opcode::Store) {
-    F.store(Address, operand(I.Operand),
-            QualType(F.Words.context().VoidTy).withVolatile(), Asm);
-  } else if (I.IsVolatile && I.Result) {
-    Results[*I.Result] =
-        F.load(Address, QualType(F.Words.context().VoidTy).withVolatile(), Asm);
+  } else if (I.IsVolatile || I.IsWeak) {
+    transferPlain(I, Address);
   } else {
-    F.record({Event::Opaque, Asm});
+    synchronise(F, Event::Opaque, Asm, Order::Relaxed,
+                otherSynchronisation(Text));
   }
   IsUnderstood = true;
 }
@@ -127,28 +147,47 @@ Value AsmTransfer::output(unsigned Index) {
   Symbol Id = symbol(Asm, Index), Given = 0;
   for (const Typed &Input : Inputs) {
     Id = symbol(Id, Input.V.Id);
-    Given = F.Table.both(Given, Input.V.Id);
+    Given = F.Table.pair(Given, Input.V.Id);
   }
   if (mappedOperand(Text) == Index)
     return remoteAddress(Id, Value());
   if (StringRef(Text).contains("%laneid") && Inputs.empty())
     return Value::unknown(F.Table.make({Term::Builtin, {}, LaneIndex}));
+  const StringRef Code = Text;
+  const bool IsPure = Given && !Code.contains('[') && !Code.contains("%%") &&
+                      !Code.contains(".sync") &&
+                      !Asm->isOutputPlusConstraint(Index);
   return F.derive(areMagnitudes(Inputs) ? Value::unseen(Id)
                                         : Value::unknown(Id),
-                  {Term::Opaque, {Given}});
+                  IsPure ? Term::pure({Given}, symbol(Asm, Index))
+                         : Term(Term::Opaque, {Given}));
 }
 
 void AsmTransfer::run() {
-  for (const PtxInstruction &I : readPtx(Text))
+  const StringRef Code = Text;
+  const Symbol Unpredicated = F.Guard;
+  if (Code.contains('@'))
+    F.Guard = F.Table.both(F.Guard, symbol(Asm, "predicate"));
+  for (const PtxInstruction &I : readPtx(Text, /*WithWeak=*/true))
     transfer(I);
+  F.Guard = Unpredicated;
+  if (Code.contains("bra") || Code.contains("bar.arrive") ||
+      Code.contains("barrier.arrive"))
+    synchronise(F, Event::Opaque, Asm, Order::Relaxed,
+                otherSynchronisation(Text));
+  else if (Code.contains(".sync") && !IsUnderstood)
+    synchronise(F, Event::Converge, Asm, Order::Relaxed, Scope::Warp);
   const unsigned Outputs = Asm->getNumOutputs();
   const bool ConvertsAddress = !IsUnderstood && Outputs == 1 &&
-                               Operands.size() == 2 &&
-                               StringRef(Text).contains("cvta.");
+                               Operands.size() == 2 && Code.contains("cvta.");
   if (!IsUnderstood && !ConvertsAddress) {
     for (const Typed &Input : llvm::drop_begin(Operands, Outputs))
       F.escape(Input.V, /*IsReadOnly=*/false);
-    if (StringRef(Text).contains('[') || StringRef(Text).contains("bar"))
+    if (otherSynchronisation(Text) != Scope::Thread &&
+        !Code.contains("bar.warp"))
+      synchronise(F, Event::Opaque, Asm, Order::Relaxed,
+                  otherSynchronisation(Text));
+    else if (Code.contains('['))
       F.record({Event::Opaque, Asm});
   }
   // A register may hold anything, so it gets no meaning from its type.
@@ -158,8 +197,8 @@ void AsmTransfer::run() {
             mappedOperand(Text) == Index ? Asm->getOutputExpr(Index)->getType()
                                          : F.Words.context().VoidTy,
             Asm);
-  if (StringRef(Text).trim() == "trap;")
-    F.Now = State::unreachable();
+  if (Code.trim() == "trap;")
+    F.halt(Asm);
 }
 
 void transferAsm(Frame &F, const GCCAsmStmt *Asm) { AsmTransfer(F, Asm).run(); }

@@ -1,6 +1,7 @@
 //===- Calls.cpp - Transfer of calls, constructors and destructors --------===//
 
 #include "analysis/Layout.h"
+#include "analysis/calls/Barriers.h"
 #include "analysis/domains/Intrinsics.h"
 #include "analysis/flow/Transfer.h"
 
@@ -25,8 +26,9 @@ static Symbol callSymbol(Frame &F, const Expr *Call, const FunctionDecl *Callee,
                          const Arguments &Args) {
   const CallGraph::Node *Node =
       Callee ? F.Callees.graph().find(Callee) : nullptr;
-  Symbol Id = Node && !Node->IsRelevant && !Node->HasAsm ? symbol(Callee)
-                                                         : symbol(Call, Callee);
+  Symbol Id = Node && !Node->IsRelevant && !Node->Synchronises && !Node->HasAsm
+                  ? symbol(Callee)
+                  : symbol(Call, Callee);
   for (const Typed &Content : Args.Contents)
     Id = symbol(Id, Content.V.Id,
                 Content.V.Address ? F.version(*Content.V.Address) : 0);
@@ -35,24 +37,34 @@ static Symbol callSymbol(Frame &F, const Expr *Call, const FunctionDecl *Callee,
 
 static Value callUnseen(Frame &F, const Expr *Call, const FunctionDecl *Callee,
                         const Arguments &Args, Symbol Id) {
-  Event Unknown(Event::Opaque, Call);
+  const CallGraph::Node *Node =
+      Callee ? F.Callees.graph().find(Callee) : nullptr;
+  // The toolkit declares its built-in functions alone, and we know its
+  // barriers.
+  const bool MaySynchronise = !Node || Node->IsRelevant || Node->Synchronises ||
+                              (!Callee->hasBody() && !isToolkitBuiltin(Callee));
+  Order Ordering = Order::Relaxed;
   bool ReachesMemory = !Callee || F.Words.isUserCode(Callee);
   Symbol Operands = 0;
   for (const auto &[Passed, Content] : llvm::zip(Args.Passed, Args.Contents)) {
     ReachesMemory |= Passed.Address || !Passed.Members.empty();
-    Operands = F.Table.both(Operands, Content.V.Id);
+    Operands = F.Table.pair(Operands, Content.V.Id);
     F.escape(Passed, Content.Source && isReadOnly(Content.Source));
     // What is not seen may be what gives the order.
     if (Content.V.IsOrder) {
-      Unknown.Ordering = Order::SeqCst;
+      Ordering = Order::SeqCst;
       ReachesMemory = true;
     }
   }
-  if (ReachesMemory)
-    F.record(std::move(Unknown));
+  if (MaySynchronise || Ordering != Order::Relaxed)
+    synchronise(F, Event::Opaque, Call, Ordering, Scope::System);
+  else if (ReachesMemory)
+    F.record({Event::Opaque, Call});
+  const bool IsPure = !ReachesMemory && !MaySynchronise && Operands;
   return F.derive(areMagnitudes(Args.Contents) ? Value::unseen(Id)
                                                : Value::unknown(Id),
-                  {Term::Opaque, {Operands}});
+                  IsPure ? Term::pure({Operands}, symbol(Callee))
+                         : Term(Term::Opaque, {Operands}));
 }
 
 Value invoke(Frame &F, const Expr *Call, const FunctionDecl *Callee,
@@ -81,6 +93,8 @@ Value invoke(Frame &F, const Expr *Call, const FunctionDecl *Callee,
   if ((Inner.HasBarrier || !F.Words.isUserCode(Callee)) &&
       (Done->Result.Sign & Positive) && areMagnitudes(Args.Contents))
     Done->Result.inheritDoubt(Unseen);
+  if (F.Callees.graph().find(Callee)->Synchronises)
+    F.meetOthers(Call);
   if (Inner.Writes)
     for (const Symbol Input : Done->Bound.Inputs)
       F.touch(pointerTo({}, Input), Id);

@@ -31,8 +31,11 @@ std::optional<Value> fold(const Frame &F, const Expr *E) {
     return std::nullopt;
   if (!E->EvaluateAsRValue(Result, F.Words.context()) || Result.HasSideEffects)
     return std::nullopt;
-  if (Result.Val.isFloat())
-    return floating(Result.Val.getFloat());
+  if (Result.Val.isFloat()) {
+    const Value Number = floating(Result.Val.getFloat());
+    F.Table.define(Number.Id, Term::pure({}, Number.Id));
+    return Number;
+  }
   if (!Result.Val.isInt())
     return std::nullopt;
   return Value::integer(Result.Val.getInt().extOrTrunc(64).getSExtValue());
@@ -170,7 +173,7 @@ static Value giveUp(Frame &F, const Expr *E) {
     }
   }
   if (isa<CallExpr, RecoveryExpr>(E))
-    F.record({Event::Opaque, E});
+    synchronise(F, Event::Opaque, E, Order::Relaxed, Scope::System);
   return E->isInstantiationDependent() ? dependent(F, E, Operands)
                                        : Value::unknown(symbol(E));
 }

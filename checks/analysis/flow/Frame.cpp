@@ -91,13 +91,18 @@ void Frame::record(Event E) {
   Events.push_back(std::move(E));
 }
 
-void Frame::recordAccess(Event::Kind What, const Value &Place, Symbol Content,
-                         QualType Type, const Stmt *By) {
+void Frame::halt(const Stmt *Node) {
+  record({Event::Halt, Node});
+  Now = State::unreachable();
+}
+
+Event *Frame::recordAccess(Event::Kind What, const Value &Place, Symbol Content,
+                           QualType Type, const Stmt *By) {
   // Of the memory that threads share, only the block's has cells.
   if (!By || !Place.Address || isHostOnly(Function) ||
       Place.Address->Spaces == Local || Place.Address->Spaces == Constant ||
       (!Place.Address->Spaces && Now.cell(Place.Address->Cell)))
-    return;
+    return nullptr;
   Event E(What, By);
   E.IsVolatile = Type.isVolatileQualified();
   E.Visibility = E.IsVolatile ? Scope::System : Scope::Thread;
@@ -105,13 +110,23 @@ void Frame::recordAccess(Event::Kind What, const Value &Place, Symbol Content,
   E.Address = Place.Id;
   E.Spaces = Place.Address->Spaces;
   E.Type = Words.element(Type);
+  E.Field = Place.Address->field();
+  E.Size = Words.sizeOf(Type);
   (What == Event::Read ? E.Result : E.Operand) = Content;
   record(std::move(E));
+  return &Events.back();
+}
+
+static Symbol allSharedMemory() { return symbol(Shared, "memory"); }
+
+void Frame::meetOthers(const Stmt *Node) {
+  Now.setVersion(allSharedMemory(), symbol(Node));
 }
 
 Symbol Frame::version(const Pointer &P) {
   Versioned.insert(P.Cell);
-  return Now.version(P.Cell);
+  const Symbol Own = Now.version(P.Cell);
+  return P.Spaces == Shared ? symbol(Own, Now.version(allSharedMemory())) : Own;
 }
 
 void Frame::touch(const Pointer &P, Symbol Why) {
@@ -129,7 +144,7 @@ Value Frame::loadUnwritten(const Value &Place, QualType Type, const Stmt *By) {
     V.Id = Whole->Id;
     for (const FieldDecl *Field : P.Path) {
       Term Member(Term::Member, {V.Id});
-      Member.Field = Field;
+      Member.Named = Field;
       V.Id = Table.make(Member);
     }
     V.Sign = Whole->Sign & Unseen ? UnseenSign : AnySign;

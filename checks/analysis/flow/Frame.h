@@ -38,6 +38,13 @@ public:
   Symbol version(const Pointer &P);
 
   void record(Event E);
+  /// Returns the event, unless other threads cannot see the memory.
+  Event *recordAccess(Event::Kind What, const Value &Place, Symbol Content,
+                      clang::QualType Type, const clang::Stmt *By);
+  /// Ends the path at a trap.
+  void halt(const clang::Stmt *Node);
+  /// From here on, shared memory may hold what other threads have stored.
+  void meetOthers(const clang::Stmt *Node);
 
   Summaries &Callees;
   const Vocabulary &Words;
@@ -75,8 +82,6 @@ public:
 private:
   Value loadUnwritten(const Value &Place, clang::QualType Type,
                       const clang::Stmt *By);
-  void recordAccess(Event::Kind What, const Value &Place, Symbol Content,
-                    clang::QualType Type, const clang::Stmt *By);
 
   /// The objects whose versions matter, since they have been read.
   llvm::DenseSet<Symbol> Versioned;

@@ -1,6 +1,5 @@
 //===- Library.cpp - Transfer of the toolkit's functions ------------------===//
 
-#include "analysis/calls/Barriers.h"
 #include "analysis/domains/Intrinsics.h"
 #include "analysis/flow/Transfer.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -36,6 +35,8 @@ callOperator(Frame &F, const CXXOperatorCallExpr *Call, const Arguments &Args) {
 static std::optional<Value> readCoordinate(Frame &F,
                                            const FunctionDecl *Callee) {
   StringRef Dimension = simpleName(Callee);
+  if (Dimension == "__nvvm_read_ptx_sreg_laneid")
+    return Value::unknown(F.Table.make({Term::Builtin, {}, LaneIndex}));
   if (!Dimension.consume_front("__fetch_builtin_") || Dimension.size() != 1)
     return std::nullopt;
   const int First =
@@ -51,35 +52,17 @@ static std::optional<Value> readCoordinate(Frame &F,
   return V;
 }
 
-static bool callSynchronisation(Frame &F, const CallExpr *Call,
-                                const Arguments &Args) {
-  const FunctionDecl *Callee = Call->getDirectCallee();
-  const StringRef Name = simpleName(Callee);
-  if (const std::optional<Scope> Among = barrierScope(Callee)) {
-    synchronise(F, Event::Barrier, Call, Order::AcqRel, *Among);
-    return true;
-  }
-  if (!isFence(Callee))
-    return false;
-  const auto Given = [&](size_t Index) {
-    return Index < Args.Contents.size() ? Args.Contents[Index].V.constant()
-                                        : std::nullopt;
-  };
-  Scope Visibility =
-      llvm::StringSwitch<Scope>(Name)
-          .EndsWith("_block", Scope::Block)
-          .EndsWith("_cta", Scope::Block)
-          .EndsWith("_cluster", Scope::Cluster)
-          .Cases({"__threadfence", "__nvvm_membar_gl"}, Scope::Device)
-          .Default(Scope::System);
-  if (const std::optional<int64_t> Number = Given(1))
-    Visibility = Name.starts_with("__nv_")
-                     ? toNvScope(*Number).value_or(Scope::System)
-                     : toScope(*Number);
-  synchronise(F, Event::Fence, Call,
-              toOrder(Given(0).value_or(-1)).value_or(Order::SeqCst),
-              Visibility);
-  return true;
+/// How \p Name computes its result, for the functions that indices are made of.
+static Term definitionOf(Frame &F, StringRef Name, ArrayRef<Typed> Args,
+                         Element Result) {
+  const Symbol First = Args.front().V.Id, Last = Args.back().V.Id;
+  if (Args.size() != 2 || !Result.isInteger() ||
+      (Name != "min" && Name != "max"))
+    return Term::pure({First, Args[Args.size() / 2].V.Id, Last}, symbol(Name));
+  return {Term::Select,
+          {F.Table.make(Term::binary(Name == "min" ? BO_LT : BO_GT, First, Last,
+                                     Result)),
+           First, Last}};
 }
 
 static std::optional<Value> copyBytes(Frame &F, const CallExpr *Call,
@@ -109,6 +92,8 @@ static std::optional<Value> callWithArguments(Frame &F, const CallExpr *Call,
   if (Contents.size() == 2 && (Name == "__heq" || Name == "__hneu"))
     return apply(F, Name == "__heq" ? BO_EQ : BO_NE, First, Contents[1],
                  First.Source->getType(), Call);
+  if (Contents.size() == 2 && (Name == "__mul24" || Name == "__umul24"))
+    return apply(F, BO_Mul, First, Contents[1], Call->getType(), Call);
   if (Contents.size() >= 3 && Name.contains_insensitive("memcpy"))
     return copyBytes(F, Call, Contents);
   if (Args.HasObject)
@@ -120,8 +105,13 @@ static std::optional<Value> callWithArguments(Frame &F, const CallExpr *Call,
       return Args.Passed.front();
     if (isBitCast(Callee))
       return reinterpret(First, Result);
+    // Two of these pass by the block's cache, as a volatile load does.
     if (Name.starts_with("__ld"))
-      return F.load(First.V, Call->getType(), Call);
+      return F.load(First.V,
+                    Name == "__ldcg" || Name == "__ldcv"
+                        ? Call->getType().withVolatile()
+                        : Call->getType(),
+                    Call);
     if (Name == "__builtin_assume") {
       F.Now.assume(First.V, true);
       return Value();
@@ -135,9 +125,7 @@ static std::optional<Value> callWithArguments(Frame &F, const CallExpr *Call,
   std::optional<Value> V = callIntrinsic(Name, Contents, Result, Call);
   if (!V)
     return V;
-  V = F.derive(*V, {Term::Opaque,
-                    {First.V.Id, Contents[Contents.size() / 2].V.Id,
-                     Contents.back().V.Id}});
+  V = F.derive(*V, definitionOf(F, Name, Contents, Result));
   return Call->isGLValue() ? F.temporary(Call, std::move(*V)) : V;
 }
 
@@ -152,11 +140,11 @@ std::optional<Value> callKnown(Frame &F, const CallExpr *Call,
     return std::nullopt;
   if (llvm::is_contained({"__assert_fail", "__assertfail", "__trap"},
                          simpleName(Callee))) {
-    F.Now = State::unreachable();
+    F.halt(Call);
     return Value();
   }
-  if (callSynchronisation(F, Call, Args))
-    return Value::unknown(symbol(Call));
+  if (std::optional<Value> Result = callCollective(F, Call, Args))
+    return Result;
   if (const std::optional<Arch> Needed = missingPtxArch(Callee)) {
     Access Missing;
     Missing.Name = simpleName(Callee)

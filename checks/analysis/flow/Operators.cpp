@@ -20,8 +20,8 @@ static Value truthOf(Frame &F, const Value &V) {
 Value convert(Frame &F, const Typed &From, Element To) {
   if (To.Kind == Scalar::Bool && From.Type.Kind != Scalar::Bool)
     return truthOf(F, From.V);
-  Term How(hasBits(From.Type) && hasBits(To) ? Term::Cast : Term::Opaque,
-           {From.V.Id});
+  Term How = hasBits(From.Type) && hasBits(To) ? Term(Term::Cast, {From.V.Id})
+                                               : Term::pure({From.V.Id});
   How.Type = To;
   return F.derive(convert(From, To), How);
 }
@@ -35,7 +35,7 @@ Value computeCast(Frame &F, const CastExpr *Cast) {
   case CK_LValueToRValue:
     return F.load(V, From, Cast);
   case CK_LValueToRValueBitCast:
-    return reinterpret({F.load(V, From), F.Words.element(From)}, Target);
+    return reinterpret({F.load(V, From, Cast), F.Words.element(From)}, Target);
   case CK_ArrayToPointerDecay:
     if (V.Address)
       V.Address->IsElement = true;

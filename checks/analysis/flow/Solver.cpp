@@ -274,6 +274,7 @@ void Solver::runAll(ArrayRef<unsigned> Ids) {
 void Solver::publishLoop(unsigned Head, size_t FirstBlock) {
   LoopSummary Loop;
   Loop.Head = Head;
+  Loop.Guard = Blocks[Head].Guard;
   const auto Own = ArrayRef(F.Out.Blocks).drop_front(FirstBlock);
   for (const BlockSummary &Each : Own)
     Loop.Blocks.insert(Each.Id);
@@ -283,6 +284,8 @@ void Solver::publishLoop(unsigned Head, size_t FirstBlock) {
       // A trap is no way out.
       const bool Leaves =
           !Loop.Blocks.contains(To) && !Flow[To].Source->hasNoReturnElement();
+      if (Leaves && Each.Id == Head)
+        Loop.EndsAtHead = Edge;
       if (Leaves || To == Head)
         (Leaves ? Loop.Exits : Loop.Repeats)
             .push_back(conditionFrom(Head, Each.Id, Edge));

@@ -26,8 +26,9 @@ void bindParameters(Frame &F, const Inputs &In) {
     if (!Rest.empty())
       return Rest.consume_front();
     const Symbol Id = symbol(D, "input");
-    return F.derive(IsKernel ? Value::unknown(Id) : Value::unseen(Id),
-                    Term::Input);
+    Term Given(Term::Input);
+    Given.Named = dyn_cast<ParmVarDecl>(D);
+    return F.derive(IsKernel ? Value::unknown(Id) : Value::unseen(Id), Given);
   };
 
   const auto *Method = dyn_cast<CXXMethodDecl>(F.Function);
@@ -50,9 +51,15 @@ void bindParameters(Frame &F, const Inputs &In) {
 Value placeOf(Frame &F, const VarDecl *Variable) {
   Value Place = Value::unknown(symbol(Variable->getCanonicalDecl(), "address"));
   Place.Address = addressOf(Variable, isHostOnly(F.Function));
-  if (!Variable->hasLocalStorage()) {
+  // All threads have the same copy of a kernel's argument.
+  if (!Variable->hasLocalStorage() ||
+      (isa<ParmVarDecl>(Variable) && isKernel(F.Function) &&
+       Variable->getType()->isRecordType())) {
+    Term Address(Term::Variable, {},
+                 (Place.Address->Spaces == Shared) + Place.Address->IsPooled);
+    Address.Named = Variable;
     Place.Id = cellOf(Variable);
-    F.Table.define(Place.Id, Term::Variable);
+    F.Table.define(Place.Id, Address);
   }
   return Place;
 }

@@ -12,8 +12,8 @@ using namespace clang;
 
 namespace tl_atomic {
 
-// A function that leads to no atomic is followed for its result alone: only
-// this deep, and in a library only up to this many AST nodes.
+// A function that leads to no atomic or barrier is followed for its result
+// alone: only this deep, and in a library only up to this many AST nodes.
 constexpr unsigned MaxHelperDepth = 6;
 constexpr unsigned MaxLibraryHelperSize = 120;
 constexpr unsigned MaxUserHelperSize = 2000;
@@ -178,10 +178,10 @@ std::optional<Outcome> Summaries::call(const FunctionDecl *Function,
   if (!Node || !Node->Function->getBody() || Active.contains(Node))
     return std::nullopt;
   const size_t Count = Known[Node].size();
-  if (!Node->IsRelevant &&
-      (HelperDepth == MaxHelperDepth || Count >= TooManySummaries ||
-       Node->Size >
-           (Node->IsUserCode ? MaxUserHelperSize : MaxLibraryHelperSize)))
+  const bool Matters = Node->IsRelevant || Node->Synchronises;
+  if (!Matters && (HelperDepth == MaxHelperDepth || Count >= TooManySummaries ||
+                   Node->Size > (Node->IsUserCode ? MaxUserHelperSize
+                                                  : MaxLibraryHelperSize)))
     return std::nullopt;
   if (!controlFlow(*Node))
     return std::nullopt;
@@ -190,7 +190,7 @@ std::optional<Outcome> Summaries::call(const FunctionDecl *Function,
     return Outcome{&compute(*Node, {}), Bound, Value::unseen(Site)};
 
   const llvm::SaveAndRestore Deeper(HelperDepth,
-                                    HelperDepth + (Node->IsRelevant ? 0 : 1));
+                                    HelperDepth + (Matters ? 0 : 1));
   Renumbering Names(Memory, Count >= ManySummaries);
   const Summary &Callee = compute(*Node, Names.inputs(Arguments));
   Bound.Inputs = std::move(Names.Outer);

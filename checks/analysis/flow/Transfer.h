@@ -64,6 +64,12 @@ void destroy(Frame &F, const Value &Place, clang::QualType Type,
 std::optional<Value> callKnown(Frame &F, const clang::CallExpr *Call,
                                const Arguments &Args);
 
+// Collectives.cpp
+
+/// The same for a barrier, a fence, a shuffle or a vote.
+std::optional<Value> callCollective(Frame &F, const clang::CallExpr *Call,
+                                    const Arguments &Args);
+
 // Orders.cpp
 
 std::optional<UnmetOrder> unmetOrder(Frame &F, const Summary &Callee,

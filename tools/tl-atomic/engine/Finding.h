@@ -38,6 +38,14 @@ struct Edit {
   bool operator<(const Edit &Other) const { return key() < Other.key(); }
 };
 
+/// What one thread does on the way to a race.
+struct Flow {
+  std::string Thread;
+  std::vector<Remark> Steps;
+
+  template <class F> void fields(F &Visit) { Visit(Thread, Steps); }
+};
+
 enum class FixSafety : std::uint8_t { NoFix, Unsafe, Safe };
 
 /// A check's warning or, with no check, an error that stops the analysis.
@@ -56,10 +64,11 @@ struct Finding {
   /// Where the message says "target" and the name of its one pass; zero if it
   /// does not.
   unsigned TargetOffset = 0;
+  std::vector<Flow> Flows;
 
   template <class F> void fields(F &Visit) {
     Visit(Check, Main, Notes, Fix, Safety, FixNote, Passes, Contexts,
-          TargetOffset);
+          TargetOffset, Flows);
   }
 };
 

@@ -116,6 +116,15 @@ static Remark toRemark(const tooling::DiagnosticMessage &Message) {
   return Result;
 }
 
+static Flow toFlow(const ThreadFlow &Given) {
+  Flow Result{Given.Thread, {}};
+  for (const auto &[Position, Text] : Given.Steps) {
+    const unsigned At = Position.FileOffset;
+    Result.Steps.push_back({Text, realFile(Position.FilePath), At, At, At});
+  }
+  return Result;
+}
+
 static std::vector<Edit> toEdits(const tooling::DiagnosticMessage &Message) {
   std::vector<Edit> Edits;
   for (const auto &File : Message.Fix)
@@ -160,6 +169,7 @@ static void collect(ArrayRef<tidy::ClangTidyError> All, const Verdict &Outcome,
     FindingContexts &Known = Contexts[{toPlace(Each.Place), Each.Check}];
     llvm::append_range(Known.Names, Each.Names);
     Known.TargetOffset = Each.TargetOffset;
+    Known.Flows = Each.Flows;
   }
   for (const SiteVerdict &Each : Outcome.Sites)
     Result.Sites.push_back({toPlace(Each.Place), Each.State});
@@ -176,6 +186,7 @@ static void collect(ArrayRef<tidy::ClangTidyError> All, const Verdict &Outcome,
       const FindingContexts &Known = Contexts[{At, Each.DiagnosticName}];
       Converted.Contexts = Known.Names;
       Converted.TargetOffset = Known.TargetOffset;
+      llvm::transform(Known.Flows, std::back_inserter(Converted.Flows), toFlow);
       Result.Findings.push_back(std::move(Converted));
     } else if (Explained.count(At)) {
       Result.ExplainedErrors.push_back(At);

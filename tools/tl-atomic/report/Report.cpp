@@ -56,6 +56,8 @@ static std::pair<StringRef, StringRef> wordsFor(SiteState State) {
                                  "otherwise than nvcc"};
   case SiteState::DepthLimit:
     return {"depth-limit", "it lies past the analysis's limit on depth"};
+  case SiteState::KernelSize:
+    return {"kernel-size", "the kernel is too large to be searched for races"};
   case SiteState::UnknownApi:
     return {"unknown-api", "the checks have no table for its kind"};
   case SiteState::Judged:

@@ -80,6 +80,21 @@ static json::Object fix(const Finding &Found, const Report &Run) {
       {"artifactChanges", std::move(Changes)}};
 }
 
+static json::Object codeFlow(const Finding &Found, const Report &Run) {
+  json::Array Threads;
+  for (const Flow &Each : Found.Flows) {
+    json::Array Steps;
+    for (const Remark &Step : Each.Steps) {
+      json::Object Location = location(Step, Run);
+      Location["message"] = message(Step.Text);
+      Steps.push_back(json::Object{{"location", std::move(Location)}});
+    }
+    Threads.push_back(
+        json::Object{{"id", Each.Thread}, {"locations", std::move(Steps)}});
+  }
+  return json::Object{{"threadFlows", std::move(Threads)}};
+}
+
 static json::Object result(const Finding &Found, StringRef Fingerprint,
                            const Report &Run) {
   json::Array Related;
@@ -100,6 +115,8 @@ static json::Object result(const Finding &Found, StringRef Fingerprint,
                     // The only one that GitHub reads.
                     {"primaryLocationLineHash",
                      Fingerprint.take_front(16).str() + ":1"}}}};
+  if (!Found.Flows.empty())
+    Result["codeFlows"] = json::Array{codeFlow(Found, Run)};
   if (Found.Safety != FixSafety::NoFix)
     Result["fixes"] = json::Array{fix(Found, Run)};
   return Result;

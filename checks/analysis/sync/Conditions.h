@@ -1,0 +1,54 @@
+//===- Conditions.h - Formulas over unknowns --------------------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_SYNC_CONDITIONS_H
+#define TL_ATOMIC_ANALYSIS_SYNC_CONDITIONS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include <vector>
+
+namespace tl_atomic {
+
+/// A formula in a Conditions table. Its lowest bit negates it.
+using Condition = uint32_t;
+inline constexpr Condition Always = 0, Never = 1;
+
+inline Condition negate(Condition C) { return C ^ 1; }
+
+/// Conjunctions and negations of bounds on numbers, each known by a hash.
+/// Different numbers are taken to be independent.
+class Conditions {
+public:
+  Condition equals(uint64_t Subject, int64_t Number) {
+    return intern({Equal, Subject, Number});
+  }
+  Condition atMost(uint64_t Subject, int64_t Number) {
+    return intern({AtMost, Subject, Number});
+  }
+  Condition both(Condition A, Condition B);
+  Condition either(Condition A, Condition B) {
+    return negate(both(negate(A), negate(B)));
+  }
+
+  /// Whether some numbers satisfy \p All. If that is hard to tell, they do not.
+  bool canHold(llvm::ArrayRef<Condition> All) const;
+
+private:
+  enum Kind : uint8_t { True, Both, Equal, AtMost };
+  struct Formula {
+    Kind What = True;
+    /// For Both, the two operands.
+    uint64_t Subject = 0;
+    int64_t Number = 0;
+  };
+  class Search;
+
+  Condition intern(Formula F);
+
+  std::vector<Formula> Formulas{1};
+  llvm::DenseMap<std::tuple<uint8_t, uint64_t, int64_t>, Condition> Known;
+};
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_SYNC_CONDITIONS_H

@@ -1,0 +1,125 @@
+//===- Crowd.cpp - The threads that stand for a launch --------------------===//
+
+#include "analysis/sync/Crowd.h"
+#include "llvm/ADT/SetVector.h"
+#include <bitset>
+
+using namespace clang;
+
+namespace tl_atomic {
+
+constexpr int64_t WarpSize = 32;
+
+namespace {
+
+/// What the code shows of the shape that it expects.
+struct Expectation {
+  Expectation(const EventGraph &Graph, const Program &Code);
+
+  std::bitset<CoordinateCount> Reads;
+  bool HasWarps = false, SinglesOutLast = false;
+  /// The numbers that threadIdx.x is compared with.
+  llvm::SmallSetVector<int64_t, 4> Bounds;
+};
+
+} // namespace
+
+Expectation::Expectation(const EventGraph &Graph, const Program &Code) {
+  const auto Is = [&](Coordinate Which) {
+    return [&Code, Which](unsigned Index) {
+      return Code[Index].What == Term::Builtin && Code[Index].Number == Which;
+    };
+  };
+  for (const Program::Step &Each : Code.steps()) {
+    if (Each.What == Term::Builtin)
+      Reads.set(Each.Number == LaneIndex ? 0 : Each.Number);
+    if (Each.What != Term::Binary ||
+        !Is(ThreadIndex)(Code.peel(Each.Inputs[0])))
+      continue;
+    const bool Compares = BinaryOperator::isComparisonOp(Each.Op);
+    const Program::Step &Right = Code[Code.peel(Each.Inputs[1])];
+    SinglesOutLast |= Compares &&
+                      Code.mentions(Each.Inputs[1], Is(BlockSize)) &&
+                      BinaryOperator::isEqualityOp(Each.Op);
+    if (Right.What != Term::Literal)
+      continue;
+    HasWarps |= (Each.Op == BO_Shr && Right.Number == 5) ||
+                ((Compares || Each.Op == BO_Div) && Right.Number >= WarpSize);
+    if (BinaryOperator::isEqualityOp(Each.Op) || Each.Op == BO_LT ||
+        Each.Op == BO_GE)
+      Bounds.insert(Right.Number);
+  }
+  Graph.forEachEvent([&](unsigned, const Event &E) {
+    HasWarps |= Reads[BlockSize] && E.What == Event::Barrier &&
+                E.Visibility == Scope::Block;
+  });
+}
+
+Crowd::Crowd(const EventGraph &Graph, const Program &Code,
+             const Launch &Shape) {
+  const Expectation Wants(Graph, Code);
+  // An extent that is no constant exceeds one if the code reads its index.
+  const auto IsWide = [&](unsigned Which) {
+    const int64_t Extent =
+        (Which < BlockIndex ? Shape.Block : Shape.Grid)[Which % 3];
+    return Extent != 1 && (Wants.Reads[Which] || (Extent && Which % 3 == 0));
+  };
+  BlockExtent = Shape.Block;
+  for (const unsigned Which : {1, 2}) {
+    if (BlockExtent[Which])
+      continue;
+    BlockExtent[Which] = IsWide(Which) ? 2 : 1;
+    Doubtful |= 1 << Which;
+  }
+  const bool IsFlat = BlockExtent[1] * BlockExtent[2] == 1;
+  int64_t Known = Shape.Block[0];
+  if (!Known && IsFlat)
+    Known = Shape.MaxThreads;
+  constexpr int64_t Likely = 256;
+  BlockExtent[0] = IsFlat || Wants.HasWarps ? Likely : WarpSize;
+  if (Known)
+    BlockExtent[0] = Known;
+
+  llvm::SmallSetVector<int64_t, 8> Leaders, All;
+  Leaders.insert(0);
+  if (Known || Wants.SinglesOutLast)
+    Leaders.insert(BlockExtent[0] - 1);
+  constexpr size_t MaxLeaders = 4;
+  for (const int64_t Bound : Wants.Bounds)
+    if (Bound > 1 && Bound < Known && Leaders.size() < MaxLeaders)
+      Leaders.insert(Bound);
+  All.insert_range(Leaders);
+  if (IsWide(ThreadIndex))
+    All.insert(1);
+  if (Known ? Known > WarpSize : Wants.HasWarps)
+    All.insert(WarpSize);
+
+  const auto Add = [&](std::array<int64_t, 3> Index, unsigned Block) {
+    SampleThread &New = Threads.emplace_back();
+    New.Index = Index;
+    if (Block)
+      New.Block[Block - 1] = 1;
+    const int64_t Rank =
+        Index[0] + (BlockExtent[0] * (Index[1] + (BlockExtent[1] * Index[2])));
+    New.BlockId = Block;
+    New.WarpId = (Rank / WarpSize * 4) + Block;
+    New.Lane = Rank % WarpSize;
+  };
+  SmallVector<int64_t> Sorted = All.takeVector();
+  llvm::sort(Sorted);
+  for (const int64_t X : Sorted)
+    Add({X, 0, 0}, 0);
+  if (IsWide(1))
+    Add({0, 1, 0}, 0);
+  if (IsWide(2))
+    Add({0, 0, 1}, 0);
+  if (IsWide(BlockIndex))
+    for (const int64_t X : Sorted)
+      if (Leaders.contains(X) || X == WarpSize)
+        Add({X, 0, 0}, 1);
+  for (const unsigned Which : {1, 2})
+    if (IsWide(BlockIndex + Which))
+      Add({}, Which + 1);
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,31 @@
+//===- Crowd.h - The threads that stand for a launch ------------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_SYNC_CROWD_H
+#define TL_ATOMIC_ANALYSIS_SYNC_CROWD_H
+
+#include "analysis/events/Threads.h"
+#include "analysis/sync/Program.h"
+
+namespace tl_atomic {
+
+struct SampleThread : Thread {
+  /// Equal for the threads of one block, and of one warp.
+  unsigned BlockId = 0, WarpId = 0;
+  unsigned Lane = 0;
+};
+
+/// Threads on both sides of each boundary that the code or its launch shows.
+struct Crowd {
+  Crowd(const EventGraph &Graph, const Program &Code, const Launch &Shape);
+
+  /// Those of the first block come first.
+  llvm::SmallVector<SampleThread, 8> Threads;
+  /// The launch's, or else a likely one.
+  std::array<int64_t, 3> BlockExtent{};
+  /// The Origin bits of the coordinates in which a block may have one thread.
+  uint16_t Doubtful = 0;
+};
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_SYNC_CROWD_H

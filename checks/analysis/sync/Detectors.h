@@ -1,0 +1,66 @@
+//===- Detectors.h - The searches for hazards in one launch -----*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_SYNC_DETECTORS_H
+#define TL_ATOMIC_ANALYSIS_SYNC_DETECTORS_H
+
+#include "analysis/calls/CallGraph.h"
+#include "analysis/sync/Execution.h"
+#include "analysis/sync/Hazard.h"
+
+namespace tl_atomic {
+
+/// The hazards of one launch: one for each cause, and the surest.
+class Findings {
+public:
+  Findings(const Execution &Run, bool WantsStrict)
+      : Run(Run), WantsStrict(WantsStrict) {}
+
+  /// Whether a hazard of \p Cause would be kept.
+  bool wants(Symbol Cause, bool IsStrict) const;
+  void add(Symbol Cause, Hazard Found);
+  /// Keeps the hazards of \p Cause from being added.
+  void explain(Symbol Cause, bool IsStrict);
+  std::vector<Hazard> take() { return std::move(All); }
+
+  const Execution &Run;
+  const bool WantsStrict;
+
+private:
+  static constexpr size_t Nowhere = ~size_t(0);
+  struct Known {
+    bool IsStrict;
+    size_t Index;
+  };
+
+  std::vector<Hazard> All;
+  llvm::DenseMap<Symbol, Known> ByCause;
+};
+
+Party partyOf(const Execution &Run, const Action &A);
+
+/// Whether a block's threads all come to the code that \p A and \p B share.
+bool isUniformAround(const Execution &Run, const Action &A, const Action &B);
+
+// Overlaps.cpp
+
+/// Visits the pairs of accesses by two threads that may be to one cell, and of
+/// which one writes, unless a barrier of their block or grid is between them.
+/// The earlier one comes first.
+void forEachOverlap(
+    const Execution &Run,
+    llvm::function_ref<void(const Action &, const Action &, Overlap)> Visit);
+
+// One file each.
+
+void findConflicts(Findings &Out);
+void findLockFaults(Findings &Out);
+void findSpinFaults(Findings &Out);
+void findRepeatedUpdates(Findings &Out);
+void findUninitialized(Findings &Out, const CallGraph::Node &Kernel);
+void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel);
+/// Also between kernels, so it takes all launches that signal or wait.
+void findHandOffFaults(llvm::ArrayRef<Findings *> Launches);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_SYNC_DETECTORS_H

@@ -1,0 +1,82 @@
+//===- Execution.cpp - What the sample threads of a launch do -------------===//
+
+#include "analysis/sync/Execution.h"
+#include "analysis/sync/Interpreter.h"
+
+namespace tl_atomic {
+
+Execution::Execution(const EventGraph &Graph, const Program &Code,
+                     const Launch &Shape)
+    : Graph(Graph), Code(Code), Shape(Shape), Role(Graph, Code, Shape),
+      People(Graph, Code, Shape) {
+  if (!Code.isTooDeep())
+    Traces = interpret(*this);
+}
+
+Overlap Execution::overlap(const Action &A, const Action &B) const {
+  const Quantity &L = A.Address, &R = B.Address;
+  const auto Precedes = [&](const Action &First, const Action &Second) {
+    return static_cast<uint64_t>(Second.Address.Offset) - First.Address.Offset <
+           std::max(event(First).Size, 1U);
+  };
+  if (L.Parts[Quantity::Fixed] != R.Parts[Quantity::Fixed] || L.isExact() ||
+      !(Precedes(A, B) || Precedes(B, A)))
+    return Overlap::Apart;
+  if (L.Parts == R.Parts)
+    return Overlap::Exact;
+  if (L.comesFrom(FromUnknown) || R.comesFrom(FromUnknown) ||
+      !Role.group(A.Node).overlaps(Role.group(B.Node)))
+    return Overlap::Apart;
+  return L.Parts[Quantity::BlockData] == R.Parts[Quantity::BlockData]
+             ? Overlap::ByThreadData
+             : Overlap::ByBlockData;
+}
+
+bool Execution::canBothHappen(const Action &A, const Action &B) const {
+  // A library reads threadIdx.y in blocks of any shape.
+  uint16_t Needed = 0;
+  for (const unsigned Which : {1, 2})
+    if (thread(A).Index[Which] != thread(B).Index[Which])
+      Needed |= (1 << Which) & People.Doubtful;
+  const auto Minds = [&](const Action &Each) {
+    return (!thread(Each).Index[1] && !thread(Each).Index[2]) ||
+           !(Needed & ~(Each.Address.Origins | Each.GuardOrigins |
+                        Each.Operand.Origins));
+  };
+  return A.Who != B.Who && Minds(A) && Minds(B) &&
+         Logic.canHold({A.When, B.When});
+}
+
+bool Execution::inOnePhase(const Action &A, const Action &B) const {
+  if (!inOneBlock(A, B))
+    return A.Epoch == B.Epoch;
+  return A.Phase == B.Phase && (!inOneWarp(A, B) || A.WarpPhase == B.WarpPhase);
+}
+
+bool Execution::areConcurrent(const Action &A, const Action &B) const {
+  if (!inOnePhase(A, B))
+    return false;
+  return inOneBlock(A, B)
+             ? !A.HasWaited && !B.HasWaited
+             : !Role.mayBeOrdered(A.Node) && !Role.mayBeOrdered(B.Node);
+}
+
+const Action *Execution::counterpart(const Action &A, unsigned Who) const {
+  const llvm::ArrayRef<Action> Rest = Traces[Who].from(A.At);
+  return !Rest.empty() && Rest.front().At == A.At ? &Rest.front() : nullptr;
+}
+
+bool Execution::isCollective(const Action &A) const {
+  return llvm::any_of(llvm::seq<unsigned>(Traces.size()), [&](unsigned Who) {
+    return Who != A.Who && People.Threads[Who].BlockId == thread(A).BlockId &&
+           counterpart(A, Who);
+  });
+}
+
+bool Execution::mayBeElected(const Action &A, bool AmongBlocks) const {
+  return (A.GuardOrigins & (FromUnknown | FromStrongRead)) ||
+         (AmongBlocks && (A.GuardOrigins & FromSharedMemory) &&
+          Role.isControlled(A.Node));
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,398 @@
+//===- HandOffs.cpp - Faults in passing a payload by a flag ---------------===//
+//
+// One side of a hand-off is at fault if it lacks an order. That is reported
+// only where the other side shows that the cell really is a payload.
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/sync/Detectors.h"
+#include "analysis/sync/Protocol.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+namespace {
+
+using End = Protocol::End;
+
+/// One launch's end of a hand-off, with one access to its payload.
+struct Side {
+  const Protocol *In = nullptr;
+  const Action *Flag = nullptr, *Payload = nullptr;
+
+  const Execution &run() const { return In->Run; }
+  const Group &cells() const { return run().Role.group(Payload->Node); }
+  const Event &event() const { return run().event(*Payload); }
+};
+
+class HandOffs {
+public:
+  explicit HandOffs(ArrayRef<Findings *> Launches);
+  void find();
+
+private:
+  using Ends = std::vector<std::pair<const Protocol *, const End *>>;
+  using Test = llvm::function_ref<bool(const Side &)>;
+
+  std::optional<Side> counterpart(const Side &Own,
+                                  const llvm::DenseMap<Symbol, Ends> &Others,
+                                  Test Suits);
+  std::optional<Side> consumer(const Side &Producer, Scope Beyond);
+  std::optional<Side> producer(const Side &Consumer, Scope Beyond);
+  void checkRelease(Findings &Out, const Side &Producer);
+  void checkLeader(Findings &Out, const Side &Producer, const End &Whole);
+  void checkLate(Findings &Out, const Side &Producer, const End &Whole);
+  void checkAcquire(Findings &Out, const Side &Consumer);
+  void checkFollower(Findings &Out, const Side &Consumer);
+
+  ArrayRef<Findings *> Launches;
+  llvm::DenseSet<Symbol> Polled;
+  std::deque<Protocol> Protocols;
+  /// By the group of their flags.
+  llvm::DenseMap<Symbol, Ends> Signals, Waits;
+};
+
+} // namespace
+
+HandOffs::HandOffs(ArrayRef<Findings *> Launches) : Launches(Launches) {
+  for (const Findings *Each : Launches)
+    Each->Run.Graph.forEachEvent([&](unsigned Node, const Event &) {
+      if (Each->Run.Role.wait(Node) == Wait::Spin)
+        Polled.insert(Each->Run.Role.group(Node).id());
+    });
+  Polled.erase(0);
+  for (const Findings *Each : Launches) {
+    const Protocol &Made = Protocols.emplace_back(Each->Run, Polled);
+    for (const End &Signal : Made.Signals)
+      Signals[Each->Run.Role.group(Signal.Flag->Node).id()].emplace_back(
+          &Made, &Signal);
+    for (const End &Wait : Made.Waits)
+      Waits[Each->Run.Role.group(Wait.Flag->Node).id()].emplace_back(&Made,
+                                                                     &Wait);
+  }
+}
+
+/// Whether the signal of \p From is one that lets \p To go on.
+static bool wakes(const Side &From, const Side &To) {
+  const Action &Signal = *From.Flag, &Awaited = *To.Flag;
+  const Wait How = To.run().Role.wait(Awaited.Node);
+  if (From.In != To.In)
+    return How == Wait::Spin && !Awaited.isInShared() &&
+           !To.run().Role.takesLock(Awaited.Node) &&
+           From.run().Graph.root().Function != To.run().Graph.root().Function &&
+           !From.run().Role.isFlag(Signal.Node);
+  if (How == Wait::LastArrival)
+    return From.run().Role.isTicket(Signal.Node);
+  const Operation Op = From.run().event(Signal).Core
+                           ? From.run().event(Signal).Core->Op
+                           : Operation::Store;
+  if (!isTransfer(Op) || !Signal.Operand.isExact() || !Awaited.Result)
+    return true;
+  // A store that clears the flag wakes nobody.
+  Conditions &Logic = To.run().Logic;
+  const Quantity Stored = calculateQuantity(
+      BO_EQ, Quantity::unknown(Awaited.Result, Quantity::Fixed, 0),
+      Signal.Operand, {Scalar::S64}, Logic);
+  return Logic.canHold({Awaited.Succeeds, truthOf(Stored, Logic)});
+}
+
+/// The scope that holds both threads, if they meet in one cell.
+static std::optional<Scope> meeting(const Side &From, const Side &To) {
+  if (!From.cells().overlaps(To.cells()))
+    return std::nullopt;
+  const Action &Write = *From.Payload, &Use = *To.Payload;
+  const Execution &Run = From.run();
+  if (From.In != To.In || (From.cells().IsFromTable &&
+                           Run.Role.group(From.Flag->Node).IsFromTable &&
+                           Write.Address.Parts != Use.Address.Parts))
+    return Write.isInShared() ? std::nullopt : std::optional(Scope::Device);
+  if (Write.Who == Use.Who || From.Flag->Who == To.Flag->Who ||
+      Write.Epoch != Use.Epoch)
+    return std::nullopt;
+  const bool IsExact = Run.overlap(Write, Use) == Overlap::Exact;
+  const bool IsIndirect = (Write.Address.Origins | Use.Address.Origins) &
+                          (FromData | FromStrongRead);
+  if (Run.inOneBlock(Write, Use)) {
+    if (!IsExact || Write.Phase != Use.Phase)
+      return std::nullopt;
+    return Run.inOneWarp(Write, Use) ? Scope::Warp : Scope::Block;
+  }
+  if (Write.isInShared() || From.Flag->isInShared())
+    return std::nullopt;
+  if (IsExact ||
+      ((IsIndirect || Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
+       !To.In->isOwnCell(Use)))
+    return Scope::Device;
+  return std::nullopt;
+}
+
+static bool canMeet(const Side &From, const Side &To) {
+  const Execution &Run = From.run();
+  if (From.In != To.In || From.Payload->Who == To.Payload->Who)
+    return Run.Logic.canHold({From.Payload->When, From.Flag->When});
+  return Run.canBothHappen(*From.Payload, *To.Payload) &&
+         Run.Logic.canHold(
+             {From.Payload->When, From.Flag->When, To.Payload->When});
+}
+
+/// Whether the write of \p From is one that its signal is there to pass on.
+static bool isPassedOn(const Side &From) {
+  const Execution &Run = From.run();
+  const unsigned Write = From.Payload->Node, Signal = From.Flag->Node;
+  return Write < Signal &&
+         !(Run.Role.isTicket(Signal) &&
+           (Run.Role.controls(Signal, Write) ||
+            Run.Role.flowsTo(Signal, Run.Code.operands(Write).Address)));
+}
+
+static bool handsOver(const Side &From, const Side &To, Scope Beyond) {
+  // A sum that a ticket's winner only adds to needs no order.
+  if (To.run().Role.wait(To.Flag->Node) != Wait::Spin &&
+      !To.run().Role.takesLock(To.Flag->Node) &&
+      (!To.event().reads() || (To.event().What == Event::Atomic &&
+                               To.run().Role.updates(To.Payload->Node))))
+    return false;
+  if (From.event().What == Event::Atomic && To.event().What == Event::Atomic &&
+      To.run().Role.updates(To.Payload->Node))
+    return false;
+  return meeting(From, To).value_or(Scope::Thread) < Beyond &&
+         isPassedOn(From) && wakes(From, To) && canMeet(From, To);
+}
+
+std::optional<Side>
+HandOffs::counterpart(const Side &Own,
+                      const llvm::DenseMap<Symbol, Ends> &Others, Test Suits) {
+  constexpr size_t MaxEnds = 64;
+  const auto Found = Others.find(Own.run().Role.group(Own.Flag->Node).id());
+  if (Found == Others.end())
+    return std::nullopt;
+  // Those of its own launch come first.
+  for (const bool IsOwn : {true, false}) {
+    size_t Count = 0;
+    for (const auto &[In, Other] : Found->second)
+      if ((In == Own.In) == IsOwn && ++Count <= MaxEnds)
+        for (const Action *Payload : Other->Payload)
+          if (const Side Each{In, Other->Flag, Payload};
+              Each.cells().overlaps(Own.cells()) && Suits(Each))
+            return Each;
+  }
+  return std::nullopt;
+}
+
+/// The farthest one, if it is outside the scope \p Beyond.
+std::optional<Side> HandOffs::consumer(const Side &Producer, Scope Beyond) {
+  for (const Scope Outside : {Scope::Block, Scope::Warp, Scope::Thread})
+    if (Outside <= Beyond)
+      if (auto Found = counterpart(Producer, Waits, [&](const Side &Each) {
+            return handsOver(Producer, Each, Outside);
+          }))
+        return Found;
+  return std::nullopt;
+}
+
+std::optional<Side> HandOffs::producer(const Side &Consumer, Scope Beyond) {
+  for (const Scope Outside : {Scope::Block, Scope::Warp, Scope::Thread})
+    if (Outside <= Beyond)
+      if (auto Found = counterpart(Consumer, Signals, [&](const Side &Each) {
+            return handsOver(Each, Consumer, Outside);
+          }))
+        return Found;
+  return std::nullopt;
+}
+
+static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
+  Hazard H(What);
+  if (From.In) {
+    H.First = partyOf(From.run(), *From.Payload);
+    H.Signal = partyOf(From.run(), *From.Flag);
+  }
+  if (To.In) {
+    H.Second = partyOf(To.run(), *To.Payload);
+    H.Wait = partyOf(To.run(), *To.Flag);
+  }
+  if (!From.In || !To.In)
+    return H;
+  const Scope Among = meeting(From, To).value_or(Scope::Device);
+  H.Needed = std::min(Among, Scope::Block);
+  // Lanes that run in step, and flags that are plain stores, are in wide use.
+  H.IsStrict = Among == Scope::Warp && From.event().IsVolatile;
+  H.IsStrict |= !From.run().event(*From.Flag).isStrong();
+  if (From.cells().IsFromTable ||
+      (From.run().event(*From.Flag).What == Event::Atomic &&
+       From.run().event(*From.Flag).Visibility == Scope::System))
+    H.Needed = Among == Scope::Device ? Scope::System : H.Needed;
+  return H;
+}
+
+void HandOffs::checkRelease(Findings &Out, const Side &From) {
+  const Symbol Cause = symbol(Hazard::NoRelease, From.Flag->Node);
+  if (!Out.wants(Cause, false))
+    return;
+  const Protocol::Ordering Given = From.In->release(*From.Payload, *From.Flag);
+  if (Given.Reach < Scope::Block)
+    return;
+  const std::optional<Side> To = consumer(From, Given.Reach);
+  // A flag whose own scope is too narrow is reported as that.
+  if (!To || Given.By == From.Flag)
+    return;
+  Hazard H =
+      describe(Given.By ? Hazard::NarrowRelease : Hazard::NoRelease, From, *To);
+  if (Given.By)
+    H.Short = partyOf(From.run(), *Given.By);
+  Out.add(Cause, std::move(H));
+}
+
+/// Whether the choice of the thread that does \p A is repeated in each warp.
+static bool isPerWarp(const Execution &Run, const Action &A) {
+  const Program &Code = Run.Code;
+  return Code.mentions(Code.operands(A.Node).Guard, [&](unsigned Index) {
+    const Program::Step &Each = Code[Index];
+    return (Each.What == Term::Builtin && Each.Number == LaneIndex) ||
+           ((Each.Op == BO_Rem || Each.Op == BO_And) && Each.Diverges);
+  });
+}
+
+/// Whether nothing makes the thread of \p Flag and that of \p Payload meet.
+static bool isApart(const Side &Own, ArrayRef<End> Ends) {
+  const Execution &Run = Own.run();
+  const Action &Payload = *Own.Payload, &Flag = *Own.Flag;
+  const Action &Later = Payload.At < Flag.At ? Flag : Payload;
+  return Payload.Who != Flag.Who && Run.inOnePhase(Payload, Flag) &&
+         !Later.HasWaited && !Run.mayBeElected(Later, false) &&
+         !Run.mayBeElected(Flag, false) &&
+         (Run.inOneWarp(Payload, Flag) || !isPerWarp(Run, Flag)) &&
+         !Own.In->hasOwnEnd(Payload, Ends, Flag) &&
+         Run.canBothHappen(Payload, Flag);
+}
+
+void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {
+  const Execution &Run = From.run();
+  const Action &Write = *From.Payload, &Signal = *From.Flag;
+  const Symbol Cause = symbol(Hazard::EarlySignal, Signal.Node);
+  const bool IsStrict = Run.inOneWarp(Write, Signal);
+  if (!Out.wants(Cause, IsStrict) || !isApart(From, From.In->Signals))
+    return;
+  std::optional<Side> To = consumer(From, Scope::Block);
+  if (!To) {
+    // With no consumer in sight, a release is for its thread's last write.
+    const auto Last = llvm::find_if(Whole.Payload, [&](const Action *Each) {
+      return Each->Who == Signal.Who && !Each->isInShared();
+    });
+    if (Last == Whole.Payload.end() || (*Last)->Node != Write.Node ||
+        Run.event(Write).What == Event::Atomic ||
+        Run.Role.isFlag(Signal.Node) || !From.In->release(Write, Signal).By ||
+        Write.Address == (*Last)->Address)
+      return;
+  }
+  Hazard H = describe(Hazard::EarlySignal, From, To.value_or(Side()));
+  H.IsStrict |= IsStrict;
+  H.IsUniform = isUniformAround(Run, Write, Signal);
+  Out.add(Cause, std::move(H));
+}
+
+void HandOffs::checkLate(Findings &Out, const Side &From, const End &Whole) {
+  const Execution &Run = From.run();
+  const Action &Late = *From.Payload;
+  const Symbol Cause = symbol(Hazard::AfterSignal, Late.Node);
+  if (!Out.wants(Cause, false) || Run.Role.wait(From.Flag->Node) != Wait::None)
+    return;
+  // Such as another member of a node that the signal has published.
+  const bool JoinsPayload =
+      From.event().What == Event::Write &&
+      llvm::any_of(Whole.Payload, [&](const Action *Each) {
+        return Each->Who == Late.Who &&
+               Each->Address.Parts == Late.Address.Parts &&
+               From.In->release(*Each, *From.Flag).By;
+      });
+  const std::optional<Side> To =
+      counterpart(From, Waits, [&](const Side &Each) {
+        if (Each.In != From.In || Each.Payload->Node == Late.Node ||
+            Run.Role.takesLock(Each.Flag->Node) ||
+            Run.Role.wait(Each.Flag->Node) == Wait::LastArrival ||
+            (!From.event().writes() && !Each.event().writes()))
+          return false;
+        return (Run.overlap(Late, *Each.Payload) == Overlap::Exact ||
+                (JoinsPayload && !Each.event().writes())) &&
+               meeting(From, Each) && wakes(From, Each) && canMeet(From, Each);
+      });
+  if (To)
+    Out.add(Cause, describe(Hazard::AfterSignal, From, *To));
+}
+
+void HandOffs::checkAcquire(Findings &Out, const Side &To) {
+  const Execution &Run = To.run();
+  const Action &Use = *To.Payload, &Awaited = *To.Flag;
+  const Symbol Cause = symbol(Hazard::NoAcquire, Awaited.Node);
+  // A lock that other paths do acquire is meant to order its volatile cells
+  // too.
+  const bool IsLock = Run.Role.takesLock(Awaited.Node);
+  const bool OthersAcquire =
+      IsLock && llvm::any_of(To.In->Waits, [&](const End &Each) {
+        return Each.Flag->Node != Awaited.Node &&
+               Run.overlap(*Each.Flag, Awaited) == Overlap::Exact &&
+               !Each.Payload.empty() &&
+               To.In->acquire(*Each.Flag, *Each.Payload.front()).By;
+      });
+  const Protocol::Ordering Given = To.In->acquire(Awaited, Use);
+  const bool IsStrict =
+      Use.Phase > Awaited.At ||
+      (!OthersAcquire && (To.event().IsVolatile || !To.event().reads()));
+  if (To.event().What == Event::Atomic || Given.Reach < Scope::Block ||
+      Given.By == &Awaited || !Out.wants(Cause, IsStrict))
+    return;
+  const std::optional<Side> From = producer(To, Given.Reach);
+  if (!From)
+    return;
+  // A fence in the loop itself is a delay.
+  const unsigned Loop = Run.Role.spinLoop(Awaited.Node);
+  const bool IsNarrow =
+      Given.By && (IsLock || Loop == EventGraph::None ||
+                   !Run.Code.loops()[Loop].contains(Given.By->Node));
+  Hazard H =
+      describe(IsNarrow ? Hazard::NarrowAcquire : Hazard::NoAcquire, *From, To);
+  H.IsStrict |= IsStrict;
+  if (IsNarrow)
+    H.Short = partyOf(Run, *Given.By);
+  Out.add(Cause, std::move(H));
+}
+
+void HandOffs::checkFollower(Findings &Out, const Side &To) {
+  const Execution &Run = To.run();
+  const Symbol Cause = symbol(Hazard::EarlyUse, To.Flag->Node);
+  const bool IsStrict = Run.inOneWarp(*To.Payload, *To.Flag);
+  if (Run.Role.wait(To.Flag->Node) != Wait::Spin ||
+      !Out.wants(Cause, IsStrict) || !isApart(To, To.In->Waits))
+    return;
+  if (const std::optional<Side> From = producer(To, Scope::Block)) {
+    Hazard H = describe(Hazard::EarlyUse, *From, To);
+    H.IsStrict |= IsStrict;
+    H.IsUniform = isUniformAround(Run, *To.Flag, *To.Payload);
+    Out.add(Cause, std::move(H));
+  }
+}
+
+void HandOffs::find() {
+  for (const auto &[Out, In] : llvm::zip(Launches, Protocols)) {
+    for (const End &Signal : In.Signals) {
+      for (const Action *Write : Signal.Payload) {
+        checkLeader(*Out, {&In, Signal.Flag, Write}, Signal);
+        checkRelease(*Out, {&In, Signal.Flag, Write});
+      }
+      for (const Action *Late : Signal.Late)
+        checkLate(*Out, {&In, Signal.Flag, Late}, Signal);
+    }
+    for (const End &Awaited : In.Waits) {
+      for (const Action *Use : Awaited.Payload) {
+        checkFollower(*Out, {&In, Awaited.Flag, Use});
+        checkAcquire(*Out, {&In, Awaited.Flag, Use});
+      }
+    }
+  }
+}
+
+void findHandOffFaults(ArrayRef<Findings *> Launches) {
+  HandOffs(Launches).find();
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,116 @@
+//===- Hazards.cpp - The synchronisation faults of a unit -----------------===//
+
+#include "analysis/sync/Hazards.h"
+#include "analysis/sync/Detectors.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+namespace {
+
+/// One launch, with all that its findings refer to.
+struct Subject {
+  Subject(std::shared_ptr<const EventGraph> Graph,
+          std::shared_ptr<const Program> Code, const Launch &Shape,
+          bool WantsStrict)
+      : Graph(std::move(Graph)), Code(std::move(Code)),
+        Run(*this->Graph, *this->Code, Shape), Out(Run, WantsStrict) {}
+
+  std::shared_ptr<const EventGraph> Graph;
+  std::shared_ptr<const Program> Code;
+  Execution Run;
+  Findings Out;
+};
+
+} // namespace
+
+/// Whether the events leave room for a hazard at all.
+static bool mayRace(const EventGraph &Graph) {
+  llvm::SmallDenseSet<Symbol> Read, Written;
+  bool Shares = false;
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (!E.isAccess())
+      return;
+    (E.writes() ? Written : Read).insert(E.Object);
+    // A loop that stores nothing may be a wait.
+    const unsigned Loop = Graph.nodes()[Node].Loop;
+    Shares |= E.isStrong() || (E.writes() && E.Spaces != Global) ||
+              (Loop != EventGraph::None && E.reads() &&
+               !Graph.terms().mentions(E.Address, [](Symbol, const Term &T) {
+                 return T.What == Term::Loop;
+               }));
+  });
+  return Shares || llvm::any_of(Written, [&](Symbol Each) {
+           return Read.contains(Each);
+         });
+}
+
+static bool signalsOrWaits(const EventGraph &Graph) {
+  return llvm::any_of(Graph.nodes(), [](const EventGraph::Node &Each) {
+    return Each.Happens && Each.Happens->isAccess() && Each.Happens->isStrong();
+  });
+}
+
+static std::vector<const CallGraph::Node *> startsOf(const CallGraph &Calls) {
+  std::vector<const CallGraph::Node *> Starts;
+  for (const CallGraph::Node &Node : Calls.nodes())
+    if (Node.IsUserCode && Node.Function->getBody() &&
+        !isHostOnly(Node.Function) &&
+        (isKernel(Node.Function) || (Node.IsRelevant && Node.Callers.empty())))
+      Starts.push_back(&Node);
+  return Starts;
+}
+
+Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
+  std::vector<std::unique_ptr<Subject>> Open;
+  const auto Close = [&](Subject &Done) {
+    std::vector<Hazard> Found = Done.Out.take();
+    if (!Found.empty())
+      Graphs.push_back(Done.Graph);
+    llvm::move(Found, std::back_inserter(All));
+  };
+  for (const CallGraph::Node *Start : startsOf(Store.graph())) {
+    const FunctionDecl *Function = Start->Function;
+    const Summary &Alone = Store.alone(Function);
+    const auto Graph = std::make_shared<const EventGraph>(Alone, Store.words());
+    if (Alone.Blocks.empty() || Graph->isCutShort())
+      Refused.push_back(Function);
+    if (Graph->isCutShort() || !mayRace(*Graph))
+      continue;
+    const auto Code = std::make_shared<const Program>(*Graph);
+    SmallVector<Launch, 1> Shapes = launchesOf(*Start);
+    if (const auto Given = Options.Launches.find(simpleName(Function));
+        Given != Options.Launches.end())
+      Shapes = {Given->second};
+    for (const Launch &Shape : Shapes) {
+      auto Each =
+          std::make_unique<Subject>(Graph, Code, Shape, Options.WantsStrict);
+      if (Each->Run.Traces.empty()) {
+        Refused.push_back(Function);
+        break;
+      }
+      findSpinFaults(Each->Out);
+      findLockFaults(Each->Out);
+      findConflicts(Each->Out);
+      findRepeatedUpdates(Each->Out);
+      findUninitialized(Each->Out, *Start);
+      findHiddenSignals(Each->Out, *Start);
+      if (signalsOrWaits(*Graph))
+        Open.push_back(std::move(Each));
+      else
+        Close(*Each);
+    }
+  }
+
+  SmallVector<Findings *> Launches;
+  for (const std::unique_ptr<Subject> &Each : Open)
+    Launches.push_back(&Each->Out);
+  findHandOffFaults(Launches);
+  for (const std::unique_ptr<Subject> &Each : Open) {
+    Close(*Each);
+    Graphs.push_back(Each->Graph);
+  }
+}
+
+} // namespace tl_atomic

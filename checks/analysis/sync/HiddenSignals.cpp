@@ -1,0 +1,88 @@
+//===- HiddenSignals.cpp - Signals that must leave the device -------------===//
+
+#include "analysis/sync/Detectors.h"
+#include "analysis/sync/HostCode.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+static void findHostPoll(Findings &Out, const Action &Signal,
+                         const Action *Fence, const CallGraph::Node &Kernel) {
+  const Execution &Run = Out.Run;
+  const Event &E = Run.event(Signal);
+  const bool IsNarrow = E.Visibility != Scope::System;
+  const auto *Root =
+      dyn_cast_or_null<VarDecl>(Run.Graph.terms()[E.Object].Named);
+  if (!Root || (!IsNarrow && (!Fence || releases(E.Ordering) ||
+                              Run.event(*Fence).Visibility == Scope::System)))
+    return;
+  for (const CallGraph::Edge &Caller : Kernel.Callers) {
+    Hazard H(Hazard::HiddenFromHost);
+    H.Shape.Where = dyn_cast<CUDAKernelCallExpr>(Caller.Call);
+    const VarDecl *Memory = Root;
+    if (const auto *Parameter = dyn_cast<ParmVarDecl>(Root))
+      Memory = H.Shape.argument(Parameter)
+                   ? baseVariable(H.Shape.argument(Parameter))
+                   : nullptr;
+    H.Host =
+        Memory && H.Shape.Where ? hostPoll(Caller, Memory, E.Field) : nullptr;
+    if (!H.Host)
+      continue;
+    H.Signal = partyOf(Run, Signal);
+    H.Short = partyOf(Run, IsNarrow ? Signal : *Fence);
+    H.Needed = Scope::System;
+    Out.add(symbol(Hazard::HiddenFromHost, Signal.Node), std::move(H));
+  }
+}
+
+/// A system fence is for a peer or the host. So is the signal after it, unless
+/// that only counts the blocks that are done.
+static void findPeerSignal(Findings &Out, const Action &Signal,
+                           const Action &Fence) {
+  const Execution &Run = Out.Run;
+  const Event &E = Run.event(Signal);
+  if (Run.event(Fence).Visibility != Scope::System ||
+      E.Visibility != Scope::Device || Run.Role.isFlag(Signal.Node) ||
+      isMinMax(E.Core->Op) || !E.Type.isInteger() ||
+      Run.Role.isUsed(Signal.Node) ||
+      !Run.Logic.canHold({Fence.When, Signal.When}))
+    return;
+  const auto IsWider = [&](const Action &A) {
+    return Run.Role.updates(A.Node) &&
+           Run.event(A).Visibility == Scope::System &&
+           Run.Logic.canHold({A.When, Signal.When});
+  };
+  if (llvm::any_of(Run.Traces[Signal.Who].from(Signal.At), IsWider))
+    return;
+  Hazard H(Hazard::HiddenFromPeer);
+  H.Signal = partyOf(Run, Signal);
+  H.Short = partyOf(Run, Fence);
+  H.Needed = Scope::System;
+  Out.add(symbol(Hazard::HiddenFromHost, Signal.Node), std::move(H));
+}
+
+void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel) {
+  const Execution &Run = Out.Run;
+  llvm::DenseSet<std::pair<unsigned, unsigned>> Seen;
+  for (const Trace &Each : Run.Traces) {
+    // The last one, unless the thread has written since.
+    const Action *Fence = nullptr;
+    for (const Action &A : Each.Actions) {
+      const Event &E = Run.event(A);
+      if (E.What == Event::Fence && releases(E.Ordering))
+        Fence = &A;
+      if (!Run.Role.updates(A.Node) || A.isInShared())
+        continue;
+      if (E.isStrong() &&
+          Seen.insert({A.Node, Fence ? Fence->Node : 0}).second) {
+        findHostPoll(Out, A, Fence, Kernel);
+        if (Fence)
+          findPeerSignal(Out, A, *Fence);
+      }
+      Fence = nullptr;
+    }
+  }
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,250 @@
+//===- Interpreter.cpp - Runs the sample threads of a launch --------------===//
+//
+// A thread goes through the events in order, and performs each whose guard is
+// not known to fail. So both arms of an open branch are taken, under their
+// conditions. A loop is left after a few trips.
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/sync/Interpreter.h"
+#include "analysis/sync/Valuation.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+constexpr size_t MaxActions = 50000;
+// The trips of a loop whose length the inputs decide.
+constexpr unsigned OpenTrips = 2;
+
+namespace {
+
+class Interpreter {
+public:
+  Interpreter(const Execution &Run, unsigned Who, Broadcasts &Sent)
+      : Run(Run), Logic(Run.Logic), Value(Run, Who, Sent) {
+    Next.Who = Who;
+  }
+
+  std::optional<Trace> run();
+
+private:
+  /// The next node, and the next loop to begin.
+  struct Cursor {
+    unsigned Node, Loop;
+    Time Now;
+  };
+
+  void runUntil(unsigned End, Cursor &At);
+  void runLoop(unsigned Index, Time Start);
+  void carry(unsigned Index, unsigned Which, Time Now);
+  void blur(unsigned Index, const Quantity &Exit, Time Now);
+  void settleSpins(unsigned Index, size_t FirstAction, Condition Ends);
+  void perform(unsigned Node, Time Now);
+  void access(Action &A, const Event &E);
+  void synchronise(Scope Among, Time Now);
+  Quantity conjoin(const Quantity &A, const Quantity &B) {
+    return calculateQuantity(BO_LAnd, A, B, {}, Logic);
+  }
+
+  const Execution &Run;
+  Conditions &Logic;
+  Valuation Value;
+  Trace Out;
+  /// What the next action inherits.
+  Action Next;
+  /// That the loops around this point have come to their present trips.
+  Quantity Reached = Quantity::exact(1);
+  /// That a loop ended where it was left, if its last barrier began this phase.
+  Condition Ended = Always;
+};
+
+} // namespace
+
+std::optional<Trace> Interpreter::run() {
+  const SampleThread &Me = Run.People.Threads[Next.Who];
+  for (const auto &[Dimension, Index] : llvm::enumerate(Me.Block))
+    if (Index && !Run.Shape.Grid[Dimension])
+      Reached = calculateQuantity(BO_LT, Quantity::exact(Index),
+                                  gridExtent(Dimension), {Scalar::S64}, Logic);
+  Cursor At{0, 0, 1};
+  runUntil(Run.Graph.nodes().size(), At);
+  if (Out.Actions.size() > MaxActions)
+    return std::nullopt;
+  return std::move(Out);
+}
+
+void Interpreter::runUntil(unsigned End, Cursor &At) {
+  const ArrayRef<Program::Loop> Loops = Run.Code.loops();
+  while (At.Node < End && Out.Actions.size() <= MaxActions) {
+    if (At.Loop == Loops.size() || Loops[At.Loop].Begin != At.Node) {
+      perform(At.Node++, At.Now++);
+      continue;
+    }
+    const Program::Loop &Inner = Loops[At.Loop];
+    runLoop(At.Loop, At.Now);
+    At = {Inner.End, Inner.InnerEnd, At.Now + Inner.duration() + 1};
+  }
+}
+
+/// Begins a trip, in which the loop's terms have their operands \p Which.
+void Interpreter::carry(unsigned Index, unsigned Which, Time Now) {
+  const ArrayRef<unsigned> Carried = Run.Code.loops()[Index].Carried;
+  SmallVector<Quantity> Numbers;
+  for (const unsigned Each : Carried) {
+    const unsigned From = Run.Code[Each].Inputs[Which];
+    Numbers.push_back(From ? Value(From)
+                           : Value.unique(Each, Quantity::Fixed, FromUnknown));
+  }
+  for (const auto &[Each, Number] : llvm::zip(Carried, Numbers))
+    Value.set(Each, Number);
+  Value.renew(Index, Now);
+}
+
+/// The loop really goes on for a number of trips that \p Exit decides.
+void Interpreter::blur(unsigned Index, const Quantity &Exit, Time Now) {
+  for (const unsigned Each : Run.Code.loops()[Index].Carried) {
+    const Quantity Last = Value(Each);
+    Value.set(Each, offsetBy(Last, Quantity::derived(Now, {Last, Exit}), 1));
+  }
+  Value.renew(Index, Now);
+}
+
+void Interpreter::settleSpins(unsigned Index, size_t FirstAction,
+                              Condition Ends) {
+  if (!Run.Role.hasWaits())
+    return;
+  for (Action &A : llvm::drop_begin(Out.Actions, FirstAction))
+    if (Run.Role.spinLoop(A.Node) == Index && !Run.Role.takesLock(A.Node))
+      A.Succeeds = Ends;
+}
+
+void Interpreter::runLoop(unsigned Index, Time Start) {
+  const Program::Loop &Loop = Run.Code.loops()[Index];
+  const Time End = Start + Loop.duration();
+  const Condition Entered =
+      truthOf(conjoin(Reached, Value(Loop.Entered)), Logic);
+  if (Entered == Never)
+    return;
+  const Quantity Outside = Reached;
+  Quantity Decisive = Quantity::exact(1);
+  Condition Ends = Always;
+  for (unsigned Trip = 0, Open = 0;; ++Trip) {
+    const Time Now = Start + (Trip * Loop.Span);
+    const size_t First = Out.Actions.size();
+    carry(Index, Trip > 0, Now);
+    Cursor At{Loop.Begin, Index + 1, Now};
+    runUntil(Loop.HeadEnd, At);
+    const bool IsLast = Trip == Loop.MaxTrips || Open == OpenTrips;
+    Ends = Loop.Ended ? truthOf(Value(Loop.Ended), Logic) : Never;
+    if (Ends == Always || (IsLast && (Ends != Never || !Open))) {
+      settleSpins(Index, First, Ends);
+      break;
+    }
+    runUntil(Loop.End, At);
+
+    const Quantity Repeats = Value(Loop.Repeated);
+    Ends = negate(truthOf(Repeats, Logic));
+    settleSpins(Index, First, Ends);
+    if (Ends == Always || IsLast)
+      break;
+    Open += !Repeats.isExact();
+    Decisive = conjoin(Decisive, Repeats);
+    Reached = conjoin(Reached, Repeats);
+  }
+  Reached = Outside;
+  if (Ends == Always && Decisive.isExact())
+    return;
+
+  // What follows cannot be shown to meet the last trip that was run.
+  if (Ends == Never && Loop.HasBarrier)
+    synchronise(Scope::Block, End);
+  else if (Loop.HasBarrier)
+    Ended = Ends;
+  if (Ends == Never && Loop.Converges)
+    Next.WarpPhase = End;
+  blur(Index, Decisive, End);
+  const Condition Repeats = truthOf(Value(Loop.Repeated), Logic);
+  if (Repeats != Always)
+    Out.Facts = Logic.both(Out.Facts, negate(Logic.both(Entered, Repeats)));
+}
+
+void Interpreter::synchronise(Scope Among, Time Now) {
+  Next.WarpPhase = Now;
+  if (Among == Scope::Warp)
+    return;
+  Next.Phase = Now;
+  Next.HasWaited = false;
+  Ended = Always;
+  Value.enterPhase(Now);
+  if (Among < Scope::Block)
+    Next.Epoch = Now;
+}
+
+void Interpreter::access(Action &A, const Event &E) {
+  const Program::Operands &Uses = Run.Code.operands(A.Node);
+  A.Address = Uses.Address ? Value(Uses.Address)
+                           : Value.unique(A.At, Quantity::Fixed, FromUnknown);
+  if (E.writes())
+    A.Operand = Uses.Operand ? Value(Uses.Operand)
+                             : Value.unique(A.At, Quantity::Fixed, FromUnknown);
+  const Quantity Expected = Uses.Expected ? Value(Uses.Expected) : Quantity();
+  const Program::Step &Result = Run.Code[Uses.Result];
+  if (Uses.Result && (Result.What == Term::Load || Result.What == Term::Fetch ||
+                      (Result.What == Term::Opaque && !Result.IsPure))) {
+    Quantity Old = Value.load(A.Address);
+    // Threads that win different cells are no fewer for it.
+    const bool Elects =
+        !A.Address.Parts[Quantity::ThreadData] || Run.Role.takesLock(A.Node);
+    if (E.What == Event::Atomic || Run.Role.wait(A.Node) != Wait::None)
+      Old = Value.unique(A.At,
+                         Run.Role.isTicket(A.Node) ? Quantity::Fixed
+                                                   : Quantity::ThreadData,
+                         Elects ? FromStrongRead : FromData);
+    Value.set(Uses.Result, Old);
+    A.Result = Old.subject();
+    if (Run.Role.takesLock(A.Node))
+      A.Succeeds = truthOf(
+          calculateQuantity(BO_EQ, Old, Expected, {Scalar::S64}, Logic), Logic);
+  }
+  if (E.writes())
+    Value.noteStore(A.Address);
+}
+
+void Interpreter::perform(unsigned Node, Time Now) {
+  if (!Run.Graph.nodes()[Node].Happens)
+    return;
+  const Event &E = Run.Graph[Node];
+  const Quantity Guard = conjoin(Reached, Value(Run.Code.operands(Node).Guard));
+  const Condition When = truthOf(Guard, Logic);
+  if (When == Never)
+    return;
+  Action A = Next;
+  A.Node = Node;
+  A.At = Now;
+  A.When = Logic.both(When, Ended);
+  A.GuardOrigins = Guard.Origins;
+  if (E.isAccess())
+    access(A, E);
+  Out.Actions.push_back(A);
+
+  // What may synchronise is taken to, whatever its guard.
+  if (E.What == Event::Barrier || E.What == Event::Converge)
+    synchronise(E.Visibility, Now);
+  Next.HasWaited |= Run.Role.wait(Node) == Wait::Spin ||
+                    (E.What == Event::Opaque && E.Visibility < Scope::Thread);
+}
+
+std::vector<Trace> interpret(const Execution &Run) {
+  std::vector<Trace> Traces;
+  Broadcasts Sent;
+  for (unsigned Who = 0; Who < Run.People.Threads.size(); ++Who) {
+    std::optional<Trace> Made = Interpreter(Run, Who, Sent).run();
+    if (!Made)
+      return {};
+    Traces.push_back(std::move(*Made));
+  }
+  return Traces;
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,85 @@
+//===- Program.h - A kernel's terms, ready to be run ------------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_SYNC_PROGRAM_H
+#define TL_ATOMIC_ANALYSIS_SYNC_PROGRAM_H
+
+#include "analysis/events/EventGraph.h"
+
+namespace tl_atomic {
+
+/// The terms that an event graph uses, numbered densely. Zero stands for none.
+class Program {
+public:
+  struct Step : Term {
+    Symbol Id = 0;
+    std::array<unsigned, 3> Inputs{};
+    /// One more than the index of the last loop in which it is computed anew,
+    /// and of the last in which its value can change.
+    unsigned Loop = 0, Carrier = 0;
+    /// The threads of a block may disagree on it.
+    bool Diverges = false;
+    /// The operand that it combines with a shuffle of that operand, if any.
+    unsigned Reduces = 0, Shuffle = 0;
+  };
+  struct Operands {
+    unsigned Guard = 0, Address = 0, Result = 0, Expected = 0, Operand = 0;
+  };
+  struct Loop : EventGraph::Loop {
+    unsigned Entered = 0, Repeated = 0, Ended = 0;
+    llvm::SmallVector<unsigned, 2> Carried;
+    /// One more than the index of the last loop inside it.
+    unsigned InnerEnd = 0;
+    /// How many trips are run if their number is known, and the time that is
+    /// set aside for each.
+    unsigned MaxTrips = 0;
+    uint64_t Span = 0;
+    bool HasBarrier = false, Converges = false;
+
+    uint64_t duration() const { return Span * (MaxTrips + 1); }
+  };
+
+  explicit Program(const EventGraph &Graph);
+
+  const Step &operator[](unsigned Index) const { return Steps[Index]; }
+  llvm::ArrayRef<Step> steps() const { return Steps; }
+  const Operands &operands(unsigned Node) const { return ByNode[Node]; }
+  llvm::ArrayRef<Loop> loops() const { return Loops; }
+  unsigned indexOf(Symbol Id) const { return Indices.lookup(Id); }
+  /// Whether its loops nest too deeply to be run.
+  bool isTooDeep() const { return IsTooDeep; }
+
+  /// Without the casts around it.
+  unsigned peel(unsigned Index) const;
+  /// The value on the first trip of any loop, if that is a constant.
+  std::optional<int64_t> firstValue(unsigned Index) const;
+  /// Whether \p Test holds for a step from which \p Index is computed, or for
+  /// that itself. The search ends at loads, unless \p ThroughLoads.
+  bool mentions(unsigned Index, llvm::function_ref<bool(unsigned)> Test,
+                bool ThroughLoads = false) const;
+  bool uses(unsigned Index, unsigned Source, bool ThroughLoads = false) const {
+    return Source && mentions(
+                         Index, [&](unsigned Each) { return Each == Source; },
+                         ThroughLoads);
+  }
+
+private:
+  unsigned compile(Symbol Id, unsigned Depth = 0);
+  void findReduction(Step &New) const;
+  void spreadDivergence();
+  void planLoops(const EventGraph &Graph);
+
+  const Terms &Table;
+  std::vector<Step> Steps{1};
+  std::vector<Operands> ByNode;
+  std::vector<Loop> Loops;
+  llvm::DenseMap<Symbol, unsigned> Indices;
+  /// For the results of reads and for the numbers of loops, as in Step::Loop.
+  llvm::DenseMap<Symbol, std::pair<unsigned, bool>> ReadIn;
+  llvm::DenseMap<int64_t, unsigned> LoopsById;
+  std::vector<unsigned> Unfinished;
+  bool IsTooDeep = false;
+};
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_SYNC_PROGRAM_H

@@ -1,0 +1,163 @@
+//===- Protocol.cpp - The signals and waits of one launch -----------------===//
+
+#include "analysis/sync/Protocol.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+// How many of a thread's actions beside a flag are searched, and how many kept.
+constexpr size_t MaxSearched = 2048, MaxKept = 32;
+
+/// Whether \p E orders memory in ways that are not followed.
+static bool ordersAll(const Event &E) {
+  return (E.What == Event::Opaque || E.What == Event::Barrier) &&
+         E.Visibility < Scope::Block;
+}
+
+Protocol::Protocol(const Execution &Run, const llvm::DenseSet<Symbol> &Polled)
+    : Run(Run), Polled(Polled) {
+  Run.forEachAction([&](const Action &A) {
+    const Event &E = Run.event(A);
+    const unsigned Block = Run.thread(A).BlockId;
+    if (ordersAll(E) ||
+        (E.What != Event::Barrier && E.Ordering != Order::Relaxed))
+      Fences[Block].push_back(&A);
+    if (isSignal(A))
+      LastSignal[Block] = std::max(LastSignal[Block], A.At);
+    if (E.What == Event::Write)
+      FirstStore.try_emplace(symbol(A.Who, A.Address.hash()), A.At);
+  });
+  for (auto &[Block, All] : Fences)
+    llvm::sort(All, [](const Action *A, const Action *B) {
+      return std::pair(A->At, A->Who) < std::pair(B->At, B->Who);
+    });
+  llvm::DenseSet<std::pair<unsigned, unsigned>> Seen;
+  Run.forEachAction([&](const Action &A) {
+    const bool IsWait = Run.Role.wait(A.Node) != Wait::None;
+    if ((!IsWait && !isSignal(A)) || !Seen.insert({A.Who, A.Node}).second)
+      return;
+    if (IsWait)
+      addWait(A);
+    if (isSignal(A))
+      addSignal(A);
+  });
+}
+
+bool Protocol::isFlag(unsigned Node) const {
+  return Run.Role.isFlag(Node) || Polled.contains(Run.Role.group(Node).id());
+}
+
+bool Protocol::isSignal(const Action &A) const {
+  const Event &E = Run.event(A);
+  if (!Run.Role.updates(A.Node) || Run.Role.takesLock(A.Node) ||
+      Run.Role.wait(A.Node) == Wait::Spin)
+    return false;
+  if (isFlag(A.Node))
+    return true;
+  // With no wait in sight, only a release shows that a write is meant as one.
+  const Action *Before =
+      &A == Run.Traces[A.Who].Actions.data() ? nullptr : &A - 1;
+  return E.isStrong() && !A.isInShared() && Run.Role.group(A.Node).Root &&
+         (E.Ordering == Order::Release ||
+          (Before && Run.event(*Before).What == Event::Fence));
+}
+
+bool Protocol::isPayload(const Action &A) const {
+  return Run.event(A).isAccess() && Run.Role.group(A.Node).Root &&
+         !isFlag(A.Node);
+}
+
+void Protocol::addSignal(const Action &Signal) {
+  End New{&Signal, {}, {}};
+  const unsigned Block = Run.thread(Signal).BlockId;
+  for (const auto &[Who, Each] : llvm::enumerate(Run.Traces)) {
+    if (Run.People.Threads[Who].BlockId != Block)
+      continue;
+    llvm::SmallDenseSet<unsigned> Seen;
+    for (const Action &A :
+         llvm::reverse(Each.before(Signal.At).take_back(MaxSearched)))
+      if (isPayload(A) && Run.Role.updates(A.Node) && Seen.size() < MaxKept &&
+          (Signal.isInShared() || !A.isInShared() ||
+           Run.Role.isFlag(Signal.Node)) &&
+          Seen.insert(A.Node).second)
+        New.Payload.push_back(&A);
+  }
+  for (const Action &A :
+       Run.Traces[Signal.Who].from(Signal.At + 1).take_front(MaxKept)) {
+    if (Run.Role.wait(A.Node) != Wait::None || ordersAll(Run.event(A)))
+      break;
+    if (isPayload(A) && Run.event(A).What != Event::Atomic &&
+        A.At > LastSignal[Block])
+      New.Late.push_back(&A);
+  }
+  Signals.push_back(std::move(New));
+}
+
+void Protocol::addWait(const Action &Wait) {
+  End New{&Wait, {}, {}};
+  for (const auto &[Who, Each] : llvm::enumerate(Run.Traces)) {
+    if (Run.People.Threads[Who].BlockId != Run.thread(Wait).BlockId)
+      continue;
+    llvm::SmallDenseMap<unsigned, unsigned> Trips;
+    for (const Action &A : Each.from(Wait.At).take_front(MaxSearched))
+      if (isPayload(A) && Trips.size() < MaxKept &&
+          Run.Role.follows(Wait.Node, A.Node) && ++Trips[A.Node] <= 2)
+        New.Payload.push_back(&A);
+  }
+  Waits.push_back(std::move(New));
+}
+
+/// Any thread's fence counts, and so does one that only some paths have.
+Protocol::Ordering Protocol::between(const Action &From, const Action &To,
+                                     const Action &Flag,
+                                     bool (*Gives)(Order)) const {
+  Ordering Best;
+  const auto Known = Fences.find(Run.thread(Flag).BlockId);
+  if (Known == Fences.end())
+    return Best;
+  const auto IsEarlier = [&](const Action *A) { return A->At < From.At; };
+  for (const Action *A :
+       llvm::make_range(llvm::partition_point(Known->second, IsEarlier),
+                        Known->second.end())) {
+    if (A->At > To.At || Best.Reach < Scope::Block)
+      break;
+    const Event &E = Run.event(*A);
+    const Scope Reach = ordersAll(E) ? Scope::System : E.Visibility;
+    if ((ordersAll(E) || Gives(E.Ordering)) && Reach < Best.Reach &&
+        (A->When == Flag.When ||
+         Run.Logic.canHold({A->When, From.When, To.When}) ||
+         !Run.Logic.canHold({A->When})))
+      Best = {Reach, A};
+  }
+  return Best;
+}
+
+Protocol::Ordering Protocol::release(const Action &Write,
+                                     const Action &Signal) const {
+  return between(Write, Signal, Signal, releases);
+}
+
+Protocol::Ordering Protocol::acquire(const Action &Wait,
+                                     const Action &Use) const {
+  return between(Wait, Use, Wait, acquires);
+}
+
+bool Protocol::hasOwnEnd(const Action &A, ArrayRef<End> Ends,
+                         const Action &Flag) const {
+  // Unless its first lane is in the crowd, a warp's leader may be unseen.
+  if (Run.thread(A).Lane != 0 && !Run.inOneWarp(A, Flag))
+    return true;
+  return llvm::any_of(Ends, [&](const End &Each) {
+    return (Run.inOneWarp(A, Flag) ? Each.Flag->Who == A.Who
+                                   : Run.inOneWarp(*Each.Flag, A)) &&
+           (Each.Flag->At < A.At) == (Flag.At < A.At);
+  });
+}
+
+bool Protocol::isOwnCell(const Action &A) const {
+  return FirstStore.lookup_or(symbol(A.Who, A.Address.hash()), A.At + 1) <=
+         A.At;
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,225 @@
+//===- Roles.cpp - Waits, tickets and locks among the events --------------===//
+
+#include "analysis/sync/Roles.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+Roles::Roles(const EventGraph &Graph, const Program &Code, const Launch &Shape)
+    : Graph(Graph), Code(Code), Facts(Graph.nodes().size()) {
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (!E.isAccess())
+      return;
+    Facts[Node].Cells = groupOf(E, Graph.terms(), Shape);
+    if (E.isStrong() && E.reads())
+      watch(Node, E);
+  });
+  if (!Watched.empty()) {
+    traceSources();
+    findWaits();
+    findLocks();
+  }
+  spreadSpins();
+}
+
+void Roles::watch(unsigned Node, const Event &E) {
+  NodeFacts &Own = Facts[Node];
+  const Program::Operands &Uses = Code.operands(Node);
+  if (E.What == Event::Atomic) {
+    const Operation Op = E.Core->Op;
+    const bool Counts = Op == Operation::Add || Op == Operation::Sub;
+    const bool IsZero =
+        Code[Uses.Operand].What != Term::Loop && E.Core->Operand.Bits.isZero();
+    Own.OnlyReads =
+        Op == Operation::Load || (IsZero && (Counts || Op == Operation::Or)) ||
+        (Op == Operation::CompareSwap && E.Expected && E.Expected == E.Operand);
+    Own.IsTicket =
+        (Counts && !IsZero) || Op == Operation::Inc || Op == Operation::Dec;
+  } else if (const unsigned Loop = Graph.nodes()[Node].Loop;
+             Loop == EventGraph::None || Code[Uses.Address].Carrier > Loop) {
+    // Such a volatile read is of data, and no poll.
+    return;
+  }
+  Watched.push_back(Node);
+  Own.Id = Watched.size();
+}
+
+void Roles::traceSources() {
+  // Each group of shared cells is a step too, after the real ones.
+  std::vector<SmallVector<unsigned, 2>> Users(Code.steps().size());
+  for (const auto &[Index, Each] : llvm::enumerate(Code.steps()))
+    if (Each.What != Term::Load && Each.What != Term::Fetch)
+      for (const unsigned Input : Each.Inputs)
+        if (Input)
+          Users[Input].push_back(Index);
+  llvm::DenseMap<Symbol, unsigned> Broadcasts;
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (!E.isAccess() || E.Spaces != Shared)
+      return;
+    const auto [Entry, IsNew] =
+        Broadcasts.try_emplace(group(Node).id(), Users.size());
+    if (IsNew)
+      Users.emplace_back();
+    const Program::Operands &Uses = Code.operands(Node);
+    if (Uses.Result)
+      Users[Entry->second].push_back(Uses.Result);
+    // An array passes data on, not a decision.
+    if (updates(Node) && !Code[Uses.Address].Diverges)
+      for (const unsigned Given : {Uses.Operand, Uses.Guard})
+        if (Given)
+          Users[Given].push_back(Entry->second);
+  });
+
+  Sources.resize(Users.size());
+  std::deque<unsigned> Work;
+  for (const unsigned Node : Watched) {
+    if (const unsigned Result = Code.operands(Node).Result) {
+      Sources[Result].set(Facts[Node].Id);
+      Work.push_back(Result);
+    }
+  }
+  for (; !Work.empty(); Work.pop_front())
+    for (const unsigned User : Users[Work.front()])
+      if (const bool Grew = Sources[User] |= Sources[Work.front()]; Grew)
+        Work.push_back(User);
+}
+
+/// Whether \p Node is a compare-and-swap that computes an update, and so waits
+/// for nobody.
+bool Roles::isRetried(unsigned Node) const {
+  const Program::Operands &Uses = Code.operands(Node);
+  const unsigned Loop = Graph.nodes()[Node].Loop;
+  return Graph[Node].performs(Operation::CompareSwap) &&
+         (flowsTo(Node, Uses.Operand) ||
+          (Loop != EventGraph::None && Code[Uses.Expected].Loop > Loop &&
+           !Code.firstValue(Uses.Expected)));
+}
+
+void Roles::findSpin(unsigned Node) {
+  if (Graph[Node].performs(Operation::Load) && Graph[Node].Core->Name == "wait")
+    Facts[Node].Waits = Wait::Spin;
+  for (unsigned Index = Graph.nodes()[Node].Loop;
+       Index != EventGraph::None && wait(Node) == Wait::None &&
+       Code[Code.operands(Node).Address].Carrier <= Index;
+       Index = Code.loops()[Index].Parent) {
+    if (flowsTo(Node, Code.loops()[Index].Repeated)) {
+      Facts[Node].Waits = Wait::Spin;
+      Facts[Node].SpinLoop = Index;
+    }
+  }
+}
+
+void Roles::findWaits() {
+  Reads Controlling, Matched, Compared;
+  Graph.forEachEvent([&](unsigned Node, const Event &) {
+    const Program::Operands &Uses = Code.operands(Node);
+    Controlling |= Sources[Uses.Guard];
+    for (const unsigned Each : {Uses.Guard, Uses.Address, Uses.Operand})
+      Used |= Sources[Each];
+    if (!isRetried(Node))
+      return;
+    Retried.set(Facts[Node].Id);
+    Retried |= Sources[Code.operands(Node).Expected];
+  });
+  for (unsigned Index = 0; Index < Code.steps().size(); ++Index) {
+    const Program::Step &Each = Code[Index];
+    if (Each.What != Term::Binary || !BinaryOperator::isComparisonOp(Each.Op) ||
+        Sources[Index].empty())
+      continue;
+    Compared |= Sources[Index];
+    // The first ticket, or a bound on all, says nothing about other threads.
+    const auto IsZero = [&](unsigned Side) {
+      return Code.firstValue(Each.Inputs[Side]) == 0 &&
+             !llvm::is_contained({BO_Rem, BO_And},
+                                 Code[Code.peel(Each.Inputs[!Side])].Op);
+    };
+    if (BinaryOperator::isEqualityOp(Each.Op) && !IsZero(0) && !IsZero(1))
+      Matched |= Sources[Index];
+  }
+
+  for (const unsigned Node : Watched) {
+    NodeFacts &Own = Facts[Node];
+    const Event &E = Graph[Node];
+    if (Own.IsTicket) {
+      const bool CountsDown = E.performs(Operation::Sub) ||
+                              E.performs(Operation::Dec) ||
+                              E.Core->Operand.constant().value_or(0) < 0;
+      if (Controlling.test(Own.Id) && E.Type.isInteger() &&
+          (CountsDown ? Compared : Matched).test(Own.Id))
+        Own.Waits = Wait::LastArrival;
+    } else if (!Retried.test(Own.Id)) {
+      findSpin(Node);
+      if (Own.Waits == Wait::None && Own.OnlyReads && Controlling.test(Own.Id))
+        Own.Waits = Wait::Test;
+    }
+    if (Own.Waits != Wait::None)
+      Flags.insert(Own.Cells.id());
+  }
+  Flags.erase(0);
+}
+
+/// A lock is taken by replacing a constant, and freed by storing that again.
+void Roles::findLocks() {
+  llvm::DenseMap<std::pair<Symbol, int64_t>, unsigned> LastStore;
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (updates(Node) && !isTicket(Node) && group(Node).Root)
+      if (const auto Stored =
+              E.performs(Operation::And) ||
+                      (E.performs(Operation::Store) && !E.Operand)
+                  ? 0
+                  : Code.firstValue(Code.operands(Node).Operand))
+        LastStore[{group(Node).id(), *Stored}] = Node;
+  });
+  for (const unsigned Node : Watched) {
+    NodeFacts &Own = Facts[Node];
+    const Event &E = Graph[Node];
+    const Program::Operands &Uses = Code.operands(Node);
+    std::optional<int64_t> Free;
+    if (E.performs(Operation::CompareSwap))
+      Free = Code.firstValue(Uses.Expected);
+    else if (E.performs(Operation::Exchange))
+      Free = 0;
+    if (!Free || Retried.test(Own.Id) || Code.firstValue(Uses.Operand) == Free)
+      continue;
+    const unsigned Release = LastStore.lookup({Own.Cells.id(), *Free});
+    if (Release <= Node ||
+        (Own.Waits != Wait::Spin && !controls(Node, Release)))
+      continue;
+    Own.Free = Free;
+    if (Own.Waits == Wait::None)
+      Own.Waits = Wait::Test;
+    Flags.insert(Own.Cells.id());
+  }
+  // A read that only tests the lock before it is taken belongs to it.
+  llvm::DenseSet<Symbol> Locked;
+  for (const unsigned Node : Watched)
+    if (takesLock(Node))
+      Locked.insert(group(Node).id());
+  for (const unsigned Node : Watched)
+    if (Locked.contains(group(Node).id()))
+      Locks.set(Facts[Node].Id);
+}
+
+void Roles::spreadSpins() {
+  llvm::SmallSetVector<unsigned, 8> Work;
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (wait(Node) == Wait::Spin ||
+        (E.What == Event::Opaque && E.Visibility < Scope::Block))
+      Work.insert(Node);
+  });
+  if (Work.empty())
+    return;
+  for (bool GoesBack = true; std::exchange(GoesBack, false);) {
+    for (const auto &[Node, Each] : llvm::enumerate(Graph.nodes())) {
+      Reads Leaving = Facts[Node].After;
+      if (Work.contains(Node))
+        Leaving.set(Facts[Node].Id);
+      for (const unsigned Next : Each.Next)
+        GoesBack |= (Facts[Next].After |= Leaving) && Next <= Node;
+    }
+  }
+}
+
+} // namespace tl_atomic

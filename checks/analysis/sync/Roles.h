@@ -1,0 +1,106 @@
+//===- Roles.h - Waits, tickets and locks among the events ------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_SYNC_ROLES_H
+#define TL_ATOMIC_ANALYSIS_SYNC_ROLES_H
+
+#include "analysis/sync/Cells.h"
+#include "analysis/sync/Program.h"
+#include "llvm/ADT/SparseBitVector.h"
+
+namespace tl_atomic {
+
+/// How the code uses what a strong read gives.
+enum class Wait : uint8_t {
+  None,
+  /// A loop reads the same cell until it is content.
+  Spin,
+  /// A count of arrivals, which tells the last to arrive that it is.
+  LastArrival,
+  /// A flag or lock is tested once.
+  Test,
+};
+
+/// What each event is for, whichever thread performs it.
+class Roles {
+public:
+  Roles(const EventGraph &Graph, const Program &Code, const Launch &Shape);
+
+  const Group &group(unsigned Node) const { return Facts[Node].Cells; }
+  Wait wait(unsigned Node) const { return Facts[Node].Waits; }
+  /// The loop of a Spin; None for a library's own wait.
+  unsigned spinLoop(unsigned Node) const { return Facts[Node].SpinLoop; }
+  /// Whether it adds to a counter, so that each thread gets another result.
+  bool isTicket(unsigned Node) const { return Facts[Node].IsTicket; }
+  /// Whether it is an atomic that leaves its cell as it is.
+  bool onlyReads(unsigned Node) const { return Facts[Node].OnlyReads; }
+  bool updates(unsigned Node) const {
+    return Graph[Node].writes() && !onlyReads(Node);
+  }
+  bool takesLock(unsigned Node) const { return Facts[Node].Free.has_value(); }
+  /// What the lock that \p Node takes holds while it is free.
+  int64_t freeValue(unsigned Node) const {
+    return Facts[Node].Free.value_or(0);
+  }
+  /// Whether some event waits on the cells of \p Node.
+  bool isFlag(unsigned Node) const { return Flags.contains(group(Node).id()); }
+  bool hasWaits() const { return !Flags.empty(); }
+
+  /// Whether the strong read \p Read, perhaps another thread's, gives \p Step.
+  bool flowsTo(unsigned Read, unsigned Step) const {
+    return !Sources.empty() && Sources[Step].test(Facts[Read].Id);
+  }
+  bool controls(unsigned Read, unsigned Node) const {
+    return flowsTo(Read, Code.operands(Node).Guard);
+  }
+  /// Whether a guard, an address or a stored value depends on \p Read.
+  bool isUsed(unsigned Read) const { return Used.test(Facts[Read].Id); }
+  bool isControlled(unsigned Node) const {
+    return !Sources.empty() && !Sources[Code.operands(Node).Guard].empty();
+  }
+  /// Whether \p Node comes, on some path, only once \p Read is content.
+  bool follows(unsigned Read, unsigned Node) const {
+    return wait(Read) == Wait::Spin ? Facts[Node].After.test(Facts[Read].Id)
+                                    : controls(Read, Node);
+  }
+  /// Whether a spin, or code out of sight, may order \p Node after other
+  /// blocks.
+  bool mayBeOrdered(unsigned Node) const { return !Facts[Node].After.empty(); }
+  /// The same without the spins that take locks.
+  bool mayBeOrderedWithoutLocks(unsigned Node) const {
+    return !Locks.contains(Facts[Node].After);
+  }
+
+private:
+  using Reads = llvm::SparseBitVector<>;
+  struct NodeFacts {
+    Group Cells;
+    /// Numbers the strong reads from one; zero stands for code out of sight.
+    unsigned Id = 0;
+    Wait Waits = Wait::None;
+    unsigned SpinLoop = EventGraph::None;
+    bool IsTicket = false, OnlyReads = false;
+    std::optional<int64_t> Free;
+    Reads After;
+  };
+
+  void watch(unsigned Node, const Event &E);
+  void traceSources();
+  bool isRetried(unsigned Node) const;
+  void findSpin(unsigned Node);
+  void findWaits();
+  void findLocks();
+  void spreadSpins();
+
+  const EventGraph &Graph;
+  const Program &Code;
+  std::vector<NodeFacts> Facts;
+  llvm::SmallVector<unsigned> Watched;
+  /// For each step, the strong reads that it is computed from.
+  std::vector<Reads> Sources;
+  Reads Used, Retried, Locks;
+  llvm::DenseSet<Symbol> Flags;
+};
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_SYNC_ROLES_H

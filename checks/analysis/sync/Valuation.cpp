@@ -1,0 +1,190 @@
+//===- Valuation.cpp - A program's values in one thread -------------------===//
+
+#include "analysis/sync/Valuation.h"
+#include "clang/AST/ASTContext.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using llvm::hash_combine;
+
+namespace tl_atomic {
+
+constexpr unsigned MaxDepth = 300;
+
+Valuation::Valuation(const Execution &Run, unsigned Who, Broadcasts &Sent)
+    : Run(Run), Who(Who), Me(Run.People.Threads[Who]), Sent(Sent),
+      Slots(Run.Code.steps().size()), Trips(Run.Code.loops().size() + 1) {
+  set(0, Quantity::exact(1));
+}
+
+void Valuation::renew(unsigned Index, Time Now) {
+  std::fill(Trips.begin() + Index + 1,
+            Trips.begin() + Run.Code.loops()[Index].InnerEnd + 1, Now);
+}
+
+void Valuation::enterPhase(Time Now) {
+  Phase = Now;
+  Stores.clear();
+}
+
+Quantity Valuation::unique(uint64_t Key, Quantity::Level Part,
+                           uint16_t Origins) const {
+  return Quantity::unknown(hash_combine(Key, Who), Part, Origins);
+}
+
+Quantity Valuation::operator()(unsigned Index) {
+  const Program::Step &S = Run.Code[Index];
+  Slot &Own = Slots[Index];
+  if (Own.Stamp == Pinned || Own.Stamp == Trips[S.Loop])
+    return Own.Number;
+  // That is what it is to its own operands, too.
+  Own = {unique(S.Id ^ Trips[S.Loop], Quantity::Fixed, FromUnknown),
+         Trips[S.Loop]};
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth < MaxDepth)
+    Own.Number = S.Reduces ? reduce(S) : compute(S);
+  return Own.Number;
+}
+
+Quantity Valuation::load(const Quantity &Address) const {
+  const bool IsShared = Address.comesFrom(IntoSharedMemory);
+  Quantity::Level Part = Quantity::Fixed;
+  if (Address.comesFrom(FromThread | FromUnknown | FromStrongRead))
+    Part = Quantity::ThreadData;
+  else if (IsShared || Address.comesFrom(FromBlock))
+    Part = Quantity::BlockData;
+  // What singles a thread out does not single out the data that it loads.
+  const uint16_t Kept =
+      Address.Origins & (FromThread | FromBlock | FromUnknown);
+  return Quantity::unknown(
+      hash_combine(Address.hash(), IsShared ? Phase : 0,
+                   Stores.lookup(Address.Parts[Quantity::Fixed])),
+      std::max(Part, Address.level()),
+      Kept | FromData | (IsShared ? FromSharedMemory : 0));
+}
+
+Quantity Valuation::coordinate(int64_t Which) const {
+  if (Which == LaneIndex)
+    return Quantity::exact(Me.Lane, 1 << ThreadIndex);
+  if (Which < BlockSize)
+    return Quantity::exact(
+        (Which < BlockIndex ? Me.Index : Me.Block)[Which % 3], 1 << Which);
+  const int64_t Extent =
+      (Which < GridSize ? Run.People.BlockExtent : Run.Shape.Grid)[Which % 3];
+  return Extent ? Quantity::exact(Extent) : gridExtent(Which % 3);
+}
+
+Quantity Valuation::input(const Program::Step &S) const {
+  const FunctionDecl *Function = Run.Graph.root().Function;
+  if (!isKernel(Function))
+    return unique(S.Id, Quantity::Fixed, FromUnknown);
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(S.Named);
+  const Expr *Given = Parameter ? Run.Shape.argument(Parameter) : nullptr;
+  if (Expr::EvalResult Result;
+      Given && !Given->isValueDependent() &&
+      Given->getType()->isIntegralOrEnumerationType() &&
+      Given->EvaluateAsInt(Result, Function->getASTContext()))
+    return Quantity::exact(Result.Val.getInt().extOrTrunc(64).getSExtValue());
+  return Quantity::unknown(hash_combine(S.Id), Quantity::Fixed, 0);
+}
+
+Quantity Valuation::exchange(const Program::Step &S) {
+  const Quantity Given = (*this)(S.Inputs[0]), Lane = (*this)(S.Inputs[1]);
+  const uint64_t Key = hash_combine(S.Id, Trips[S.Loop]);
+  const uint16_t Origins = Given.Origins | Lane.Origins;
+  switch (S.Number) {
+  case BlockTotal:
+    return Quantity::unknown(
+        hash_combine(Key, Me.BlockId), Quantity::BlockData,
+        (Origins & ~(FromThread | FromUnknown | FromStrongRead)) |
+            FromReduction | FromSharedMemory);
+  case WarpTotal:
+    return Quantity::unknown(hash_combine(Key, Me.WarpId, Lane.hash()),
+                             Given.level(), Origins | FromReduction);
+  case Broadcast:
+    break;
+  default:
+    return unique(Key, Given.level(), Origins);
+  }
+  const Quantity Width = (*this)(S.Inputs[2]);
+  if (!Lane.isExact() || !Width.isExact() || Width.Offset <= 0)
+    return Quantity::unknown(hash_combine(Key, Me.WarpId, Lane.hash()),
+                             Given.level(), Origins);
+  const int64_t Lanes = S.Inputs[2] ? Width.Offset : 32;
+  const int64_t Source =
+      (Me.Lane / Lanes * Lanes) + (Lane.Offset & (Lanes - 1));
+  const uint64_t From = symbol(Key, Me.WarpId, Source);
+  if (Source == Me.Lane)
+    return Sent[From] = Given;
+  return Sent.lookup_or(From, Quantity::unknown(From, Given.level(), Origins));
+}
+
+Quantity Valuation::reduce(const Program::Step &S) {
+  const Quantity Own = (*this)(S.Reduces);
+  const Program::Step &Shuffle = Run.Code[S.Shuffle];
+  const Quantity Distance = (*this)(Shuffle.Inputs[1]);
+  const uint8_t Agreed = Shuffle.Number == Butterfly && Distance.isExact()
+                             ? Own.Agreed | Distance.Offset
+                             : 0;
+  Quantity Total = Quantity::unknown(
+      hash_combine(S.Id, Trips[S.Loop], Me.WarpId, Me.Lane & ~Agreed),
+      Own.level(), Own.Origins | FromReduction);
+  Total.Agreed = Agreed;
+  return Total;
+}
+
+/// The right operand is not computed if the left one decides.
+Quantity Valuation::logical(const Program::Step &S) {
+  const Quantity L = (*this)(S.Inputs[0]);
+  if (L.isExact() && (L.Offset != 0) == (S.Op == BO_LOr))
+    return Quantity::exact(S.Op == BO_LOr, L.Origins);
+  return calculateQuantity(S.Op, L, (*this)(S.Inputs[1]), S.Type, Run.Logic);
+}
+
+Quantity Valuation::compute(const Program::Step &S) {
+  const auto Input = [&](unsigned Which) { return (*this)(S.Inputs[Which]); };
+  switch (S.What) {
+  case Term::Literal:
+    return Quantity::exact(S.Number);
+  case Term::Builtin:
+    return coordinate(S.Number);
+  case Term::Input:
+    return input(S);
+  case Term::Variable: {
+    // All declarations of dynamic shared memory begin at one address.
+    Quantity Address = Quantity::unknown(
+        hash_combine(S.Number == 2 ? 0 : S.Id, S.Number ? Me.BlockId : 0),
+        Quantity::Fixed, 0);
+    Address.Origins = S.Number ? IntoSharedMemory : 0;
+    return Address;
+  }
+  case Term::Load:
+    return load(Input(0));
+  case Term::Member:
+    return Quantity::derived(hash_combine(S.Named), Input(0));
+  case Term::Offset:
+    return offsetBy(Input(0), Input(1), S.Number);
+  case Term::Binary:
+    return BinaryOperator::isLogicalOp(S.Op)
+               ? logical(S)
+               : calculateQuantity(S.Op, Input(0), Input(1), S.Type, Run.Logic);
+  case Term::Cast:
+    return convertQuantity(Input(0), S.Type);
+  case Term::Exchange:
+    return exchange(S);
+  case Term::Select: {
+    const Quantity Test = Input(0);
+    if (!Test.isExact())
+      return chooseQuantity(Test, Input(1), Input(2), Run.Logic);
+    Quantity Chosen = Input(Test.Offset ? 1 : 2);
+    Chosen.Origins |= Test.Origins;
+    return Chosen;
+  }
+  default:
+    if (S.IsPure || S.What == Term::IsNaN)
+      return Quantity::derived(S.Number, {Input(0), Input(1), Input(2)});
+    return unique(S.Id ^ Trips[S.Loop], Quantity::Fixed, FromUnknown);
+  }
+}
+
+} // namespace tl_atomic
