@@ -40,7 +40,7 @@ static std::string withScope(StringRef Text, Scope Wanted) {
 
 /// The text that gives \p Call its scope: an argument, or its object's type.
 static SourceRange scopeOf(const CallExpr *Call, bool &ChangesType) {
-  for (const Expr *Argument : llvm::reverse(Call->arguments()))
+  for (const Expr *Argument : Call->arguments())
     if (const auto *Name =
             dyn_cast<DeclRefExpr>(Argument->IgnoreParenImpCasts());
         Name &&

@@ -33,6 +33,33 @@ def scalar(operation, dtype, **options):
     return fold
 
 
+def clears_then_adds(rows):
+    """The first block clears the totals, which races unless it is the only one."""
+
+    @T.prim_func
+    def fold(values: T.Tensor((rows, 128), "int32"), totals: T.Tensor((128,), "int32")):
+        with T.Kernel(rows, threads=128) as row:
+            column = T.get_thread_binding()
+            if row == 0:
+                totals[column] = 0
+            T.atomic_add(totals[column], values[row, column])
+
+    return fold
+
+
+def counts_plainly():
+    """Every block adds to the count, which only the launch shows."""
+
+    @T.prim_func
+    def fold(count: T.Tensor((128,), "int32"), totals: T.Tensor((128,), "int32")):
+        with T.Kernel(ROWS, threads=128):
+            column = T.get_thread_binding()
+            count[column] += 1
+            T.atomic_add(totals[column], 1)
+
+    return fold
+
+
 def returning_add(dtype):
     """Also replaces each value with the total that it was added to."""
 

@@ -59,6 +59,20 @@ def test_error_names_kernel_buffer_type_and_remedy(release):
         assert "update(totals[column]" in linecache.getline(file, int(line))
 
 
+def test_races_are_judged_by_the_real_grid(release):
+    _, hook, kernels = modules()
+    with hook.enable("error"):
+        build(kernels.clears_then_adds(1))
+        with pytest.raises(hook.AtomicError, match="block 1 may add to 'totals'"):
+            build(kernels.clears_then_adds(4))
+
+
+def test_fix_does_not_guess_what_a_racy_program_means(release):
+    _, hook, kernels = modules()
+    with hook.enable("fix"), pytest.raises(hook.AtomicError, match="lost-update"):
+        build(kernels.counts_plainly())
+
+
 def test_warn_compiles_the_kernel_and_warns_on_a_cache_hit_too(release):
     _, hook, _ = modules()
     with hook.enable("warn"):

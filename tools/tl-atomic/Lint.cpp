@@ -104,6 +104,7 @@ void Linter::fix(Project &Files, Analyzer &Engine,
                 Texts.original(File), History.edits());
   // One edit can end several findings, and bring others to light.
   const size_t After = findingsOf(Results).size();
+  llvm::append_range(Run.FixedChecks, Fixes.fixedChecks());
   Run.Fixed = std::max(Fixes.fixCount(), Before - std::min(Before, After));
   if (Given.Fix && !Given.Quiet &&
       llvm::any_of(Texts.edited(), [&](const auto &File) {

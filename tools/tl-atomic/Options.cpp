@@ -42,6 +42,9 @@ struct CommandLine {
       cl::desc("Checks to run; a leading '-' turns one off")};
   Text Strict{"strict", cl::ValueOptional, cl::value_desc("CHECKS"),
               cl::desc("Also report the faults that are only possible")};
+  cl::list<std::string> Launches{
+      "launch", cl::value_desc("KERNEL=GRID/BLOCK"),
+      cl::desc("A launch that the source does not show, as in k=64x4/128")};
   Text ChangedSince{"changed-since", cl::value_desc("REV"),
                     cl::desc("Only files that a change since REV affects")};
   Text Shard{"shard", cl::value_desc("I/N"), cl::init("1/1"),
@@ -201,6 +204,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Words) {
   Result.Checks = llvm::join(Given.Checks, ",");
   if (Given.NoRuntime)
     Result.Switches["tl-atomic.NoRuntime"] = "true";
+  if (!Given.Launches.empty())
+    Result.Switches["tl-atomic.Launches"] = llvm::join(Given.Launches, ";");
   if (Given.Strict.getNumOccurrences())
     if (Error Problem =
             expandChecks(Given.Strict.empty() ? "*" : Given.Strict.getValue())

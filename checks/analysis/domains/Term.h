@@ -59,7 +59,8 @@ struct Term {
     Fetch,
     /// The field Named of the first operand.
     Member,
-    /// The first operand plus Number times the second, in bytes.
+    /// The first operand plus Number times the second, in bytes. Named is the
+    /// member that this leads to, if any.
     Offset,
     /// Op on two operands of Type.
     Binary,

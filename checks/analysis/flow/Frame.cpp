@@ -46,13 +46,15 @@ Value Frame::member(Value Object, const FieldDecl *Field) {
     return Value::unknown(symbol(Object.Id, Field));
   const ASTContext &Context = Words.context();
   if (Words.sizeOf(Context.getCanonicalTagType(Field->getParent())) &&
-      !Field->isInvalidDecl())
-    Object.Id = Table.make(
-        {Term::Offset,
-         {Object.Id, Table.literal(1)},
-         static_cast<int64_t>(Context.getFieldOffset(Field) / CHAR_BIT)});
-  else
+      !Field->isInvalidDecl()) {
+    Term Address(
+        Term::Offset, {Object.Id, Table.literal(1)},
+        static_cast<int64_t>(Context.getFieldOffset(Field) / CHAR_BIT));
+    Address.Named = Field;
+    Object.Id = Table.make(Address);
+  } else {
     Object.Id = symbol(Object.Id, Field);
+  }
   Object.Address = memberOf(*Object.Address, Field, Words);
   if (Field->getType()->isReferenceType())
     return load(Object, Field->getType());

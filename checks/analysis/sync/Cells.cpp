@@ -7,55 +7,92 @@ using namespace clang;
 
 namespace tl_atomic {
 
-/// Follows the loads and offsets from \p Id to a named term. \p Into gets the
-/// members that are passed on the way.
-static Term descend(Symbol Id, const Terms &Table, Group &Into) {
+namespace {
+
+/// The way from a variable or a parameter to a pointer.
+struct Route {
+  Route(Symbol Id, const Terms &Table);
+
+  Term Start;
+  /// From the last to the first.
+  SmallVector<const ValueDecl *, 2> Members;
+  unsigned Loads = 0;
+  bool IsIndexed = false;
+};
+
+} // namespace
+
+Route::Route(Symbol Id, const Terms &Table) {
   constexpr unsigned MaxSteps = 32;
   for (unsigned Steps = 0; Id && Steps < MaxSteps; ++Steps) {
     const Term T = Table[Id];
+    if (T.What == Term::Input || T.What == Term::Variable)
+      Start = T;
+    if (!llvm::is_contained(
+            {Term::Offset, Term::Member, Term::Load, Term::Loop, Term::Cast},
+            T.What))
+      return;
     if (T.Named)
-      return T;
-    if (T.What == Term::Offset && Table[T.Operands[1]].What == Term::Literal &&
-        Table[T.Operands[1]].Number == 1)
-      Into.Root = symbol(Into.Root, T.Number);
-    else if (T.What == Term::Offset)
-      Into.IsFromTable = true;
-    else if (T.What == Term::Load)
-      Into.Root = symbol(Into.Root, T.What);
-    else if (T.What != Term::Loop && T.What != Term::Cast)
-      break;
+      Members.push_back(T.Named);
+    IsIndexed |= T.What == Term::Offset && !T.Named;
+    Loads += T.What == Term::Load;
     Id = T.Operands[0];
   }
-  return {};
 }
 
-const ValueDecl *rootOf(const Event &Access, const Terms &Table) {
-  Group Unused;
-  return descend(Access.Object, Table, Unused).Named;
+bool hasNamedRoot(const Event &Access, const Terms &Table) {
+  return Route(Access.Object, Table).Start.Named;
+}
+
+/// What \p Parameter has in common with those of other kernels: the variable
+/// that it is given or, if no other parameter has that, its class.
+static const Decl *identityOf(const ParmVarDecl *Parameter,
+                              const Launch &Shape) {
+  const auto ClassOf = [](const ParmVarDecl *Each) {
+    return Each->getType()
+        .getNonReferenceType()
+        ->getPointeeOrArrayElementType()
+        ->getAsRecordDecl();
+  };
+  const auto *Function = dyn_cast<FunctionDecl>(Parameter->getDeclContext());
+  if (Function && ClassOf(Parameter) &&
+      llvm::count(llvm::map_range(Function->parameters(), ClassOf),
+                  ClassOf(Parameter)) == 1)
+    return ClassOf(Parameter);
+  const Expr *Given = Shape.argument(Parameter);
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(
+      Given ? Given->IgnoreUnlessSpelledInSource()->IgnoreParenCasts()
+            : nullptr);
+  return Name ? Name->getDecl() : Parameter;
 }
 
 Group groupOf(const Event &Access, const Terms &Table, const Launch &Shape) {
-  Group Result{0, Access.Field};
-  const Term Root = descend(Access.Object, Table, Result);
-  const Decl *Named = Root.Named;
-  if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Named))
-    if (const Expr *Given = Shape.argument(Parameter))
-      if (const auto *Name = dyn_cast<DeclRefExpr>(Given->IgnoreParenCasts()))
-        Named = Name->getDecl();
-  if (!Named)
-    Result.Root = Access.Object;
-  else if (Root.What == Term::Variable && Root.Number == 2)
-    Result.Root = symbol(Result.Root, Root.Number);
-  else
-    Result.Root = symbol(Result.Root, Named->getCanonicalDecl());
+  const Route Way(Access.Object, Table);
+  Group Result{Access.Object, Access.Field, Way.IsIndexed};
+  const Decl *Start = Way.Start.Named;
+  if (!Start)
+    return Result;
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Start))
+    Start = identityOf(Parameter, Shape);
+  const bool IsDynamic =
+      Way.Start.What == Term::Variable && Way.Start.Number == 2;
+  Result.Root = symbol(IsDynamic ? nullptr : Start->getCanonicalDecl(),
+                       Way.Loads, llvm::hash_combine_range(Way.Members));
   return Result;
 }
 
 std::string cellName(const Event &Access, const Terms &Table) {
-  StringRef Name = simpleName(Access.Field);
-  if (Name.empty() || Name.starts_with("__"))
-    Name = simpleName(rootOf(Access, Table));
-  return Name.empty() ? "a cell" : "'" + Name.str() + "'";
+  const Route Way(Access.Object, Table);
+  const auto IsUsers = [](const ValueDecl *Member) {
+    return !simpleName(Member).empty() && !simpleName(Member).starts_with("_");
+  };
+  if (Access.Field && IsUsers(Access.Field))
+    return "'" + Access.Field->getName().str() + "'";
+  std::string Name = simpleName(Way.Start.Named).str();
+  for (const ValueDecl *Member : llvm::reverse(Way.Members))
+    if (IsUsers(Member))
+      Name += (Name.empty() ? "" : ".") + Member->getName().str();
+  return Name.empty() ? "a cell" : "'" + Name + "'";
 }
 
 } // namespace tl_atomic

@@ -10,7 +10,7 @@ namespace tl_atomic {
 
 /// The object and the member that an access is to. Unlike an Object, it is the
 /// same for all the pointers in one table, and in every kernel that is given
-/// the same variable or the same member of a structure.
+/// the same variable, or a structure of the same class.
 struct Group {
   /// Zero if it is not known.
   Symbol Root = 0;
@@ -28,8 +28,8 @@ struct Group {
 
 Group groupOf(const Event &Access, const Terms &Table, const Launch &Shape);
 
-/// The variable, parameter or member that leads to the object of \p Access.
-const clang::ValueDecl *rootOf(const Event &Access, const Terms &Table);
+/// Whether a variable or a parameter is known to lead to the cell of \p Access.
+bool hasNamedRoot(const Event &Access, const Terms &Table);
 
 /// Such as "'loss'", or "a cell" if it has no name.
 std::string cellName(const Event &Access, const Terms &Table);

@@ -33,6 +33,8 @@ private:
   bool decidesOnAtomic(const Action &Read);
   bool isSlot(const Action &Read);
   const Action *wonExtreme(const Action &Write) const;
+  bool isElected(const Action &A, const Action &Rival);
+  bool isBlocksOwn(const Action &A, const Action &B, Overlap How) const;
 
   std::optional<Verdict> judgeScope(const Action &A, const Action &B,
                                     Overlap How);
@@ -147,6 +149,24 @@ const Action *Conflicts::wonExtreme(const Action &Write) const {
   return nullptr;
 }
 
+/// Whether the cell is in shared memory, or serves one block as if it were.
+bool Conflicts::isBlocksOwn(const Action &A, const Action &B,
+                            Overlap How) const {
+  return A.isInShared() || (How == Overlap::Exact && Run.inOneBlock(A, B) &&
+                            (A.Address.comesFrom(FromBlock) ||
+                             Run.People.Threads.back().BlockId == 0));
+}
+
+bool Conflicts::isElected(const Action &A, const Action &Rival) {
+  // All threads may pass a test of the cell that they go on to write.
+  const Action *Tested = Pasts.lookup(&A).Read;
+  if (reliance(A) != Reliance::None && !(A.GuardOrigins & FromUnknown) &&
+      Run.Role.controlsAlone(Tested->Node, A.Node) &&
+      Run.Role.wait(Tested->Node) != Wait::Spin)
+    return false;
+  return Run.mayBeElected(A, !Run.inOneBlock(A, Rival));
+}
+
 std::optional<Verdict> Conflicts::judgeScope(const Action &A, const Action &B,
                                              Overlap How) {
   // Two blocks may be in one cluster.
@@ -221,12 +241,8 @@ std::optional<Verdict> Conflicts::judgeWithAtomic(const Action &Plain,
                : std::optional(Verdict{Hazard::TestBeforeAtomic, true, Swaps});
   if (E.IsVolatile && !Plain.isInShared())
     return std::nullopt;
-  const bool IsBlocksOwn =
-      Plain.isInShared() ||
-      (How == Overlap::Exact && Run.inOneBlock(Plain, Atomic) &&
-       (Plain.Address.comesFrom(FromBlock) ||
-        Run.People.Threads.back().BlockId == 0));
-  return Verdict{Hazard::Unordered, !IsSure || !IsBlocksOwn || E.IsVolatile};
+  return Verdict{Hazard::Unordered,
+                 !IsSure || !isBlocksOwn(Plain, Atomic, How) || E.IsVolatile};
 }
 
 std::optional<Verdict> Conflicts::judgeWrites(const Action &A, const Action &B,
@@ -251,16 +267,19 @@ std::optional<Verdict> Conflicts::judgeRead(const Action &Read,
     return std::nullopt;
   const bool IsVolatile =
       Run.event(Read).IsVolatile || Run.event(Write).IsVolatile;
-  if (!Read.isInShared())
-    return IsVolatile ? std::nullopt
-                      : std::optional(Verdict{Hazard::Unordered, true});
+  const bool IsFlag = !Read.Address.comesFrom(FromThread) &&
+                      !Write.Address.comesFrom(FromThread);
+  if (!Read.isInShared() && IsVolatile)
+    return std::nullopt;
+  // In global memory, only one thread's broadcast to its block is sure.
+  if (!Read.isInShared() &&
+      (!IsFlag || !isBlocksOwn(Read, Write, How) || Run.isCollective(Write)))
+    return Verdict{Hazard::Unordered, true};
   const Action &Direct =
       Read.Address.Parts[Quantity::ThreadData] ? Write : Read;
   const bool IsSure =
       How == Overlap::Exact || (!Direct.Address.Parts[Quantity::ThreadData] &&
                                 !(Direct.GuardOrigins & FromData));
-  const bool IsFlag = !Read.Address.comesFrom(FromThread) &&
-                      !Write.Address.comesFrom(FromThread);
   // A thread that misses such a flag only does needless work.
   const bool Filters = Write.Operand.isExact() && !Write.Operand.Origins &&
                        Run.isCollective(Write) &&
@@ -286,8 +305,7 @@ std::optional<Verdict> Conflicts::judge(const Action &A, const Action &B,
       !(A.Operand == B.Operand) && Run.Role.isControlled(A.Node) &&
       wonExtreme(A))
     return Verdict{Hazard::WinnerStore, How != Overlap::Exact};
-  const bool AmongBlocks = !Run.inOneBlock(A, B);
-  if (Run.mayBeElected(A, AmongBlocks) || Run.mayBeElected(B, AmongBlocks))
+  if (isElected(A, B) || isElected(B, A))
     return std::nullopt;
   if (std::optional<Verdict> Found = judgeUpdates(A, B, How))
     return Found;
@@ -319,10 +337,9 @@ void Conflicts::report(const Action &A, const Action &B, Overlap How,
   const Symbol Cells = symbol(Run.Role.group(A.Node).id(), Hazard::Unordered);
   const bool LacksBarrier = Found.What == Hazard::Unordered;
   // One barrier mends all that a block does wrong between two others.
-  const Symbol Cause = !LacksBarrier ? symbol(Found.What, First.Node)
-                       : Run.inOneBlock(A, B) && A.isInShared()
-                           ? symbol(A.Phase)
-                           : Cells;
+  const Symbol Cause = !LacksBarrier            ? symbol(Found.What, First.Node)
+                       : isBlocksOwn(A, B, How) ? symbol(A.Phase)
+                                                : Cells;
   constexpr unsigned MaxTries = 8;
   if (!Out.wants(Cause, Found.IsStrict) ||
       (LacksBarrier && !Out.wants(Cells, Found.IsStrict)) ||
@@ -343,7 +360,7 @@ void Conflicts::report(const Action &A, const Action &B, Overlap How,
   else if (Found.What == Hazard::WinnerStore)
     H.Wait = partyOf(Run, *wonExtreme(First));
   Out.add(Cause, std::move(H));
-  if (Cause != Cells && !(LacksBarrier && A.isInShared()))
+  if (Cause != Cells && !LacksBarrier)
     Out.explain(Cells, Found.IsStrict);
 }
 

@@ -14,17 +14,21 @@ namespace {
 
 /// What the code shows of the shape that it expects.
 struct Expectation {
-  Expectation(const EventGraph &Graph, const Program &Code);
+  Expectation(const EventGraph &Graph, const Program &Code,
+              const Launch &Shape);
 
   std::bitset<CoordinateCount> Reads;
   bool HasWarps = false, SinglesOutLast = false;
+  /// A block has at least so many threads, if it has all that the code names.
+  int64_t Size = 0;
   /// The numbers that threadIdx.x is compared with.
   llvm::SmallSetVector<int64_t, 4> Bounds;
 };
 
 } // namespace
 
-Expectation::Expectation(const EventGraph &Graph, const Program &Code) {
+Expectation::Expectation(const EventGraph &Graph, const Program &Code,
+                         const Launch &Shape) {
   const auto Is = [&](Coordinate Which) {
     return [&Code, Which](unsigned Index) {
       return Code[Index].What == Term::Builtin && Code[Index].Number == Which;
@@ -33,6 +37,11 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code) {
   for (const Program::Step &Each : Code.steps()) {
     if (Each.What == Term::Builtin)
       Reads.set(Each.Number == LaneIndex ? 0 : Each.Number);
+    // Such as "threadIdx.x + 1 == 1024".
+    if (const Program::Step &Sum = Code[Code.peel(Each.Inputs[0])];
+        Each.Op == BO_EQ && Sum.Op == BO_Add &&
+        Is(ThreadIndex)(Code.peel(Sum.Inputs[0])))
+      Size = std::max(Size, Code.firstValue(Each.Inputs[1]).value_or(0));
     if (Each.What != Term::Binary ||
         !Is(ThreadIndex)(Code.peel(Each.Inputs[0])))
       continue;
@@ -43,6 +52,9 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code) {
                       BinaryOperator::isEqualityOp(Each.Op);
     if (Right.What != Term::Literal)
       continue;
+    if (Compares)
+      Size =
+          std::max(Size, Right.Number + BinaryOperator::isEqualityOp(Each.Op));
     HasWarps |= (Each.Op == BO_Shr && Right.Number == 5) ||
                 ((Compares || Each.Op == BO_Div) && Right.Number >= WarpSize);
     if (BinaryOperator::isEqualityOp(Each.Op) || Each.Op == BO_LT ||
@@ -50,6 +62,12 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code) {
       Bounds.insert(Right.Number);
   }
   Graph.forEachEvent([&](unsigned, const Event &E) {
+    // A ticket may stand for the block's index.
+    Reads[BlockIndex] =
+        Reads[BlockIndex] || Reads[GridSize] ||
+        (Shape.Where && E.Spaces == Global &&
+         (E.performs(Operation::Add) || E.performs(Operation::Inc)) &&
+         E.Type.isInteger());
     HasWarps |= Reads[BlockSize] && E.What == Event::Barrier &&
                 E.Visibility == Scope::Block;
   });
@@ -57,7 +75,7 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code) {
 
 Crowd::Crowd(const EventGraph &Graph, const Program &Code,
              const Launch &Shape) {
-  const Expectation Wants(Graph, Code);
+  const Expectation Wants(Graph, Code, Shape);
   // An extent that is no constant exceeds one if the code reads its index.
   const auto IsWide = [&](unsigned Which) {
     const int64_t Extent =
@@ -75,7 +93,8 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
   int64_t Known = Shape.Block[0];
   if (!Known && IsFlat)
     Known = Shape.MaxThreads;
-  constexpr int64_t Likely = 256;
+  constexpr int64_t Usual = 256, Most = 1024;
+  const int64_t Likely = std::clamp(Wants.Size, Usual, Most);
   BlockExtent[0] = IsFlat || Wants.HasWarps ? Likely : WarpSize;
   if (Known)
     BlockExtent[0] = Known;

@@ -73,6 +73,16 @@ HandOffs::HandOffs(ArrayRef<Findings *> Launches) : Launches(Launches) {
   }
 }
 
+/// The same for all instantiations of a kernel.
+static SourceLocation sourceOf(const Side &Each) {
+  return Each.run().Graph.root().Function->getLocation();
+}
+
+static bool isIndirect(const Action &A, const Action &B) {
+  return (A.Address.Origins | B.Address.Origins) &
+         (FromData | FromStrongRead | FromUnknown);
+}
+
 /// Whether the signal of \p From is one that lets \p To go on.
 static bool wakes(const Side &From, const Side &To) {
   const Action &Signal = *From.Flag, &Awaited = *To.Flag;
@@ -80,8 +90,13 @@ static bool wakes(const Side &From, const Side &To) {
   if (From.In != To.In)
     return How == Wait::Spin && !Awaited.isInShared() &&
            !To.run().Role.takesLock(Awaited.Node) &&
-           From.run().Graph.root().Function != To.run().Graph.root().Function &&
+           sourceOf(From) != sourceOf(To) &&
            !From.run().Role.isFlag(Signal.Node);
+  if (!isIndirect(Signal, Awaited) &&
+      Signal.Address.Parts == Awaited.Address.Parts &&
+      From.run().overlap(Signal, Awaited) == Overlap::Apart &&
+      !From.run().Role.group(Signal.Node).IsFromTable)
+    return false;
   if (How == Wait::LastArrival)
     return From.run().Role.isTicket(Signal.Node);
   const Operation Op = From.run().event(Signal).Core
@@ -111,8 +126,7 @@ static std::optional<Scope> meeting(const Side &From, const Side &To) {
       Write.Epoch != Use.Epoch)
     return std::nullopt;
   const bool IsExact = Run.overlap(Write, Use) == Overlap::Exact;
-  const bool IsIndirect = (Write.Address.Origins | Use.Address.Origins) &
-                          (FromData | FromStrongRead);
+
   if (Run.inOneBlock(Write, Use)) {
     if (!IsExact || Write.Phase != Use.Phase)
       return std::nullopt;
@@ -120,9 +134,9 @@ static std::optional<Scope> meeting(const Side &From, const Side &To) {
   }
   if (Write.isInShared() || From.Flag->isInShared())
     return std::nullopt;
-  if (IsExact ||
-      ((IsIndirect || Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
-       !To.In->isOwnCell(Use)))
+  if (IsExact || ((isIndirect(Write, Use) ||
+                   Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
+                  !To.In->isOwnCell(Use)))
     return Scope::Device;
   return std::nullopt;
 }

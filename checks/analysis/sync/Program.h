@@ -44,7 +44,7 @@ public:
   llvm::ArrayRef<Step> steps() const { return Steps; }
   const Operands &operands(unsigned Node) const { return ByNode[Node]; }
   llvm::ArrayRef<Loop> loops() const { return Loops; }
-  unsigned indexOf(Symbol Id) const { return Indices.lookup(Id); }
+
   /// Whether its loops nest too deeply to be run.
   bool isTooDeep() const { return IsTooDeep; }
 

@@ -54,6 +54,10 @@ public:
   }
   /// Whether a guard, an address or a stored value depends on \p Read.
   bool isUsed(unsigned Read) const { return Used.test(Facts[Read].Id); }
+  bool controlsAlone(unsigned Read, unsigned Node) const {
+    return controls(Read, Node) &&
+           Sources[Code.operands(Node).Guard].count() == 1;
+  }
   bool isControlled(unsigned Node) const {
     return !Sources.empty() && !Sources[Code.operands(Node).Guard].empty();
   }

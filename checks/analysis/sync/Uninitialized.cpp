@@ -40,7 +40,7 @@ static bool mayBeWritten(const Execution &Run, const Action &Update) {
     return Node != Update.Node &&
            (Run.Role.group(Node).overlaps(Cells) ||
             (!IsElsewhere && (!E.Spaces || E.Spaces == Remote ||
-                              !rootOf(E, Run.Graph.terms()))));
+                              !hasNamedRoot(E, Run.Graph.terms()))));
   });
 }
 

@@ -28,6 +28,15 @@ class Finding:
     column: int
 
 
+@dataclass(frozen=True)
+class Result:
+    source: str
+    """As the command leaves it."""
+    findings: list[Finding]
+    checks: list[str]
+    """Those whose fixes were applied."""
+
+
 @functools.cache
 def command_path() -> Path:
     """The command that was installed with this package, else the one on PATH."""
@@ -81,15 +90,12 @@ def fingerprint() -> str:
     return digest.hexdigest()[:16]
 
 
-def analyse(
-    source: str, options: Sequence[str], flags: Sequence[str]
-) -> tuple[str, list[Finding]]:
-    """Returns the source as the command leaves it, and the findings in that."""
+def analyse(source: str, options: Sequence[str], flags: Sequence[str]) -> Result:
     with tempfile.TemporaryDirectory(prefix="tl-atomic-") as folder:
         path = Path(folder).resolve() / "kernel.cu"
         path.write_text(source, encoding="utf-8")
         report = json.loads(_run("--format=json", *options, path, "--", *flags))
-        return path.read_text(encoding="utf-8"), [
+        findings = [
             Finding(
                 check=entry["check"],
                 message=entry["message"],
@@ -100,3 +106,6 @@ def analyse(
             )
             for entry in report["findings"]
         ]
+        return Result(
+            path.read_text(encoding="utf-8"), findings, report["fixed_checks"]
+        )

@@ -27,6 +27,14 @@ size_t Fixer::fixCount() const {
   return Count;
 }
 
+std::set<std::string> Fixer::fixedChecks() const {
+  std::set<std::string> Checks;
+  for (const auto &File : Fixed)
+    for (const auto &Each : File.second)
+      Checks.insert(Each.first);
+  return Checks;
+}
+
 bool Fixer::mayEdit(const std::string &File) {
   if (Frozen.count(File) || History.count(File))
     return !Frozen.count(File);

@@ -35,6 +35,7 @@ public:
   const std::map<std::string, EditHistory> &edits() const { return History; }
   /// A finding that takes several rounds counts once.
   size_t fixCount() const;
+  std::set<std::string> fixedChecks() const;
 
 private:
   using Files = std::set<std::string>;

@@ -69,6 +69,7 @@ void printJson(raw_ostream &Out, const Report &Run) {
       {"tolerated_errors", toJson(Run.Tolerated, Run)},
       {"incomplete_files", std::move(Incomplete)},
       {"unjudged", std::move(Unjudged)},
+      {"fixed_checks", Run.FixedChecks},
       {"summary",
        json::Object{{"files", Run.Files},
                     {"files_without_atomics", Run.FilesWithoutAtomics},

@@ -45,6 +45,7 @@ struct Report {
   size_t Files = 0;
   size_t FilesWithoutAtomics = 0;
   size_t Fixed = 0;
+  Strings FixedChecks;
   size_t Baselined = 0;
 
   Position position(const std::string &File, unsigned Offset) const {

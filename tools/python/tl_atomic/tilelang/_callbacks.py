@@ -98,7 +98,10 @@ def install(undo: contextlib.ExitStack, current: Callable[[], Checker]) -> None:
         if not is_enabled.is_set():
             return source
         flags = _target.user_flags(tvm.transform.PassContext.current().config)
-        return current().check(source, target, flags, lambda: _annotate(target))
+        launches = _target.launches(_generation.module)
+        return current().check(
+            source, target, flags, lambda: _annotate(target), launches
+        )
 
     def validate(displaced: Any, module: Any) -> None:
         if displaced:

@@ -11,6 +11,11 @@ from tl_atomic.tilelang import _source, _target
 Mode = Literal["error", "warn", "fix"]
 
 _MAX_FAULTS_SHOWN = 5
+# These races are in the Python program, and their fixes only guess its meaning.
+_PROGRAMS_OWN_FAULTS = frozenset(
+    f"tl-atomic-{check}"
+    for check in ("barrier", "lock", "lost-update", "repeated-update")
+)
 
 
 class AtomicError(RuntimeError):
@@ -36,6 +41,7 @@ class Checker:
         target: Any,
         flags: Sequence[str],
         annotate: Callable[[], str] = str,
+        launches: Sequence[str] = (),
     ) -> str:
         """Returns the source to compile.
 
@@ -43,15 +49,11 @@ class Checker:
         """
         if not _source.may_use_atomics(source, flags):
             return source
-        options = [f"--arch={_target.architecture(target)}"]
+        options = [f"--arch={_target.architecture(target)}", *launches]
         if self.checks is not None:
             options.append(f"--checks={self.checks}")
-        if self.mode == "fix":
-            # The fixes that are unsafe elsewhere change what the generated code
-            # does into what the Python program asked for.
-            options += ["--fix", "--unsafe-fixes"]
         try:
-            result, findings = _command.analyse(
+            result, findings = self._analyse(
                 source, options, [*_target.own_flags(), *flags]
             )
         except _command.AnalysisError as error:
@@ -63,6 +65,19 @@ class Checker:
         if findings:
             self._report(AtomicError(self._describe(findings, result, annotate())))
         return source if result == source else _locate_runtime(result)
+
+    def _analyse(
+        self, source: str, options: Sequence[str], flags: Sequence[str]
+    ) -> tuple[str, list[_command.Finding]]:
+        if self.mode == "fix":
+            # The fixes that are unsafe elsewhere change what the generated code
+            # does into what the Python program asked for.
+            fixed = _command.analyse(
+                source, [*options, "--fix", "--unsafe-fixes"], flags
+            )
+            if _PROGRAMS_OWN_FAULTS.isdisjoint(fixed.checks):
+                return fixed.source, fixed.findings
+        return source, _command.analyse(source, options, flags).findings
 
     def _report(self, error: Exception) -> None:
         if self.mode != "warn":
@@ -86,6 +101,8 @@ class Checker:
         return "\n".join(faults)
 
     def _remedy(self, finding: _command.Finding) -> str:
+        if finding.check in _PROGRAMS_OWN_FAULTS:
+            return f"Change the program; see 'tl-atomic --explain {finding.check}'."
         if finding.fixable and not finding.header and self.mode != "fix":
             return 'tl_atomic.tilelang.enable(mode="fix") compiles a corrected kernel.'
         return f"There is no automatic fix; see 'tl-atomic --explain {finding.check}'."

@@ -25,7 +25,7 @@ _DTYPES = {
 
 
 def may_use_atomics(source: str, flags: Sequence[str]) -> bool:
-    """False only if analysing the source is sure to find nothing."""
+    """False only if the source is sure to have no atomic."""
     own_flags = [flag for flag in flags if not flag.startswith("-I")]
     text = " ".join([_LIBRARY_INCLUDE.sub("", source), *own_flags]).lower()
     return _ATOMIC.search(text) is not None

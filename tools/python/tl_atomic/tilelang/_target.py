@@ -14,6 +14,26 @@ def architecture(target: Any) -> str:
     return f"sm_{nvcc.get_target_arch(nvcc.get_target_compute_version(target))}"
 
 
+def launches(module: Any) -> list[str]:
+    """The command's options for the grid and the block of each kernel."""
+    options = []
+    for function in module.functions.values() if module is not None else ():
+        attributes = function.attrs or {}
+        if "thread_extent" not in attributes or "global_symbol" not in attributes:
+            continue
+        # An extent that depends on a dynamic shape has no value.
+        extents = {
+            str(tag): getattr(extent, "value", "?")
+            for tag, extent in attributes["thread_extent"].items()
+        }
+        shape = "/".join(
+            "x".join(str(extents.get(f"{index}.{axis}", 1) or "?") for axis in "xyz")
+            for index in ("blockIdx", "threadIdx")
+        )
+        options.append(f"--launch={attributes['global_symbol']}={shape}")
+    return options
+
+
 def user_flags(
     pass_configs: Mapping[str, Any] | None, compile_flags: Iterable[str] | None = None
 ) -> list[str]:
