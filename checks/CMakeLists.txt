@@ -101,23 +101,28 @@ add_library(tlAtomicChecks OBJECT
   fixes/Repairs.cpp
   fixes/Retarget.cpp
   fixes/Rewrite.cpp
-  fixes/SharedEdits.cpp
+  fixes/SharedEdits.cpp)
+target_link_libraries(tlAtomicChecks PUBLIC tlAtomicLLVM)
+target_precompile_headers(tlAtomicChecks PRIVATE
+  <clang/AST/ASTContext.h>
+  <clang/AST/Attr.h>
+  <clang/AST/ExprCXX.h>
+  <clang/Lex/Preprocessor.h>)
+
+# clang-tidy's header costs each file seconds, even when it is precompiled.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules/Rules.def)
+file(STRINGS rules/Rules.def rules REGEX "^RULE")
+list(TRANSFORM rules REPLACE "^RULE\\(([a-z]+), ([A-Za-z]+),.*" "rules/\\1/\\2.cpp")
+add_library(tlAtomicRules OBJECT
   rules/AtomicCheck.cpp
   rules/Module.cpp
   rules/Notes.cpp
   rules/SharedState.cpp
-  rules/SyncCheck.cpp)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules/Rules.def)
-file(STRINGS rules/Rules.def rules REGEX "^RULE")
-list(TRANSFORM rules REPLACE "^RULE\\(([a-z]+), ([A-Za-z]+),.*" "rules/\\1/\\2.cpp")
-target_sources(tlAtomicChecks PRIVATE ${rules})
-target_link_libraries(tlAtomicChecks PUBLIC tlAtomicLLVM)
-target_precompile_headers(tlAtomicChecks PRIVATE
-  <clang-tidy/ClangTidyCheck.h>
-  <clang/AST/ASTContext.h>
-  <clang/AST/ExprCXX.h>
-  <clang/Lex/Preprocessor.h>)
+  rules/SyncCheck.cpp
+  ${rules})
+target_link_libraries(tlAtomicRules PUBLIC tlAtomicLLVM)
+target_precompile_headers(tlAtomicRules PRIVATE <clang-tidy/ClangTidyCheck.h>)
 
 # The plugin takes every Clang symbol from the clang-tidy that loads it.
 add_library(TlAtomic MODULE)
-target_link_libraries(TlAtomic PRIVATE tlAtomicChecks tlAtomicModel)
+target_link_libraries(TlAtomic PRIVATE tlAtomicRules tlAtomicChecks tlAtomicModel)

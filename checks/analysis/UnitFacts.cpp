@@ -81,6 +81,11 @@ void UnitFacts::noteFaulty(const FunctionDecl *Function) {
       noteFaulty(Caller.Call);
 }
 
+void UnitFacts::noteChanged(const Stmt *Node) {
+  for (const Spellings::Twin &Each : Spelled.twins(Node))
+    noteFaulty(Each.Node);
+}
+
 static FilePosition positionOf(SourceLocation Loc, const SourceManager &SM) {
   Loc = SM.getFileLoc(Loc);
   return {SM.getFilename(Loc).str(), SM.getFileOffset(Loc)};

@@ -51,6 +51,8 @@ public:
   void noteFaulty(const clang::Stmt *Node) { Faulty.insert(Node); }
   /// The same for \p Function and the calls to it.
   void noteFaulty(const clang::FunctionDecl *Function);
+  /// The same for what a fix changes, in each instantiation and expansion.
+  void noteChanged(const clang::Stmt *Node);
   /// Once all checks have run: completes the unit's Verdict.
   void publishVerdict();
 

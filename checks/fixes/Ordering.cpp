@@ -58,8 +58,10 @@ static SourceRange scopeOf(const CallExpr *Call, bool &ChangesType) {
     Written = Cast->getTypeInfoAsWritten();
   else if (const auto *Made = dyn_cast<CXXTemporaryObjectExpr>(Object))
     Written = Made->getTypeSourceInfo();
-  else if (const auto *Named = dyn_cast_or_null<DeclaratorDecl>(
-               Object->getReferencedDeclOfCallee()))
+  else if (const auto *Named =
+               dyn_cast_or_null<VarDecl>(Object->getReferencedDeclOfCallee());
+           Named && Named->isLocalVarDecl() &&
+           !Named->getType()->isReferenceType())
     Written = Named->getTypeSourceInfo();
   ChangesType = isa<DeclRefExpr, MemberExpr>(Object);
   return Written ? Written->getTypeLoc().getSourceRange() : SourceRange();
@@ -95,23 +97,31 @@ std::optional<Fix> widenScope(const Party &Narrow, Scope Wanted,
   Edit.replace(Range, Text);
   std::optional<Fix> Made =
       Edit.finish(true, ("give it " + name(Wanted) + " scope").str());
-  if (Made && ChangesType)
+  if (Made && ChangesType) {
     Made->makeUnsafe("it changes the type of an object");
+    Facts.noteChanged(Narrow.At->Function->getBody());
+  }
   // Only the built-in fences exist for every type and scope.
   if (Made && (Narrow.At->Caller || Edit.isInMacroDefinition() ||
                !isKernel(Narrow.At->Function) ||
                (Wanted == Scope::System && Narrow.Does->Core &&
                 Narrow.At->Function->isTemplateInstantiation())))
     Made->makeUnsafe("it changes the scope for other uses of this code too");
-  for (const Spellings::Twin &Each : Facts.spellings().twins(Node))
-    Facts.noteFaulty(Each.Node);
+  Facts.noteChanged(Node);
   return Made;
 }
 
 std::optional<Fix> addRelease(const Hazard &Race, UnitFacts &Facts) {
-  const auto [Write, Signal] = meet(Race.First, Race.Signal);
+  auto [Write, Signal] = meet(Race.First, Race.Signal);
   if (!Signal)
     return std::nullopt;
+  // A destructor stands where its object is made.
+  if (Facts.context().getSourceManager().isBeforeInTranslationUnit(
+          Signal->Node->getEndLoc(), Write->Node->getBeginLoc())) {
+    if (Signal == Race.Signal.At)
+      return std::nullopt;
+    Signal = Race.Signal.At;
+  }
   const Statements Code(Facts, Signal->Function);
   const Stmt *Signals = Code.around(Signal->Node);
   if (Code.holds(Signals, Write->Node))
@@ -178,8 +188,7 @@ std::optional<Fix> readAsVolatile(const Party &Poll, UnitFacts &Facts) {
   if (Made && (Edit.isInMacroDefinition() ||
                Poll.At->Function->isTemplateInstantiation()))
     Made->makeUnsafe("other uses of this code may read another type");
-  for (const Spellings::Twin &Each : Facts.spellings().twins(Cell))
-    Facts.noteFaulty(Each.Node);
+  Facts.noteChanged(Cell);
   return Made;
 }
 

@@ -99,6 +99,7 @@ std::optional<Fix> Statements::wrap(const Stmt *S, const Twine &Before,
   if (Range.isInvalid() ||
       (isa<AttributedStmt>(S) && (Braces || !Before.str().empty())))
     return std::nullopt;
+  Facts.noteChanged(S);
   Fix Made;
   if (const std::string Text = ((Braces ? "{ " : "") + Before).str();
       !Text.empty())
@@ -149,6 +150,7 @@ std::optional<Fix> Statements::insertInto(const WhileStmt *Loop,
     return insertBefore(List ? List->body_front() : Body, Text);
   if (extent(Loop).isInvalid() || List->getLBracLoc().isMacroID())
     return std::nullopt;
+  Facts.noteChanged(Loop);
   return Fix(FixItHint::CreateInsertion(List->getLBracLoc().getLocWithOffset(1),
                                         (" " + Text + " ").str()),
              false, "");

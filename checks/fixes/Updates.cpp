@@ -211,10 +211,8 @@ std::optional<Fix> useResult(const Hazard &Race, UnitFacts &Facts) {
                         ? "(" + Added + ")"
                         : Added) +
                    ")");
-  for (const Stmt *Changed :
-       std::initializer_list<const Stmt *>{Add, Read->getSubExpr()})
-    for (const Spellings::Twin &Each : Facts.spellings().twins(Changed))
-      Facts.noteFaulty(Each.Node);
+  Facts.noteChanged(Add);
+  Facts.noteChanged(Read->getSubExpr());
   return Edit.finish(false, "use what the addition returns");
 }
 

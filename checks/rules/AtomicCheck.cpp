@@ -35,10 +35,15 @@ AtomicCheck::AtomicCheck(StringRef Name, ClangTidyContext *Context)
           isOn(Common.get("NoRuntime", "")).value_or(false)} {
   readLists();
   const StringRef Strict = Common.get("Strict", "");
-  ShowsStrict = isOn(Strict).value_or(
-      GlobList(Strict).contains(Name) ||
-      GlobList(Strict).contains(Name.substr(strlen("tl-atomic-"))));
   Sync.WantsStrict = isOn(Strict).value_or(!Strict.empty());
+
+  // The globs may leave out the prefix.
+  SmallVector<StringRef> Parts;
+  Strict.split(Parts, "tl-atomic-");
+  ShowsStrict =
+      isOn(Strict).value_or(GlobList(llvm::join(Parts, ""))
+                                .contains(Name.substr(strlen("tl-atomic-"))));
+
   IsAllStrict = llvm::any_of(allChecks(), [&](const CheckInfo &Check) {
     return Check.Name == Name && Check.Shown == Level::Strict;
   });

@@ -23,6 +23,7 @@ __global__ void certain() { int mine = 0; atomicAdd(&mine, 1); }
         ([], "true", [SIGN, PUN, SPACE]),
         ([], "false", [SPACE]),
         ([], "'minmax-sign,type-pun'", [SIGN, PUN, SPACE]),
+        ([], "'*,-type-pun'", [SIGN, SPACE]),
         ([], "'tl-atomic-*,-tl-atomic-type-pun'", [SIGN, SPACE]),
         (["--strict=type-pun"], "true", [PUN, SPACE]),
         (["--strict=-*"], "true", [SPACE]),

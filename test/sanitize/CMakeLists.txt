@@ -18,20 +18,17 @@ target_compile_options(tlAtomicSanitizers INTERFACE
   -fsanitize-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/ignorelist.txt
   -O0 -gline-tables-only -UNDEBUG -D_GLIBCXX_ASSERTIONS)
 
-# Compiles those sources of the target that the list(FILTER) arguments keep.
+# Compiles the sources of the target again.
 function(add_sanitized name target)
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources ${ARGN})
   list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/checks/)
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(${name} PUBLIC tlAtomicSanitizers)
 endfunction()
 
-add_sanitized(sanitizedModel tlAtomicModel INCLUDE REGEX ^model/)
-add_sanitized(sanitizedAnalysis tlAtomicChecks EXCLUDE REGEX ^rules/)
-add_sanitized(sanitizedRules tlAtomicChecks INCLUDE REGEX ^rules/)
-# Each file that sees the AST matchers emits code for all of them, so only the
-# rules get clang-tidy's header.
+add_sanitized(sanitizedModel tlAtomicModel)
+add_sanitized(sanitizedAnalysis tlAtomicChecks)
+add_sanitized(sanitizedRules tlAtomicRules)
 target_precompile_headers(sanitizedAnalysis PRIVATE
   <clang/AST/ASTContext.h>
   <clang/AST/Attr.h>

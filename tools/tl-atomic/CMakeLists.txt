@@ -83,7 +83,7 @@ target_compile_definitions(tl-atomic PRIVATE
   TL_ATOMIC_VERSION="${PROJECT_VERSION}"
   TL_ATOMIC_LLVM_LIBDIR="${LLVM_LIBRARY_DIR}")
 target_link_libraries(tl-atomic PRIVATE
-  tlAtomicFrontend tlAtomicChecks tlAtomicModel
+  tlAtomicFrontend tlAtomicRules tlAtomicChecks tlAtomicModel
   ${TL_ATOMIC_CLANG_TIDY_UTILS} ${TL_ATOMIC_CLANG_TIDY} ${TL_ATOMIC_CLANG_CPP}
   LLVM ${CMAKE_DL_LIBS})
 set_target_properties(tl-atomic PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")

@@ -4,7 +4,7 @@
 #include "analysis/Layout.h"
 #include "analysis/Walk.h"
 #include "analysis/calls/Barriers.h"
-#include "model/Ptx.h"
+#include "model/PtxDefect.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -122,11 +122,13 @@ void CallGraph::scanStatement(Node &Caller, const Stmt *S) {
       scanCall(Caller, Name, Kernel);
   } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
     Caller.HasAsm = true;
+
     const std::string Text = Asm->getAsmString();
     Caller.Synchronises |= otherSynchronisation(Text) != Scope::Thread ||
                            StringRef(Text).contains(".sync");
     for (const PtxInstruction &I : readPtx(Text))
-      Caller.IsRelevant |= WithBarriers || I.Code != Opcode::Barrier;
+      Caller.IsRelevant |= WithBarriers || I.Code != Opcode::Barrier ||
+                           !assembles(I, Words.target());
   } else if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(S)) {
     Destroys(Bound, Bound->getType());
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {

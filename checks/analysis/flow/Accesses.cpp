@@ -182,7 +182,7 @@ Value callPrimitive(Frame &F, const CallExpr *Call, const Api &Shape,
       Call->getType()->isBooleanType()) {
     F.store(Args.Passed[1], Old, Cell);
     return F.derive(Value::unknown(symbol(Old.Id, BO_EQ)),
-                    Term::binary(BO_EQ, Old.Id, Expected, {Scalar::U64}));
+                    Term::binary(BO_EQ, Old.Id, Expected, {Scalar::U64}, Call));
   }
   // The old value comes back through the pointer that follows the operands.
   if (Shape.Passes == Form::Generic && Shape.Op != Operation::Store)

@@ -79,6 +79,8 @@ Access AsmTransfer::access(const PtxInstruction &I,
   if (A.isBulk()) {
     A.Tile = A.Operand.Address.value_or(Pointer());
     A.Operand = contentOf(F, A.Operand);
+    // The event's operand is the instruction's: the address of the tile.
+    A.Operand.Id = operand(I.Operand).Id;
     A.Size = I.LiteralSize
                  ? Value::integer(static_cast<int64_t>(*I.LiteralSize))
                  : operand(I.Size);

@@ -239,8 +239,20 @@ void Frame::store(const Value &Place, Value Content, QualType Type,
     Now.setCell(Choice, Value::unseen(symbol(Choice, By)));
   // Global memory is not followed: anything may change it.
   if (P.Spaces != Local && P.Spaces != Shared && !Now.cell(P.Cell) &&
-      Content.TensorType == Scalar::Unknown)
+      Content.TensorType == Scalar::Unknown) {
+    // But a magnitude that the thread reads back is no witness of a negative.
+    if (Words.element(Type).isFloating() &&
+        isWithin(Content.Sign, UnseenSign)) {
+      Versioned.insert(P.Cell);
+      touch(P, Place.Id);
+      Value Stored;
+      Stored.addTest(
+          {symbol(Place.Id, version(P), static_cast<const Stmt *>(nullptr)),
+           Content.Sign});
+      Now.assume(Stored, true);
+    }
     return;
+  }
   if (!Content.Meaning.isKnown() && !Type->isPointerOrReferenceType())
     Content.Meaning = Words.payload(Type);
   // Whoever names an integer and puts a float in it means to.

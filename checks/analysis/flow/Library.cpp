@@ -8,6 +8,17 @@ using namespace clang;
 
 namespace tl_atomic {
 
+/// Records the reads of the numbers that \p Call takes by reference, from the
+/// argument \p First on.
+static void readArguments(Frame &F, const CallExpr *Call, const Arguments &Args,
+                          size_t First = 0) {
+  for (const auto &[Place, Content] :
+       llvm::drop_begin(llvm::zip(Args.Passed, Args.Contents), First))
+    if (Content.Source && Content.Source->isGLValue())
+      F.recordAccess(Event::Read, Place, Content.V.Id,
+                     Content.Source->getType(), Call);
+}
+
 /// Operators on half and its like mean what they mean on float.
 static std::optional<Value>
 callOperator(Frame &F, const CXXOperatorCallExpr *Call, const Arguments &Args) {
@@ -19,6 +30,7 @@ callOperator(Frame &F, const CXXOperatorCallExpr *Call, const Arguments &Args) {
     const bool IsNumber = L.Type.isKnown() && R.Type.isKnown();
     if (!IsNumber && !Call->getDirectCallee()->isTrivial())
       return std::nullopt;
+    readArguments(F, Call, Args, 1);
     F.store(Args.Passed[0], IsNumber ? convert(F, R, L.Type) : R.V, Type, Call);
     return Args.Passed[0];
   }
@@ -27,6 +39,7 @@ callOperator(Frame &F, const CXXOperatorCallExpr *Call, const Arguments &Args) {
         llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash},
                            Call->getOperator())))
     return std::nullopt;
+  readArguments(F, Call, Args);
   return apply(F, BinaryOperator::getOverloadedOpcode(Call->getOperator()), L,
                R, Type, Call);
 }
@@ -87,8 +100,10 @@ static std::optional<Value> callWithArguments(Frame &F, const CallExpr *Call,
   if (mapsToRemote(Callee))
     return remoteAddress(symbol(Call), First.V);
   if (isa<CXXConversionDecl>(Callee) && First.Type.isKnown() &&
-      Result.isKnown() && !Call->isGLValue())
+      Result.isKnown() && !Call->isGLValue()) {
+    readArguments(F, Call, Args);
     return convert(F, First, Result);
+  }
   if (Contents.size() == 2 && (Name == "__heq" || Name == "__hneu"))
     return apply(F, Name == "__heq" ? BO_EQ : BO_NE, First, Contents[1],
                  First.Source->getType(), Call);
@@ -125,6 +140,7 @@ static std::optional<Value> callWithArguments(Frame &F, const CallExpr *Call,
   std::optional<Value> V = callIntrinsic(Name, Contents, Result, Call);
   if (!V)
     return V;
+  readArguments(F, Call, Args);
   V = F.derive(*V, definitionOf(F, Name, Contents, Result));
   return Call->isGLValue() ? F.temporary(Call, std::move(*V)) : V;
 }

@@ -98,6 +98,18 @@ static bool awaitsWholeGrid(const Execution &Run, const Action &Spin) {
          Code.mentions(Code.loops()[Loop].Repeated, IsGrid);
 }
 
+/// Whether the block's index says what \p Spin waits for.
+static bool goesByIndex(const Execution &Run, const Action &Spin) {
+  const unsigned Loop = Run.Role.spinLoop(Spin.Node);
+  const auto IsIndex = [&](unsigned Index) {
+    return Run.Code[Index].What == Term::Builtin &&
+           Run.Code[Index].Number / 3 == BlockIndex / 3;
+  };
+  return ((Spin.Address.Origins | Spin.GuardOrigins) & FromBlock) ||
+         (Loop != EventGraph::None &&
+          Run.Code.mentions(Run.Code.loops()[Loop].Repeated, IsIndex));
+}
+
 static void findStalls(Findings &Out) {
   const Execution &Run = Out.Run;
   const bool IsTooLarge = Run.Shape.Where && exceedsAnyGpu(Run.Shape);
@@ -116,11 +128,9 @@ static void findStalls(Findings &Out) {
             Overlap::Exact;
     Hazard H(IsBarrier ? Hazard::NotResident : Hazard::IndexOrder);
     H.IsStrict = !IsBarrier;
-    if (IsBarrier
-            ? !IsTooLarge || !(awaitsWholeGrid(Run, Spin) ||
-                               Run.Role.isControlled(Signal.Node))
-            : Run.thread(Signal).BlockId != 0 ||
-                  !((Spin.Address.Origins | Spin.GuardOrigins) & FromBlock))
+    if (IsBarrier ? !IsTooLarge || !(awaitsWholeGrid(Run, Spin) ||
+                                     Run.Role.isControlled(Signal.Node))
+                  : Run.thread(Signal).BlockId != 0 || !goesByIndex(Run, Spin))
       return;
     const Symbol Cause = symbol(H.What, Spin.Node);
     if (!Out.wants(Cause, H.IsStrict) || !Run.canBothHappen(Spin, Signal))

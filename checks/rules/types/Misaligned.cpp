@@ -18,6 +18,9 @@ private:
   std::optional<Fault> judge(const AtomicCall &Call) override;
   std::optional<Fix> mend(const AtomicCall &Call) override;
   std::optional<Fault> judgeThreads(const AtomicCall &Call, StringRef Advice);
+  std::optional<Fault> judgeOffsets(const AtomicCall &Call, Event Access,
+                                    unsigned Alignment, StringRef Part,
+                                    StringRef Advice);
 };
 
 } // namespace
@@ -29,6 +32,10 @@ static unsigned alignmentOf(const Access &A) {
   const unsigned Bits =
       A.Via == Family::Runtime ? A.Type.laneBits() : A.Type.bits();
   return llvm::bit_floor(std::max(Bits / 8, 1U));
+}
+
+static unsigned tileAlignmentOf(const Access &A) {
+  return A.is(Opcode::BulkTensor) ? TensorTileAlignment : BulkGranule;
 }
 
 /// The guard of \p Access, less the tests of arguments that neither its address
@@ -108,14 +115,31 @@ findMisalignedThread(const Event &Access, unsigned Alignment,
 std::optional<Fault> MisalignedCheck::judgeThreads(const AtomicCall &Call,
                                                    StringRef Advice) {
   const unsigned Alignment = alignmentOf(*Call.Core);
-  if (!Call.Context || Call.Core->Destination.isAligned(Alignment))
+  if (!Call.Context)
+    return std::nullopt;
+  if (Call.Core->isBulk()) {
+    Event Tile = Call.Happens;
+    Tile.Address = Tile.Operand;
+    Tile.Object = 0;
+    if (std::optional<Fault> F =
+            judgeOffsets(Call, Tile, tileAlignmentOf(*Call.Core), "source", ""))
+      return F;
+  }
+  if (Call.Core->Destination.isAligned(Alignment))
     return std::nullopt;
   // A narrow element that is updated as a word is tl-atomic-type-pun's subject.
   if (Call.Held.isKnown() && Call.Held.laneBits() < Call.Core->Type.laneBits())
     return std::nullopt;
+  return judgeOffsets(Call, Call.Happens, Alignment, "destination", Advice);
+}
+
+std::optional<Fault> MisalignedCheck::judgeOffsets(const AtomicCall &Call,
+                                                   Event Access,
+                                                   unsigned Alignment,
+                                                   StringRef Part,
+                                                   StringRef Advice) {
   const FunctionDecl *Function = Call.Context->Function;
   Terms &Table = Call.Context->Table;
-  Event Access = Call.Happens;
   Access.Guard = withoutFreeTests(Access, Table);
   // With no caller in sight, all threads may well give the same arguments.
   const bool IsUniform = isKernel(Function) || Call.HasNoCaller;
@@ -130,9 +154,8 @@ std::optional<Fault> MisalignedCheck::judgeThreads(const AtomicCall &Call,
       Where = "from an aligned base is not in " + Who->describe();
     else
       continue;
-    Fault F{formatv("the destination of {0} must be aligned to {1} bytes, and "
-                    "{2}{3}",
-                    calleeName(Call), Alignment, Where, Advice)};
+    Fault F{formatv("the {0} of {1} must be aligned to {2} bytes, and {3}{4}",
+                    Part, calleeName(Call), Alignment, Where, Advice)};
     F.IsStrict = Call.HasNoCaller;
     return F;
   }
@@ -153,8 +176,7 @@ std::optional<Fault> MisalignedCheck::judge(const AtomicCall &Call) {
     return Fault{formatv("the value of {0} is loaded as one vector, from an "
                          "offset that is never aligned for it{1}",
                          Callee, Advice)};
-  const unsigned TileAlignment =
-      A.is(Opcode::BulkTensor) ? TensorTileAlignment : BulkGranule;
+  const unsigned TileAlignment = tileAlignmentOf(A);
   if (A.isBulk() && A.Tile.isMisaligned(TileAlignment))
     return Fault{formatv("the source of {0} must be aligned to {1} bytes, and "
                          "from an aligned base this offset never is",

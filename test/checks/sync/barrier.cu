@@ -1,0 +1,136 @@
+// RUN: %python %S/../check.py %s %t
+#include <cooperative_groups.h>
+#include <cuda/atomic>
+#include <cuda_fp16.h>
+namespace cg = cooperative_groups;
+
+__global__ void clear_then_count(const unsigned char *in, unsigned *out) {
+  __shared__ unsigned bins[256];
+  for (int b = threadIdx.x; b < 256; b += blockDim.x)
+    bins[b] = 0; // note: thread 0 of block 0 clears 'bins' here
+  atomicAdd(&bins[in[threadIdx.x]], 1u); // expect: barrier (unsafe): thread 32 of block 0 may add to 'bins' before thread 0 of block 0 clears it
+  // FIXED: bins[b] = 0;
+  // FIXED-NEXT: __syncthreads();
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+
+__global__ void count_then_read(const float *x, int *out) {
+  __shared__ int count;
+  if (threadIdx.x == 0)
+    count = 0;
+  cg::this_thread_block().sync();
+  if (x[threadIdx.x] > 0)
+    atomicAdd(&count, 1);
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = count; // expect: barrier (unsafe): may read 'count'
+  // FIXED: atomicAdd(&count, 1);
+  // FIXED-NEXT: __syncthreads();
+}
+
+template <class T> __global__ void refilled_tile(const T *a, T *out, int n) {
+  __shared__ T tile[16][16];
+  float sum = 0;
+  for (int k = 0; k < n; k += 16) {
+    tile[threadIdx.y][threadIdx.x] = a[threadIdx.y * n + k + threadIdx.x]; // expect: barrier (unsafe): may write 'tile'
+    __syncthreads();
+#pragma unroll
+    for (int j = 0; j < 16; ++j)
+      sum += float(tile[j][threadIdx.x]);
+    // FIXED: sum += float(tile[j][threadIdx.x]);
+    // FIXED-NEXT: __syncthreads();
+  }
+  out[threadIdx.y * 16 + threadIdx.x] = sum;
+}
+template __global__ void refilled_tile(const __half *, __half *, int);
+
+__global__ void tree(const float *x, float *out) {
+  extern __shared__ float part[];
+  part[threadIdx.x] = x[threadIdx.x];
+  __syncthreads();
+  for (int half = blockDim.x / 2; half; half /= 2) {
+    if (threadIdx.x < half)
+      part[threadIdx.x] += part[threadIdx.x + half]; // expect: barrier (no fix)
+  }
+  if (threadIdx.x == 0)
+    *out = part[0];
+}
+
+__global__ void clears_for_the_grid(const float *x, float *sum) {
+  if (blockIdx.x == 0 && threadIdx.x == 0)
+    *sum = 0;
+  __syncthreads();
+  atomicAdd(sum, x[blockIdx.x * blockDim.x + threadIdx.x]); // expect: barrier (no fix): no barrier of a block orders two blocks
+}
+
+__global__ void one_block(const float *x, float *sum) {
+  if (blockIdx.x == 0 && threadIdx.x == 0)
+    *sum = 0;
+  __syncthreads();
+  atomicAdd(sum, x[threadIdx.x]);
+}
+void run(const float *x, float *sum) { one_block<<<1, 256>>>(x, sum); }
+
+__global__ void cooperative(const float *x, float *sum) {
+  if (blockIdx.x == 0 && threadIdx.x == 0)
+    *sum = 0;
+  cg::this_grid().sync();
+  atomicAdd(sum, x[blockIdx.x * blockDim.x + threadIdx.x]);
+}
+
+using Flag = cuda::atomic_ref<int, cuda::thread_scope_device>;
+__global__ void __launch_bounds__(128) leader_runs_ahead(float *mail, int *ready, float *out) {
+  if (blockIdx.x == 0) {
+    mail[threadIdx.x] = 1;
+    if (threadIdx.x == 0)
+      Flag(*ready).store(1, cuda::memory_order_release); // expect: barrier (unsafe): before thread 32 of block 0 writes 'mail'
+    // FIXED: mail[threadIdx.x] = 1;
+    // FIXED-NEXT: __syncthreads();
+  } else {
+    if (threadIdx.x == 0)
+      while (!Flag(*ready).load(cuda::memory_order_acquire)) {}
+    out[threadIdx.x] = mail[threadIdx.x]; // expect: barrier (unsafe): still waits on 'ready'
+    // FIXED: while (!Flag(*ready).load(cuda::memory_order_acquire)) {}
+    // FIXED-NEXT: __syncthreads();
+  }
+}
+
+__global__ void within_warps(const float *x, float *out) {
+  __shared__ float lanes[8][32];
+  const int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+  lanes[warp][lane] = x[threadIdx.x];
+  __syncwarp();
+  out[threadIdx.x] = lanes[warp][lane ^ 1];
+}
+
+__global__ void double_buffer(const float *x, float *out, int n) {
+  __shared__ float stage[2][128];
+  float sum = 0;
+  stage[0][threadIdx.x] = x[threadIdx.x];
+  for (int k = 0; k < n; ++k) {
+    __syncthreads();
+    if (k + 1 < n)
+      stage[(k + 1) & 1][threadIdx.x] = x[(k + 1) * 128 + threadIdx.x];
+    sum += stage[k & 1][threadIdx.x ^ 1];
+  }
+  out[threadIdx.x] = sum;
+}
+
+__global__ void same_value(const int *x, int *out, int mode) {
+  __shared__ int found, width;
+  width = mode * 2;
+  found = 0;
+  __syncthreads();
+  if (x[threadIdx.x] == width)
+    found = 1;
+  __syncthreads();
+  out[threadIdx.x] = found;
+}
+
+__global__ void either_arm(int *out, int mode) {
+  __shared__ int cells[64];
+  if (mode == 1)
+    cells[threadIdx.x] = 1;
+  if (mode == 2)
+    out[threadIdx.x] = cells[threadIdx.x ^ 1];
+}

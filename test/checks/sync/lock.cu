@@ -1,0 +1,68 @@
+// RUN: %python %S/../check.py %s %t
+#include <cassert>
+#include <cuda/atomic>
+
+__device__ void release(int *lock) {
+  __threadfence();
+  atomicExch(lock, 0);
+}
+
+__global__ void keeps(int *lock, int *used, int capacity) {
+  while (atomicCAS(lock, 0, 1) != 0) {} // expect: lock (unsafe): still held
+  __threadfence();
+  if (*used == capacity)
+    return; // note: this path keeps the lock
+  // FIXED: { release(lock); return; }
+  *used += blockIdx.x;
+  release(lock);
+}
+
+__global__ void stale(cuda::atomic<int> *lock, int *sum) {
+  int expected = 0;
+  while (!lock->compare_exchange_weak(expected, 1)) {} // expect: lock: expects the value of a held lock
+  // FIXED: { expected = 0; }
+  *sum += blockIdx.x;
+  lock->store(0);
+}
+
+__global__ void unguarded(int *lock, int *sum) {
+  if (blockIdx.x == 0) {
+    *sum = 0; // expect: lock (no fix): without the lock 'lock'
+    return;
+  }
+  while (atomicExch(lock, 1)) {}
+  __threadfence();
+  *sum += 1;
+  release(lock);
+}
+
+__global__ void every_path(int *lock, int *used, int capacity, bool wanted) {
+  if (wanted)
+    while (atomicCAS(lock, 0, 1) != 0) {}
+  __threadfence();
+  assert(*used >= 0);
+  if (wanted && *used == capacity) {
+    release(lock);
+    return;
+  }
+  if (wanted) {
+    *used += blockIdx.x;
+    release(lock);
+  }
+}
+
+__global__ void tries(int *lock, int *sum) {
+  for (bool done = false; !done;) {
+    if (atomicCAS(lock, 0, 1) == 0) {
+      __threadfence();
+      *sum += threadIdx.x;
+      release(lock);
+      done = true;
+    }
+  }
+}
+
+__global__ void claims(int *owner, int *count) {
+  if (atomicCAS(owner, -1, threadIdx.x) == -1)
+    *count += 1;
+}

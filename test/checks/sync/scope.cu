@@ -1,0 +1,61 @@
+// RUN: %python %S/../check.py %s %t
+#include <cuda/atomic>
+
+__global__ void builtin(unsigned *bins, const unsigned char *in) {
+  atomicAdd_block(&bins[in[blockIdx.x * blockDim.x + threadIdx.x]], 1u); // expect: scope: leaves out thread 0 of block 1
+  // FIXED: atomicAdd(&bins[in[
+}
+
+__global__ void reference(int *peak) {
+  cuda::atomic_ref<int, cuda::thread_scope_block> cell(*peak);
+  // FIXED: cuda::atomic_ref<int, cuda::thread_scope_device> cell(*peak);
+  cell.fetch_max(blockIdx.x); // expect: scope (unsafe)
+}
+
+__global__ void ptx(int *sum) {
+  asm volatile("red.relaxed.cta.add.s32 [%0], %1;" ::"l"(sum), "r"(blockIdx.x)); // expect: scope
+  // FIXED: "red.relaxed.gpu.add.s32 [%0], %1;"
+}
+
+__global__ void chain(int *prefix, int *ready) {
+  int before = 0;
+  if (blockIdx.x) {
+    while (!atomicAdd(&ready[blockIdx.x - 1], 0)) {}
+    __threadfence_block(); // expect: scope: this acquire has block scope
+    // FIXED: {{^ *}}__threadfence();
+    before = prefix[blockIdx.x - 1];
+  }
+  prefix[blockIdx.x] = before + 1;
+  __threadfence_block(); // expect: scope: this release has block scope
+  // FIXED: {{^ *}}__threadfence();
+  atomicExch(&ready[blockIdx.x], 1);
+}
+
+__global__ void to_host(int *done) {
+  atomicExch(done, 1); // expect: scope: the host waits
+  // FIXED: atomicExch_system(done, 1);
+}
+void poll(int *mapped) {
+  to_host<<<1, 1>>>(mapped);
+  while (*(volatile int *)mapped == 0) {} // note: the host waits here
+}
+
+__global__ void to_peer(float *remote, int *flag) {
+  *remote = 1;
+  __threadfence_system();
+  atomicAdd(flag, 1); // expect: scope: after a system fence
+  // FIXED: atomicAdd_system(flag, 1);
+}
+
+__global__ void own_slice(unsigned *bins, const unsigned char *in, const int *row) {
+  atomicAdd_block(&bins[blockIdx.x * 256 + in[threadIdx.x]], 1u);
+}
+
+__global__ void own_row(unsigned *bins, const int *row) { atomicAdd_block(&bins[row[blockIdx.x]], 1u); }
+
+__global__ void counts_then_tells(float *remote, unsigned *done, volatile int *flag) {
+  remote[blockIdx.x] = 1;
+  __threadfence_system();
+  if (atomicAdd(done, 1u) == gridDim.x - 1)
+    *flag = 1;
+}

@@ -1,0 +1,43 @@
+// RUN: %python %S/../check.py %s %t
+
+__global__ void plain(const int *flags, int *out) {
+  while (flags[1] == 0) {} // expect: spin-wait: may do a plain load just once
+  // FIXED: while (*static_cast<const volatile int *>(&flags[1]) == 0) {}
+  int seen;
+  do {
+    __nanosleep(10);
+    seen = __ldg(flags); // expect: spin-wait
+    // FIXED: seen = *static_cast<const volatile int *>(flags);
+  } while (seen < 2);
+  *out = seen;
+}
+
+__global__ void polls(const int *flags, int *out) {
+  while (*(const volatile int *)flags == 0) {}
+  for (int tries = 0; tries < 100 && flags[1] == 0; ++tries) {}
+  int seen;
+  do
+    asm volatile("ld.global.b32 %0, [%1];" : "=r"(seen) : "l"(flags + 2));
+  while (!seen);
+  int at = 0;
+  while (flags[at] != at)
+    at = flags[at];
+  *out = at;
+}
+
+template <int> __global__ void meets(unsigned *arrived) {
+  if (threadIdx.x == 0) {
+    atomicAdd(arrived, 1u);
+    while (atomicAdd(arrived, 0u) < gridDim.x) {} // expect: spin-wait (no fix): no GPU holds that many
+  }
+}
+__global__ void fits(unsigned *arrived) {
+  if (threadIdx.x == 0) {
+    atomicAdd(arrived, 1u);
+    while (atomicAdd(arrived, 0u) < gridDim.x) {}
+  }
+}
+void run(unsigned *arrived) {
+  meets<0><<<dim3(100, 100), 1024>>>(arrived); // note: in this launch
+  fits<<<100, 1024>>>(arrived);
+}

@@ -1,0 +1,38 @@
+// RUN: %python %S/../check.py %s %t --strict
+// What the memory model does not promise. test_races.py sees it quiet by default.
+
+__global__ void barrier_for_acquire(float *partial, unsigned *done, float *out) {
+  __shared__ bool last;
+  if (threadIdx.x == 0) {
+    partial[blockIdx.x] = 1;
+    __threadfence();
+    last = atomicAdd(done, 1u) == gridDim.x - 1; // expect: fence: (strict)
+    // FIXED: last = atomicAdd(done, 1u) == gridDim.x - 1;
+    // FIXED-NEXT: __threadfence();
+  }
+  __syncthreads();
+  if (last)
+    out[threadIdx.x] = partial[threadIdx.x];
+}
+
+__global__ void in_step(float *out) {
+  __shared__ volatile float lanes[64];
+  lanes[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < 32)
+    lanes[threadIdx.x] += lanes[threadIdx.x + 1]; // expect: barrier (no fix): (strict)
+}
+
+__global__ void loaded_index(int *bins, const int *in) {
+  bins[in[threadIdx.x]] += 1; // expect: lost-update (unsafe): if their loaded indices agree
+}
+
+__global__ void filters(int *peak) {
+  if (*peak < threadIdx.x) // expect: lost-update (no fix): tests 'peak' with a plain read
+    atomicMax(peak, int(threadIdx.x));
+}
+
+__global__ void in_order(volatile int *turn) {
+  while (*turn != blockIdx.x) {} // expect: spin-wait (no fix): blocks need not start in order
+  *turn = blockIdx.x + 1;
+}
