@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shutil
 import sys
 
 import pytest
@@ -52,7 +53,8 @@ def test_every_option_shown_exists():
 
 def test_readme_session(tmp_path):
     sample.copy(tmp_path)
-    [session] = manual.blocks(toolchain.ROOT / "README.md", "console")
+    shutil.copy(toolchain.ROOT / "tools/demo/total.cu", tmp_path)
+    session = "".join(manual.blocks(toolchain.ROOT / "README.md", "console"))
     steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE)
     assert steps
     path = [toolchain.COMMAND.parent, toolchain.nvcc().parent, os.environ["PATH"]]

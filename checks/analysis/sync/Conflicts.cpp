@@ -64,6 +64,27 @@ private:
 // How far a read and its use may be apart, in a thread's actions.
 constexpr size_t Nearby = 32;
 
+/// Whether the guard of \p Node asks for "a[i] < k && k <= b[i]", which in
+/// sorted data holds for one thread.
+static bool isBracketed(const Program &Code, unsigned Node) {
+  llvm::SmallDenseMap<unsigned, unsigned> Sides;
+  return Code.mentions(Code.operands(Node).Guard, [&](unsigned Index) {
+    const Program::Step &Test = Code[Index];
+    if (!BinaryOperator::isRelationalOp(Test.Op))
+      return false;
+    const bool IsLeft = Code[Test.Inputs[0]].Diverges;
+    const unsigned Own = Code.peel(Test.Inputs[!IsLeft]),
+                   Common = Code.peel(Test.Inputs[IsLeft]);
+    const bool IsData = Code.mentions(Own, [&](unsigned Each) {
+      return Code[Each].What == Term::Load || Code[Each].What == Term::Opaque ||
+             Code[Each].What == Term::Exchange;
+    });
+    return IsData && !Code[Common].Diverges &&
+           Code[Common].What != Term::Literal &&
+           Sides.try_emplace(Common, Own).first->second != Own;
+  });
+}
+
 void Conflicts::recall() {
   for (const Trace &Each : Run.Traces) {
     llvm::DenseMap<Symbol, Past> ByCell;
@@ -97,7 +118,7 @@ Conflicts::Reliance Conflicts::reliance(const Action &Write) {
   const unsigned Old = Code.operands(Read->Node).Result;
   if (IsNew && Code.peel(Uses.Operand) != Old && Code.uses(Uses.Operand, Old))
     Entry->second = Reliance::Value;
-  else if (IsNew && Code.uses(Uses.Guard, Old))
+  else if (IsNew && Read->Node < Write.Node && Code.uses(Uses.Guard, Old))
     Entry->second = Reliance::Guard;
   return Entry->second;
 }
@@ -208,7 +229,8 @@ std::optional<Verdict> Conflicts::judgeUpdates(const Action &A, const Action &B,
   // Two steps of an algorithm in shared memory lack a barrier, not an atomic.
   if (A.isInShared() && A.At != B.At && A.Node != B.Node)
     return std::nullopt;
-  return Verdict{Hazard::PlainUpdate, How != Overlap::Exact,
+  return Verdict{Hazard::PlainUpdate,
+                 How != Overlap::Exact || isBracketed(Code, A.Node),
                  First == Reliance::None};
 }
 
@@ -273,20 +295,28 @@ std::optional<Verdict> Conflicts::judgeRead(const Action &Read,
     return std::nullopt;
   // In global memory, only one thread's broadcast to its block is sure.
   if (!Read.isInShared() &&
-      (!IsFlag || !isBlocksOwn(Read, Write, How) || Run.isCollective(Write)))
+      (!IsFlag || !isBlocksOwn(Read, Write, How) ||
+       Run.inOneWarp(Read, Write) || Run.isCollective(Write)))
     return Verdict{Hazard::Unordered, true};
-  const Action &Direct =
-      Read.Address.Parts[Quantity::ThreadData] ? Write : Read;
+  // A loaded index is sure to reach a cell only in a table that both threads
+  // use.
+  const bool IsLookup = Read.Address.Parts[Quantity::ThreadData];
+  const Action &Direct = IsLookup ? Write : Read,
+               &Indexed = IsLookup ? Read : Write;
+  const Action *Same = Run.counterpart(Indexed, Direct.Who);
   const bool IsSure =
       How == Overlap::Exact || (!Direct.Address.Parts[Quantity::ThreadData] &&
-                                !(Direct.GuardOrigins & FromData));
+                                !(Direct.GuardOrigins & FromData) && Same &&
+                                Same->Address.Offset == Indexed.Address.Offset);
+  // A warp's lanes do a read and the next write in step, unless they branch.
+  const bool IsInStep = Run.inOneWarp(Read, Write) && Read.At < Write.At;
   // A thread that misses such a flag only does needless work.
   const bool Filters = Write.Operand.isExact() && !Write.Operand.Origins &&
                        Run.isCollective(Write) &&
                        Code.uses(Code.operands(Write.Node).Guard,
                                  Code.operands(Read.Node).Result);
   return Verdict{Hazard::Unordered,
-                 !IsSure || Filters ||
+                 !IsSure || Filters || IsInStep ||
                      (IsVolatile && (IsFlag || Run.inOneWarp(Read, Write)))};
 }
 

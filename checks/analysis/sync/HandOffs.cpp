@@ -134,9 +134,15 @@ static std::optional<Scope> meeting(const Side &From, const Side &To) {
   }
   if (Write.isInShared() || From.Flag->isInShared())
     return std::nullopt;
-  if (IsExact || ((isIndirect(Write, Use) ||
-                   Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
-                  !To.In->isOwnCell(Use)))
+  // Cells that data picks are taken to meet, unless a thread by itself polls a
+  // fixed volatile cell, as it does for room in a buffer.
+  const bool IsPicked =
+      isIndirect(Write, Use) &&
+      (isIndirect(*From.Flag, *To.Flag) || Run.Role.takesLock(To.Flag->Node) ||
+       Use.Phase > To.Flag->At || Run.event(*To.Flag).What == Event::Atomic);
+  if (IsExact ||
+      ((IsPicked || Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
+       !To.In->isOwnCell(Use)))
     return Scope::Device;
   return std::nullopt;
 }

@@ -80,6 +80,10 @@ static void findKept(Findings &Out, const Section &Held) {
   if (!Frees || IsFreedBeyond || !Run.Logic.canHold(Keeps))
     return;
   Hazard H(Hazard::LockKept);
+  // A claim that is tried once may be given back only when it is of no use.
+  H.IsStrict = Run.Role.wait(Takes.Node) != Wait::Spin &&
+               !releases(Run.event(*Frees).Ordering) &&
+               Run.event(Frees[-1]).What != Event::Fence;
   H.First = partyOf(Run, Takes);
   H.Signal = partyOf(Run, *Frees);
   Out.add(symbol(H.What, Takes.Node), std::move(H));

@@ -33,7 +33,8 @@ void Roles::watch(unsigned Node, const Event &E) {
     const bool IsZero =
         Code[Uses.Operand].What != Term::Loop && E.Core->Operand.Bits.isZero();
     Own.OnlyReads =
-        Op == Operation::Load || (IsZero && (Counts || Op == Operation::Or)) ||
+        Op == Operation::Load ||
+        (IsZero && (Counts || Op == Operation::Or || Op == Operation::Xor)) ||
         (Op == Operation::CompareSwap && E.Expected && E.Expected == E.Operand);
     Own.IsTicket =
         (Counts && !IsZero) || Op == Operation::Inc || Op == Operation::Dec;
@@ -162,7 +163,7 @@ void Roles::findWaits() {
 
 /// A lock is taken by replacing a constant, and freed by storing that again.
 void Roles::findLocks() {
-  llvm::DenseMap<std::pair<Symbol, int64_t>, unsigned> LastStore;
+  llvm::DenseMap<std::pair<Symbol, int64_t>, SmallVector<unsigned, 2>> Stores;
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     if (updates(Node) && !isTicket(Node) && group(Node).Root)
       if (const auto Stored =
@@ -170,7 +171,7 @@ void Roles::findLocks() {
                       (E.performs(Operation::Store) && !E.Operand)
                   ? 0
                   : Code.firstValue(Code.operands(Node).Operand))
-        LastStore[{group(Node).id(), *Stored}] = Node;
+        Stores[{group(Node).id(), *Stored}].push_back(Node);
   });
   for (const unsigned Node : Watched) {
     NodeFacts &Own = Facts[Node];
@@ -183,9 +184,14 @@ void Roles::findLocks() {
       Free = 0;
     if (!Free || Retried.test(Own.Id) || Code.firstValue(Uses.Operand) == Free)
       continue;
-    const unsigned Release = LastStore.lookup({Own.Cells.id(), *Free});
-    if (Release <= Node ||
-        (Own.Waits != Wait::Spin && !controls(Node, Release)))
+    constexpr size_t MaxTried = 8;
+    const ArrayRef<unsigned> All = Stores[{Own.Cells.id(), *Free}];
+    const auto Frees = [&](unsigned Store) {
+      return Own.Waits == Wait::Spin || controls(Node, Store);
+    };
+    if (llvm::none_of(All.drop_front(llvm::upper_bound(All, Node) - All.begin())
+                          .take_front(MaxTried),
+                      Frees))
       continue;
     Own.Free = Free;
     if (Own.Waits == Wait::None)

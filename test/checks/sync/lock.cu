@@ -62,6 +62,11 @@ __global__ void tries(int *lock, int *sum) {
   }
 }
 
+__global__ void gives_back(int *rows, int *columns, const int *at) {
+  if (!atomicExch(&rows[at[threadIdx.x]], 1) && atomicExch(&columns[at[threadIdx.x + 32]], 1))
+    rows[at[threadIdx.x]] = 0;
+}
+
 __global__ void claims(int *owner, int *count) {
   if (atomicCAS(owner, -1, threadIdx.x) == -1)
     *count += 1;

@@ -52,6 +52,11 @@ __global__ void own_cells(float *y, const float *x, int *seen, int rows, int col
 
 __global__ void loaded_index(int *bins, const int *in) { bins[in[threadIdx.x]] += 1; }
 
+__global__ void in_sorted_data(const int *prefix, int *digits, int k) {
+  if (prefix[threadIdx.x] < k && prefix[threadIdx.x + 1] >= k)
+    *digits |= threadIdx.x;
+}
+
 __global__ void elected(int *claim, int *count) {
   if (atomicExch(claim, 1) == 0)
     *count += threadIdx.x;
