@@ -282,6 +282,8 @@ static std::optional<PtxInstruction> readStatement(const Statement &S,
   }
 
   readQualifiers(Qualifiers, I);
+  if (!I.HasScope && I.has("multimem"))
+    I.Visibility = Scope::System;
   if (I.Code == Opcode::Fence && !I.Semantics)
     I.Semantics = I.has("membar") ? Order::SeqCst : Order::AcqRel;
   if (I.has("proxy"))

@@ -274,7 +274,8 @@ std::optional<Verdict> Conflicts::judgeWrites(const Action &A, const Action &B,
   // Values that are computed in different ways may still be the same.
   const bool MayAgree = (A.Operand.Origins | B.Operand.Origins) &
                         (FromUnknown | FromData | FromReduction);
-  const bool MayBeSole = (A.GuardOrigins & B.GuardOrigins) & FromData;
+  const bool MayBeSole = (A.GuardOrigins & B.GuardOrigins & FromData) ||
+                         (A.Node == B.Node && A.When != B.When);
   const bool IsVolatile = Run.event(A).IsVolatile || Run.event(B).IsVolatile;
   return Verdict{Hazard::Unordered, MayBeSole ||
                                         (A.Node == B.Node && MayAgree) ||

@@ -18,7 +18,8 @@ struct Expectation {
               const Launch &Shape);
 
   std::bitset<CoordinateCount> Reads;
-  bool HasWarps = false, SinglesOutLast = false;
+  bool HasWarps = false, HasBarrier = false;
+  bool SinglesOutLast = false, Halves = false;
   /// A block has at least so many threads, if it has all that the code names.
   int64_t Size = 0;
   /// The numbers that threadIdx.x is compared with.
@@ -37,6 +38,9 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
   for (const Program::Step &Each : Code.steps()) {
     if (Each.What == Term::Builtin)
       Reads.set(Each.Number == LaneIndex ? 0 : Each.Number);
+    Halves |= (Each.Op == BO_Div || Each.Op == BO_Shr) &&
+              Is(BlockSize)(Code.peel(Each.Inputs[0])) &&
+              Code.firstValue(Each.Inputs[1]) == 1 + (Each.Op == BO_Div);
     // Such as "threadIdx.x + 1 == 1024".
     if (const Program::Step &Sum = Code[Code.peel(Each.Inputs[0])];
         Each.Op == BO_EQ && Sum.Op == BO_Add &&
@@ -68,9 +72,9 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
         (Shape.Where && E.Spaces == Global &&
          (E.performs(Operation::Add) || E.performs(Operation::Inc)) &&
          E.Type.isInteger());
-    HasWarps |= Reads[BlockSize] && E.What == Event::Barrier &&
-                E.Visibility == Scope::Block;
+    HasBarrier |= E.What == Event::Barrier && E.Visibility == Scope::Block;
   });
+  HasWarps |= Reads[BlockSize] && HasBarrier;
 }
 
 Crowd::Crowd(const EventGraph &Graph, const Program &Code,
@@ -112,6 +116,11 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
     All.insert(1);
   if (Known ? Known > WarpSize : Wants.HasWarps)
     All.insert(WarpSize);
+
+  // The partner of the first thread, in the first step of a tree.
+  if ((Known || Wants.Halves) && BlockExtent[0] > 2 * WarpSize &&
+      Wants.HasBarrier)
+    All.insert(BlockExtent[0] / 2);
 
   const auto Add = [&](std::array<int64_t, 3> Index, unsigned Block) {
     SampleThread &New = Threads.emplace_back();

@@ -112,6 +112,23 @@ static bool wakes(const Side &From, const Side &To) {
   return Logic.canHold({Awaited.Succeeds, truthOf(Stored, Logic)});
 }
 
+/// Whether two accesses whose addresses are not known to be equal look like
+/// the two ends of one payload.
+static bool areAlike(const Side &From, const Side &To) {
+  const Event &Awaited = To.run().event(*To.Flag);
+  const Wait How = To.run().Role.wait(To.Flag->Node);
+  const bool IsWhole = From.cells().Field != To.cells().Field;
+  // A relaxed test of a flag is as often a hint, with no payload at all.
+  return (!IsWhole || From.event().Size != To.event().Size) &&
+         (From.event().What != Event::Atomic || How == Wait::LastArrival ||
+          (!IsWhole && To.Payload->Phase > To.Flag->At)) &&
+         (How != Wait::Test || To.run().Role.takesLock(To.Flag->Node) ||
+          acquires(Awaited.Ordering) ||
+          releases(From.run().event(*From.Flag).Ordering) || From.In != To.In ||
+          From.In->release(*From.Payload, *From.Flag).By ||
+          To.In->acquire(*To.Flag, *To.Payload).By);
+}
+
 /// The scope that holds both threads, if they meet in one cell.
 static std::optional<Scope> meeting(const Side &From, const Side &To) {
   if (!From.cells().overlaps(To.cells()))
@@ -121,7 +138,9 @@ static std::optional<Scope> meeting(const Side &From, const Side &To) {
   if (From.In != To.In || (From.cells().IsFromTable &&
                            Run.Role.group(From.Flag->Node).IsFromTable &&
                            Write.Address.Parts != Use.Address.Parts))
-    return Write.isInShared() ? std::nullopt : std::optional(Scope::Device);
+    return Write.isInShared() || !areAlike(From, To)
+               ? std::nullopt
+               : std::optional(Scope::Device);
   if (Write.Who == Use.Who || From.Flag->Who == To.Flag->Who ||
       Write.Epoch != Use.Epoch)
     return std::nullopt;
@@ -142,7 +161,7 @@ static std::optional<Scope> meeting(const Side &From, const Side &To) {
        Use.Phase > To.Flag->At || Run.event(*To.Flag).What == Event::Atomic);
   if (IsExact ||
       ((IsPicked || Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
-       !To.In->isOwnCell(Use)))
+       !To.In->isOwnCell(Use) && areAlike(From, To)))
     return Scope::Device;
   return std::nullopt;
 }

@@ -105,7 +105,11 @@ void Interpreter::carry(unsigned Index, unsigned Which, Time Now) {
 void Interpreter::blur(unsigned Index, const Quantity &Exit, Time Now) {
   for (const unsigned Each : Run.Code.loops()[Index].Carried) {
     const Quantity Last = Value(Each);
-    Value.set(Each, offsetBy(Last, Quantity::derived(Now, {Last, Exit}), 1));
+    Quantity Rest = Quantity::derived(Now, {Last, Exit});
+    // Such a number may still tell each thread from all others.
+    if (Last.isExact() && Last.comesFrom(FromThread))
+      Rest.Origins |= FromUnknown;
+    Value.set(Each, offsetBy(Last, Rest, 1));
   }
   Value.renew(Index, Now);
 }

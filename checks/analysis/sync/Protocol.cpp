@@ -65,7 +65,7 @@ bool Protocol::isSignal(const Action &A) const {
 
 bool Protocol::isPayload(const Action &A) const {
   return Run.event(A).isAccess() && Run.Role.group(A.Node).Root &&
-         !isFlag(A.Node);
+         !isFlag(A.Node) && !Run.Role.isInSpin(A.Node);
 }
 
 void Protocol::addSignal(const Action &Signal) {

@@ -193,8 +193,9 @@ static std::optional<Quantity> calculateInteger(BinaryOperatorKind Op,
       return Quantity::exact(*Number, Origins);
     return std::nullopt;
   }
-  // An extent that divides an index is taken to be at least two.
-  if ((Op == BO_Div || Op == BO_Rem) && bits(L.Offset) <= 1 && !R.hasData())
+  // An extent that divides a thread's index is taken to be at least two.
+  if ((Op == BO_Div || Op == BO_Rem) && bits(L.Offset) <= 1 &&
+      L.comesFrom(FromThread) && !R.hasData())
     return Quantity::exact(Op == BO_Rem ? L.Offset : 0, Origins);
   return std::nullopt;
 }

@@ -112,6 +112,24 @@ void Roles::findSpin(unsigned Node) {
   }
 }
 
+/// Adds the reads of which step \p Index is the result, give or take a number.
+void Roles::addCounts(unsigned Index, Reads &Counts, unsigned Depth) const {
+  constexpr unsigned MaxDepth = 8;
+  const Program::Step &Each = Code[Index];
+  if (Depth == MaxDepth || Sources[Index].empty())
+    return;
+  if (Each.What == Term::Fetch || Each.What == Term::Load)
+    Counts |= Sources[Index];
+  else if (llvm::is_contained(
+               {Term::Cast, Term::Select, Term::Exchange, Term::Loop},
+               Each.What) ||
+           llvm::is_contained({BO_Add, BO_Sub, BO_Rem, BO_And, BO_Shr},
+                              Each.Op))
+    for (const unsigned Input :
+         llvm::drop_begin(Each.Inputs, Each.What == Term::Select))
+      addCounts(Input, Counts, Depth + 1);
+}
+
 void Roles::findWaits() {
   Reads Controlling, Matched, Compared;
   Graph.forEachEvent([&](unsigned Node, const Event &) {
@@ -129,7 +147,10 @@ void Roles::findWaits() {
     if (Each.What != Term::Binary || !BinaryOperator::isComparisonOp(Each.Op) ||
         Sources[Index].empty())
       continue;
-    Compared |= Sources[Index];
+    Reads Counts;
+    addCounts(Each.Inputs[0], Counts);
+    addCounts(Each.Inputs[1], Counts);
+    Compared |= Counts;
     // The first ticket, or a bound on all, says nothing about other threads.
     const auto IsZero = [&](unsigned Side) {
       return Code.firstValue(Each.Inputs[Side]) == 0 &&
@@ -137,7 +158,7 @@ void Roles::findWaits() {
                                  Code[Code.peel(Each.Inputs[!Side])].Op);
     };
     if (BinaryOperator::isEqualityOp(Each.Op) && !IsZero(0) && !IsZero(1))
-      Matched |= Sources[Index];
+      Matched |= Counts;
   }
 
   for (const unsigned Node : Watched) {
@@ -206,6 +227,9 @@ void Roles::findLocks() {
   for (const unsigned Node : Watched)
     if (Locked.contains(group(Node).id()))
       Locks.set(Facts[Node].Id);
+    else if (const unsigned Loop = spinLoop(Node);
+             Loop != EventGraph::None && !Code.loops()[Loop].HasBarrier)
+      Polling.insert(Loop + 1);
 }
 
 void Roles::spreadSpins() {

@@ -29,6 +29,10 @@ public:
   Wait wait(unsigned Node) const { return Facts[Node].Waits; }
   /// The loop of a Spin; None for a library's own wait.
   unsigned spinLoop(unsigned Node) const { return Facts[Node].SpinLoop; }
+  /// Whether \p Node is part of a spin, such as its test for an abort.
+  bool isInSpin(unsigned Node) const {
+    return Polling.contains(Graph.nodes()[Node].Loop + 1);
+  }
   /// Whether it adds to a counter, so that each thread gets another result.
   bool isTicket(unsigned Node) const { return Facts[Node].IsTicket; }
   /// Whether it is an atomic that leaves its cell as it is.
@@ -89,6 +93,7 @@ private:
 
   void watch(unsigned Node, const Event &E);
   void traceSources();
+  void addCounts(unsigned Index, Reads &Counts, unsigned Depth = 0) const;
   bool isRetried(unsigned Node) const;
   void findSpin(unsigned Node);
   void findWaits();
@@ -103,6 +108,8 @@ private:
   std::vector<Reads> Sources;
   Reads Used, Retried, Locks;
   llvm::DenseSet<Symbol> Flags;
+  /// One more than the index of each loop that does nothing but wait.
+  llvm::DenseSet<unsigned> Polling;
 };
 
 } // namespace tl_atomic

@@ -56,6 +56,17 @@ __global__ void tree(const float *x, float *out) {
     *out = part[0];
 }
 
+__global__ void tree_too_early(const float *x, float *out) {
+  extern __shared__ float part[];
+  part[threadIdx.x] = x[threadIdx.x];
+  for (int half = blockDim.x / 2; half; half /= 2) {
+    if (threadIdx.x < half)
+      part[threadIdx.x] += part[threadIdx.x + half]; // expect: barrier (unsafe): before thread 128 of block 0
+    __syncthreads();
+  }
+  *out = part[0];
+}
+
 __global__ void clears_for_the_grid(const float *x, float *sum) {
   if (blockIdx.x == 0 && threadIdx.x == 0)
     *sum = 0;
@@ -125,6 +136,14 @@ __global__ void same_value(const int *x, int *out, int mode) {
     found = 1;
   __syncthreads();
   out[threadIdx.x] = found;
+}
+
+__global__ void nth_bit(int *out, unsigned mask) {
+  __shared__ int channel;
+  if (mask >> threadIdx.x & 1 && __popc(mask & ((1u << threadIdx.x) - 1)) == blockIdx.x)
+    channel = threadIdx.x;
+  __syncthreads();
+  out[threadIdx.x] = channel;
 }
 
 __global__ void either_arm(int *out, int mode) {

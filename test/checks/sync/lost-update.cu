@@ -50,6 +50,8 @@ __global__ void own_cells(float *y, const float *x, int *seen, int rows, int col
     seen[1] = 1;
 }
 
+__global__ void groups_of_any_size(int *rows, int blocks_a_row) { rows[blockIdx.x / blocks_a_row] += 1; }
+
 __global__ void loaded_index(int *bins, const int *in) { bins[in[threadIdx.x]] += 1; }
 
 __global__ void in_sorted_data(const int *prefix, int *digits, int k) {

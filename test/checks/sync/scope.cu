@@ -1,4 +1,4 @@
-// RUN: %python %S/../check.py %s %t
+// RUN: %python %S/../check.py %s %t --arch=sm_90
 #include <cuda/atomic>
 
 __global__ void builtin(unsigned *bins, const unsigned char *in) {
@@ -45,6 +45,14 @@ __global__ void to_peer(float *remote, int *flag) {
   __threadfence_system();
   atomicAdd(flag, 1); // expect: scope: after a system fence
   // FIXED: atomicAdd_system(flag, 1);
+}
+
+__global__ void to_all_peers(float *remote, unsigned *flag) {
+  *remote = 1;
+  __threadfence_system();
+#if __CUDA_ARCH__ >= 900
+  asm volatile("multimem.red.add.u32 [%0], 1;" ::"l"(flag));
+#endif
 }
 
 __global__ void own_slice(unsigned *bins, const unsigned char *in, const int *row) {

@@ -29,22 +29,19 @@ __global__ void scope(ARGUMENTS) {
   }
 }
 
+// The same with no acquire at all.
 __global__ void fence(ARGUMENTS) {
-  __shared__ bool last;
-  const int tile = blockIdx.x / 4;
-  for (int j = threadIdx.x; j < 2048; j += 256)
-    data[blockIdx.x * 2048 + j] = run + j;
-  __syncthreads();
-  if (threadIdx.x == 0) {
-    last = atomicAdd(&flags[tile], 1) == 3;
+  const int pair = blockIdx.x / 2 * 64;
+  if (blockIdx.x % 2 == 0) {
+    __nanosleep(20000);
+    data[pair] = run;
     __threadfence();
+    atomicExch(&flags[pair], 1);
+  } else if (data[pair + 1] == 0) {
+    while (atomicAdd(&flags[pair], 0) == 0) {}
+    if (data[pair] != run)
+      atomicAdd(bad, 1);
   }
-  __syncthreads();
-  int wrong = 0;
-  for (int j = 8191 - threadIdx.x; last && j >= 0; j -= 256)
-    wrong += data[tile * 8192 + j] != run + j % 2048;
-  if (wrong)
-    atomicAdd(bad, 1);
 }
 
 __global__ void barrier(ARGUMENTS) {
@@ -120,7 +117,7 @@ int read(const int *cell) {
 int main(int, char **argv) {
   const std::string name = argv[1];
   int *data, *flags, *bad;
-  if (cudaMalloc(&data, 16 << 20) || cudaMalloc(&flags, 1 << 16) || cudaMalloc(&bad, 4) || cudaMemset(bad, 0, 4))
+  if (cudaMalloc(&data, 1 << 16) || cudaMalloc(&flags, 1 << 16) || cudaMalloc(&bad, 4) || cudaMemset(bad, 0, 4))
     return 1;
   bool wrong = false;
   for (int run = 1; run <= 2000 && !wrong; ++run) {
@@ -135,7 +132,7 @@ int main(int, char **argv) {
   }
     const int *const none = nullptr;
     CASE(scope, 64, 1, none)
-    CASE(fence, 2048, 256, none)
+    CASE(fence, 64, 1, none)
     CASE(barrier, 528, 256, none)
     CASE(lost_update, 16, 256, flags)
     CASE(repeated_update, 16, 256, flags)
