@@ -23,7 +23,9 @@ __global__ void sum(float *total) {
 )
 def test_launch_option(launch, count):
     write({"a.cu": CLEARS})
-    assert len(report("--arch=sm_80", f"--launch={launch}", "a.cu")["findings"]) == count
+    assert (
+        len(report("--arch=sm_80", f"--launch={launch}", "a.cu")["findings"]) == count
+    )
 
 
 @pytest.mark.parametrize("launch", ["sum", "sum=2", "sum=0/32", "sum=1x1x1x1/32"])

@@ -155,7 +155,7 @@ Pointer advance(Pointer P, QualType Pointee, const BitFacts &Index,
                   .sameLayout(Words.element(P.Object))) {
     // A cast pointer that is kept and then indexed gives a new type to shared
     // memory, which gets reused, or to a part of a buffer.
-    if (P.IsNamed && !P.IsCastBlindly &&
+    if (P.IsNamed && (!P.IsCastBlindly || !IsAtBase) &&
         (P.Spaces == Shared || !IsAtBase || Words.element(P.Object).Lanes > 1))
       P.Object = innermost(Pointee);
     P.IsIndexedAsView = true;

@@ -34,6 +34,7 @@ private:
   bool isSlot(const Action &Read);
   const Action *wonExtreme(const Action &Write) const;
   bool isElected(const Action &A, const Action &Rival);
+  bool surelyMeet(const Action &A, const Action &B, Overlap How) const;
   bool isBlocksOwn(const Action &A, const Action &B, Overlap How) const;
 
   std::optional<Verdict> judgeScope(const Action &A, const Action &B,
@@ -83,6 +84,19 @@ static bool isBracketed(const Program &Code, unsigned Node) {
            Code[Common].What != Term::Literal &&
            Sides.try_emplace(Common, Own).first->second != Own;
   });
+}
+
+/// Whether __syncwarp lies between the two, and only some inputs bring in a
+/// second warp.
+static bool expectsOneWarp(const Execution &Run, const Action &A,
+                           const Action &B) {
+  if (!Run.inOneBlock(A, B) || Run.inOneWarp(A, B) || B.WarpPhase < A.At)
+    return false;
+  const Action &Far = Run.thread(A).WarpId > Run.thread(B).WarpId ? A : B;
+  const ArrayRef<Action> Since = Run.Traces[B.Who].from(B.WarpPhase);
+  const Action *First = Run.counterpart(Far, 0);
+  return Run.event(Since.front()).What == Event::Barrier &&
+         Far.When != Always && (!First || First->When != Far.When);
 }
 
 void Conflicts::recall() {
@@ -178,6 +192,25 @@ bool Conflicts::isBlocksOwn(const Action &A, const Action &B,
                              Run.People.Threads.back().BlockId == 0));
 }
 
+/// Whether two plain accesses to shared memory reach one cell for some data. A
+/// loaded index is sure to only in a table that both threads use.
+bool Conflicts::surelyMeet(const Action &A, const Action &B,
+                           Overlap How) const {
+  if (How == Overlap::Exact)
+    return true;
+  const Action &Indexed = A.Address.level() > B.Address.level() ? A : B;
+  const Action &Direct = &Indexed == &A ? B : A;
+  const Action *Same = Run.counterpart(Indexed, Direct.Who);
+  // What a block has loaded may say where a buffer in dynamic memory begins.
+  if (How == Overlap::ByBlockData &&
+      (Direct.Address.hasData() ||
+       Run.Graph.terms()[Run.event(A).Object].Number != 1))
+    return false;
+  return !Direct.Address.Parts[Quantity::ThreadData] &&
+         !(Direct.GuardOrigins & FromData) && Same &&
+         Same->Address.Offset == Indexed.Address.Offset;
+}
+
 bool Conflicts::isElected(const Action &A, const Action &Rival) {
   // All threads may pass a test of the cell that they go on to write.
   const Action *Tested = Pasts.lookup(&A).Read;
@@ -226,11 +259,20 @@ std::optional<Verdict> Conflicts::judgeUpdates(const Action &A, const Action &B,
   if (First != Reliance::Value && Second != Reliance::Value &&
       A.Operand == B.Operand)
     return std::nullopt;
+  // Lanes that have all read before a shuffle may all store its result.
+  if (First != Reliance::None && Run.inOneWarp(A, B) &&
+      (A.Operand == B.Operand ||
+       Code[Code.peel(Code.operands(A.Node).Operand)].What == Term::Exchange) &&
+      Pasts.lookup(&A).Read->WarpPhase != A.WarpPhase)
+    return std::nullopt;
   // Two steps of an algorithm in shared memory lack a barrier, not an atomic.
   if (A.isInShared() && A.At != B.At && A.Node != B.Node)
     return std::nullopt;
+  const bool IsInStep = A.isInShared() && Run.event(A).IsVolatile &&
+                        Run.inOneWarp(A, B) &&
+                        (A.Node != B.Node || A.Operand == B.Operand);
   return Verdict{Hazard::PlainUpdate,
-                 How != Overlap::Exact || isBracketed(Code, A.Node),
+                 How != Overlap::Exact || IsInStep || isBracketed(Code, A.Node),
                  First == Reliance::None};
 }
 
@@ -269,7 +311,8 @@ std::optional<Verdict> Conflicts::judgeWithAtomic(const Action &Plain,
 
 std::optional<Verdict> Conflicts::judgeWrites(const Action &A, const Action &B,
                                               Overlap How) {
-  if (!A.isInShared() || How != Overlap::Exact || A.Operand == B.Operand)
+  if (A.Operand == B.Operand ||
+      (How != Overlap::Exact && (!A.isInShared() || !surelyMeet(A, B, How))))
     return std::nullopt;
   // Values that are computed in different ways may still be the same.
   const bool MayAgree = (A.Operand.Origins | B.Operand.Origins) &
@@ -277,6 +320,10 @@ std::optional<Verdict> Conflicts::judgeWrites(const Action &A, const Action &B,
   const bool MayBeSole = (A.GuardOrigins & B.GuardOrigins & FromData) ||
                          (A.Node == B.Node && A.When != B.When);
   const bool IsVolatile = Run.event(A).IsVolatile || Run.event(B).IsVolatile;
+  if (!A.isInShared())
+    return MayAgree || IsVolatile
+               ? std::nullopt
+               : std::optional(Verdict{Hazard::Unordered, true});
   return Verdict{Hazard::Unordered, MayBeSole ||
                                         (A.Node == B.Node && MayAgree) ||
                                         (IsVolatile && Run.inOneWarp(A, B))};
@@ -285,7 +332,7 @@ std::optional<Verdict> Conflicts::judgeWrites(const Action &A, const Action &B,
 std::optional<Verdict> Conflicts::judgeRead(const Action &Read,
                                             const Action &Write, Overlap How) {
   const Action *Own = Pasts.lookup(&Read).Write;
-  if (How == Overlap::ByBlockData ||
+  if ((How == Overlap::ByBlockData && !Read.isInShared()) ||
       (Own && Own->Node == Write.Node && Own->At == Write.At))
     return std::nullopt;
   const bool IsVolatile =
@@ -299,25 +346,18 @@ std::optional<Verdict> Conflicts::judgeRead(const Action &Read,
       (!IsFlag || !isBlocksOwn(Read, Write, How) ||
        Run.inOneWarp(Read, Write) || Run.isCollective(Write)))
     return Verdict{Hazard::Unordered, true};
-  // A loaded index is sure to reach a cell only in a table that both threads
-  // use.
-  const bool IsLookup = Read.Address.Parts[Quantity::ThreadData];
-  const Action &Direct = IsLookup ? Write : Read,
-               &Indexed = IsLookup ? Read : Write;
-  const Action *Same = Run.counterpart(Indexed, Direct.Who);
-  const bool IsSure =
-      How == Overlap::Exact || (!Direct.Address.Parts[Quantity::ThreadData] &&
-                                !(Direct.GuardOrigins & FromData) && Same &&
-                                Same->Address.Offset == Indexed.Address.Offset);
   // A warp's lanes do a read and the next write in step, unless they branch.
-  const bool IsInStep = Run.inOneWarp(Read, Write) && Read.At < Write.At;
+  const bool IsInStep = Run.inOneWarp(Read, Write) && Read.At < Write.At &&
+                        (!Run.People.HasUnseenWarps ||
+                         Code.uses(Code.operands(Write.Node).Operand,
+                                   Code.operands(Read.Node).Result));
   // A thread that misses such a flag only does needless work.
   const bool Filters = Write.Operand.isExact() && !Write.Operand.Origins &&
                        Run.isCollective(Write) &&
                        Code.uses(Code.operands(Write.Node).Guard,
                                  Code.operands(Read.Node).Result);
   return Verdict{Hazard::Unordered,
-                 !IsSure || Filters || IsInStep ||
+                 !surelyMeet(Read, Write, How) || Filters || IsInStep ||
                      (IsVolatile && (IsFlag || Run.inOneWarp(Read, Write)))};
 }
 
@@ -406,7 +446,9 @@ void Conflicts::find() {
   };
   std::vector<Race> Races;
   forEachOverlap(Run, [&](const Action &A, const Action &B, Overlap How) {
-    const std::optional<Verdict> Found = judge(A, B, How);
+    std::optional<Verdict> Found = judge(A, B, How);
+    if (Found && Found->What == Hazard::Unordered)
+      Found->IsStrict |= expectsOneWarp(Run, A, B);
     if (!Found || (Found->IsStrict && !Out.WantsStrict))
       return;
     if (Found->What == Hazard::Unordered)

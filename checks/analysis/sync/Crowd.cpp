@@ -116,6 +116,7 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
     All.insert(1);
   if (Known ? Known > WarpSize : Wants.HasWarps)
     All.insert(WarpSize);
+  HasUnseenWarps = !Known && !Wants.HasWarps && Wants.HasBarrier;
 
   // The partner of the first thread, in the first step of a tree.
   if ((Known || Wants.Halves) && BlockExtent[0] > 2 * WarpSize &&

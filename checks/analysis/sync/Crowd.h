@@ -24,6 +24,8 @@ struct Crowd {
   std::array<int64_t, 3> BlockExtent{};
   /// The Origin bits of the coordinates in which a block may have one thread.
   uint16_t Doubtful = 0;
+  /// A barrier suggests more warps, but nothing shows where they begin.
+  bool HasUnseenWarps = false;
 };
 
 } // namespace tl_atomic

@@ -351,7 +351,8 @@ void HandOffs::checkLate(Findings &Out, const Side &From, const End &Whole) {
             Run.Role.wait(Each.Flag->Node) == Wait::LastArrival ||
             (!From.event().writes() && !Each.event().writes()))
           return false;
-        return (Run.overlap(Late, *Each.Payload) == Overlap::Exact ||
+        return ((Run.overlap(Late, *Each.Payload) == Overlap::Exact &&
+                 Run.overlap(*From.Flag, *Each.Flag) != Overlap::Apart) ||
                 (JoinsPayload && !Each.event().writes())) &&
                meeting(From, Each) && wakes(From, Each) && canMeet(From, Each);
       });

@@ -26,7 +26,7 @@ struct Subject {
 } // namespace
 
 /// Whether the events leave room for a hazard at all.
-static bool mayRace(const EventGraph &Graph) {
+static bool mayRace(const EventGraph &Graph, bool WantsStrict) {
   llvm::SmallDenseSet<Symbol> Read, Written;
   bool Shares = false;
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
@@ -35,7 +35,8 @@ static bool mayRace(const EventGraph &Graph) {
     (E.writes() ? Written : Read).insert(E.Object);
     // A loop that stores nothing may be a wait.
     const unsigned Loop = Graph.nodes()[Node].Loop;
-    Shares |= E.isStrong() || (E.writes() && E.Spaces != Global) ||
+    Shares |= E.isStrong() ||
+              (E.writes() && (WantsStrict || E.Spaces != Global)) ||
               (Loop != EventGraph::None && E.reads() &&
                !Graph.terms().mentions(E.Address, [](Symbol, const Term &T) {
                  return T.What == Term::Loop;
@@ -76,7 +77,7 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
     const auto Graph = std::make_shared<const EventGraph>(Alone, Store.words());
     if (Alone.Blocks.empty() || Graph->isCutShort())
       Refused.push_back(Function);
-    if (Graph->isCutShort() || !mayRace(*Graph))
+    if (Graph->isCutShort() || !mayRace(*Graph, Options.WantsStrict))
       continue;
     const auto Code = std::make_shared<const Program>(*Graph);
     SmallVector<Launch, 1> Shapes = launchesOf(*Start);

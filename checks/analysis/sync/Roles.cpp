@@ -105,7 +105,15 @@ void Roles::findSpin(unsigned Node) {
        Index != EventGraph::None && wait(Node) == Wait::None &&
        Code[Code.operands(Node).Address].Carrier <= Index;
        Index = Code.loops()[Index].Parent) {
-    if (flowsTo(Node, Code.loops()[Index].Repeated)) {
+    const Program::Loop &Loop = Code.loops()[Index];
+    // A volatile cell that the loop writes is a warp's own variable.
+    const auto Refills = [&](unsigned Other) {
+      return Graph[Other].What == Event::Write &&
+             group(Other).overlaps(group(Node));
+    };
+    if (flowsTo(Node, Loop.Repeated) &&
+        (Graph[Node].What == Event::Atomic || Graph[Node].Spaces != Shared ||
+         llvm::none_of(llvm::seq(Loop.Begin, Loop.End), Refills))) {
       Facts[Node].Waits = Wait::Spin;
       Facts[Node].SpinLoop = Index;
     }

@@ -133,6 +133,29 @@ Quantity Valuation::reduce(const Program::Step &S) {
   return Total;
 }
 
+/// Compares with each arm of a choice, so that "i < min(32, n)" bounds i.
+Quantity Valuation::compare(const Program::Step &S, unsigned Left,
+                            unsigned Right, unsigned Splits) {
+  constexpr unsigned MaxSplits = 2;
+  for (const bool IsLeft : {true, false}) {
+    const Program::Step &Choice =
+        Run.Code[Run.Code.peel(IsLeft ? Left : Right)];
+    if (Splits == MaxSplits || Choice.What != Term::Select || Choice.Reduces ||
+        !Choice.Inputs[1] || !Choice.Inputs[2])
+      continue;
+    const Quantity Test = (*this)(Choice.Inputs[0]);
+    if (Test.isExact())
+      continue;
+    const auto With = [&](unsigned Arm) {
+      return compare(S, IsLeft ? Arm : Left, IsLeft ? Right : Arm, Splits + 1);
+    };
+    return chooseQuantity(Test, With(Choice.Inputs[1]), With(Choice.Inputs[2]),
+                          Run.Logic);
+  }
+  return calculateQuantity(S.Op, (*this)(Left), (*this)(Right), S.Type,
+                           Run.Logic);
+}
+
 /// The right operand is not computed if the left one decides.
 Quantity Valuation::logical(const Program::Step &S) {
   const Quantity L = (*this)(S.Inputs[0]);
@@ -165,6 +188,8 @@ Quantity Valuation::compute(const Program::Step &S) {
   case Term::Offset:
     return offsetBy(Input(0), Input(1), S.Number);
   case Term::Binary:
+    if (BinaryOperator::isComparisonOp(S.Op) && hasBits(S.Type))
+      return compare(S, S.Inputs[0], S.Inputs[1], 0);
     return BinaryOperator::isLogicalOp(S.Op)
                ? logical(S)
                : calculateQuantity(S.Op, Input(0), Input(1), S.Type, Run.Logic);

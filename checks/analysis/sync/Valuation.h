@@ -49,6 +49,8 @@ private:
   Quantity coordinate(int64_t Which) const;
   Quantity input(const Program::Step &S) const;
   Quantity logical(const Program::Step &S);
+  Quantity compare(const Program::Step &S, unsigned Left, unsigned Right,
+                   unsigned Splits);
   Quantity exchange(const Program::Step &S);
   Quantity reduce(const Program::Step &S);
 

@@ -65,3 +65,9 @@ __global__ void counter_before_the_data(float *partial, float v) {
   atomicAdd((unsigned *)partial, 1);
 }
 __global__ void only_counts(float *totals) { atomicAdd((int *)totals + threadIdx.x, 1); }
+
+template <class T> __global__ void counters_after_the_sums(T *scratch, int columns) {
+  unsigned *counters = (unsigned *)&scratch[columns];
+  atomicInc(&counters[blockIdx.x], gridDim.y);
+}
+template __global__ void counters_after_the_sums(float *, int);

@@ -138,6 +138,40 @@ __global__ void same_value(const int *x, int *out, int mode) {
   out[threadIdx.x] = found;
 }
 
+__global__ void clear_then_scatter(const int *at, int *out) {
+  __shared__ int cells[256];
+  cells[threadIdx.x] = 0;
+  cells[at[threadIdx.x]] = 1 + threadIdx.x; // expect: barrier (unsafe): a loaded index can pick that element
+  __syncthreads();
+  out[threadIdx.x] = cells[threadIdx.x];
+}
+
+__global__ void look_up_then_clear(const int *in, int *out) {
+  __shared__ int table[256], chosen;
+  table[threadIdx.x] = in[threadIdx.x];
+  chosen = in[256];
+  __syncthreads();
+  out[threadIdx.x] = table[chosen];
+  table[threadIdx.x] = 0; // expect: barrier (unsafe)
+}
+
+__global__ void __launch_bounds__(64) bounded_by_min(float *out, int n) {
+  __shared__ float rows[64];
+  if (threadIdx.x < min(32, n)) {
+    rows[threadIdx.x] = 1;
+    out[threadIdx.x] = rows[32 + threadIdx.x];
+  }
+}
+
+__global__ void __launch_bounds__(64) few_peers(const int *in, int *out, int peers) {
+  __shared__ int table[64];
+  if (threadIdx.x == 0)
+    table[0] = in[0];
+  __syncwarp();
+  if (threadIdx.x < peers)
+    out[threadIdx.x] = table[0];
+}
+
 __global__ void nth_bit(int *out, unsigned mask) {
   __shared__ int channel;
   if (mask >> threadIdx.x & 1 && __popc(mask & ((1u << threadIdx.x) - 1)) == blockIdx.x)

@@ -59,6 +59,10 @@ __global__ void in_sorted_data(const int *prefix, int *digits, int k) {
     *digits |= threadIdx.x;
 }
 
+__global__ void __launch_bounds__(32) after_a_shuffle(int *total) {
+  *total = __shfl_sync(~0u, *total + threadIdx.x, 31);
+}
+
 __global__ void elected(int *claim, int *count) {
   if (atomicExch(claim, 1) == 0)
     *count += threadIdx.x;

@@ -32,6 +32,8 @@ __global__ void filters(int *peak) {
     atomicMax(peak, int(threadIdx.x));
 }
 
+__global__ void last_one_wins(int *out) { *out = threadIdx.x; } // expect: barrier (no fix): (strict)
+
 __global__ void in_order(volatile int *turn) {
   while (*turn != blockIdx.x) {} // expect: spin-wait (no fix): blocks need not start in order
   *turn = blockIdx.x + 1;

@@ -51,7 +51,10 @@ def test_each_kernel_has_the_finding_of_its_name(tmp_path, fixed):
     )
     text = copy.read_text()
     found = [
-        (re.findall(r"__global__ void (\w+)", text[: each["offset"]])[-1], each["check"])
+        (
+            re.findall(r"__global__ void (\w+)", text[: each["offset"]])[-1],
+            each["check"],
+        )
         for each in report["findings"]
     ]
     assert found == [(name, "tl-atomic-" + name.replace("_", "-")) for name in KERNELS]
