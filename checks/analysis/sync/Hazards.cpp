@@ -91,29 +91,7 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
         Refused.push_back(Function);
         break;
       }
-      if (getenv("TL_DUMP"))
-        Each->Run.forEachAction([&](const Action &A) {
-          const Event &E = Each->Run.event(A);
-          if (A.Who > (unsigned)atoi(getenv("TL_DUMP")))
-            return;
-          llvm::errs()
-              << Each->Run.thread(A).describe() << " n" << A.Node << " L"
-              << Store.words()
-                     .context()
-                     .getSourceManager()
-                     .getExpansionLineNumber(
-                         Graph->nodes()[A.Node].Anchor->Node->getBeginLoc())
-              << " k" << (int)E.What << " " << cellName(E, Graph->terms())
-              << " t" << A.At << " ph" << A.Phase << " w" << A.HasWaited
-              << " when" << A.When << " go" << A.GuardOrigins << " a "
-              << A.Address.Parts[0] % 997 << "," << A.Address.Parts[1] % 997
-              << "," << A.Address.Parts[2] % 997 << "+" << A.Address.Offset
-              << " ao" << A.Address.Origins << " wait"
-              << (int)Each->Run.Role.wait(A.Node) << " lock"
-              << Each->Run.Role.takesLock(A.Node) << " g"
-              << Each->Run.Role.group(A.Node).id() % 997 << " vis"
-              << (int)E.Visibility << "\n";
-        }); // DUMP
+
       findSpinFaults(Each->Out);
       findLockFaults(Each->Out);
       findConflicts(Each->Out);
