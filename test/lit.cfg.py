@@ -30,6 +30,8 @@ try:
         "%cuda": [toolchain.cuda_root()],
         "%runtime": [toolchain.RUNTIME_INCLUDE],
         "%python": [sys.executable],
+        # For fragments that show other faults, and leave out all synchronisation.
+        "%no_races": ["--checks=-barrier,-uninitialized"],
     }
     if lit_config.params.get("quick"):
         # Leave out the tests that need the large downloads.

@@ -86,9 +86,11 @@ void takeInventory(ArrayRef<const Summary *> Live,
           Add(locationOf(Own.Node), std::move(*Facts));
       };
       Visit(Own, *Context);
-      for (size_t Next = 0; Next < Inside.size(); ++Next)
-        Inside[Next]->forEachEvent(
-            [&](const Event &E) { Visit(E, *Inside[Next]); });
+      // Visiting appends the callees that it meets.
+      for (size_t Next = 0; Next < Inside.size();) {
+        const Summary &Callee = *Inside[Next++];
+        Callee.forEachEvent([&](const Event &E) { Visit(E, Callee); });
+      }
     });
   }
   for (const AtomicCall &Call : Failures) {

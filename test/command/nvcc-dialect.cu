@@ -63,7 +63,7 @@ __global__ void __launch_bounds__(128, 1) kernel(int *i, float *f, float2 *f2, P
   cooperative_groups::this_cluster().sync();
 #endif
 #if __CUDA_ARCH__ >= 1000
-  *f2 = __fadd2_rn(*f2, *f2);
+  *f2 = __fadd2_rn(f2[1], f2[2]);
 #endif
 }
 

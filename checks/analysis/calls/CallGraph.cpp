@@ -21,8 +21,8 @@ CallGraph::CallGraph(const Vocabulary &Words, bool WithBarriers)
   while (Next < Nodes.size())
     scan(Nodes[Next++]);
   addPatterns();
-  for (size_t Pattern = 0; Pattern < Patterns.size(); ++Pattern)
-    scan(Patterns[Pattern]);
+  for (size_t Pattern = 0; Pattern < Patterns.size();)
+    scan(Patterns[Pattern++]);
   while (Next < Nodes.size())
     scan(Nodes[Next++]);
   propagate();

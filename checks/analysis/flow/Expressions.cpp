@@ -32,7 +32,7 @@ std::optional<Value> fold(const Frame &F, const Expr *E) {
   if (!E->EvaluateAsRValue(Result, F.Words.context()) || Result.HasSideEffects)
     return std::nullopt;
   if (Result.Val.isFloat()) {
-    const Value Number = floating(Result.Val.getFloat());
+    Value Number = floating(Result.Val.getFloat());
     F.Table.define(Number.Id, Term::pure({}, Number.Id));
     return Number;
   }
@@ -62,7 +62,7 @@ static Value variable(Frame &F, const ValueDecl *D, const Expr *Use) {
     if (std::optional<Value> Constant = fold(F, Use))
       return F.temporary(Use, std::move(*Constant));
   }
-  const Value Place = placeOf(F, Variable);
+  Value Place = placeOf(F, Variable);
   if (Variable->getType()->isReferenceType())
     return F.load(Place, Variable->getType());
   return Place;

@@ -204,8 +204,16 @@ Value computeBinary(Frame &F, const BinaryOperator *E) {
                 L, R, Type, E);
     New = convert(F, {New, Wide, E}, Own);
   }
-  if (Left->refersToBitField())
-    New = Value::unknown(symbol(E));
+  if (const FieldDecl *Field = Left->getSourceBitField()) {
+    Term Kept;
+    if (Type->isUnsignedIntegerType() &&
+        !Field->getBitWidth()->isValueDependent())
+      Kept = Term::binary(BO_And, New.Id,
+                          F.Table.literal(llvm::maskTrailingOnes<uint64_t>(
+                              std::min(Field->getBitWidthValue(), 64U))),
+                          F.Words.element(Type));
+    New = F.derive(Value::unknown(symbol(E)), Kept);
+  }
   F.store(Place, New, Type, E);
   return Place;
 }

@@ -189,8 +189,11 @@ std::optional<Outcome> Summaries::call(const FunctionDecl *Function,
   if (Count >= TooManySummaries)
     return Outcome{&compute(*Node, {}), Bound, Value::unseen(Site)};
 
+  // A thread's rank in a group passes through many small layers.
+  const bool IsFree =
+      Matters || outermostNamespace(Function) == "cooperative_groups";
   const llvm::SaveAndRestore Deeper(HelperDepth,
-                                    HelperDepth + (Matters ? 0 : 1));
+                                    HelperDepth + (IsFree ? 0 : 1));
   Renumbering Names(Memory, Count >= ManySummaries);
   const Summary &Callee = compute(*Node, Names.inputs(Arguments));
   Bound.Inputs = std::move(Names.Outer);

@@ -315,9 +315,10 @@ void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {
   std::optional<Side> To = consumer(From, Scope::Block);
   if (!To) {
     // With no consumer in sight, a release is for its thread's last write.
-    const auto Last = llvm::find_if(Whole.Payload, [&](const Action *Each) {
-      return Each->Who == Signal.Who && !Each->isInShared();
-    });
+    const auto *const Last =
+        llvm::find_if(Whole.Payload, [&](const Action *Each) {
+          return Each->Who == Signal.Who && !Each->isInShared();
+        });
     if (Last == Whole.Payload.end() || (*Last)->Node != Write.Node ||
         Run.event(Write).What == Event::Atomic ||
         Run.Role.isFlag(Signal.Node) || !From.In->release(Write, Signal).By ||

@@ -86,7 +86,7 @@ static void findKept(Findings &Out, const Section &Held) {
                Run.event(Frees[-1]).What != Event::Fence;
   H.First = partyOf(Run, Takes);
   H.Signal = partyOf(Run, *Frees);
-  Out.add(symbol(H.What, Takes.Node), std::move(H));
+  Out.add(symbol(Hazard::LockKept, Takes.Node), std::move(H));
 }
 
 static void findStaleExpected(Findings &Out, const Action &Takes) {
@@ -101,7 +101,7 @@ static void findStaleExpected(Findings &Out, const Action &Takes) {
   Hazard H(Hazard::StaleExpected);
   H.First = partyOf(Run, Takes);
   H.Free = Run.Role.freeValue(Takes.Node);
-  Out.add(symbol(H.What, Takes.Node), std::move(H));
+  Out.add(symbol(Hazard::StaleExpected, Takes.Node), std::move(H));
 }
 
 static void findUnguarded(Findings &Out, ArrayRef<Section> Sections) {

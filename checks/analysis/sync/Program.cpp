@@ -81,9 +81,10 @@ unsigned Program::compile(Symbol Id, unsigned Depth) {
 }
 
 void Program::findReduction(Step &New) const {
-  if (!(New.What == Term::Select || New.IsPure ||
-        (New.What == Term::Binary &&
-         llvm::is_contained({BO_Add, BO_Mul, BO_And, BO_Or, BO_Xor}, New.Op))))
+  const bool Commutes =
+      New.What == Term::Select || New.IsPure ||
+      llvm::is_contained({BO_Add, BO_Mul, BO_And, BO_Or, BO_Xor}, New.Op);
+  if (!Commutes)
     return;
   for (const unsigned Input : New.Inputs) {
     const Step &Other = Steps[Input];

@@ -64,7 +64,7 @@ static void findPlainSpins(Findings &Out) {
     // The compiler loads again after a fence, though PTX does not promise it.
     H.IsStrict = Poll->second;
     H.First = partyOf(Run, A);
-    Out.add(symbol(H.What, A.Node), std::move(H));
+    Out.add(symbol(Hazard::PlainSpin, A.Node), std::move(H));
     Out.explain(symbol(Run.Role.group(A.Node).id(), Hazard::Unordered), false);
     Out.explain(symbol(A.Phase), false);
   });

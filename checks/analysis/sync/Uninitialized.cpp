@@ -71,7 +71,7 @@ void findUninitialized(Findings &Out, const CallGraph::Node &Kernel) {
         !Run.Logic.canHold({A.When}))
       return;
     H.First = partyOf(Run, A);
-    Out.add(symbol(H.What, Cells), std::move(H));
+    Out.add(symbol(Hazard::Uninitialized, Cells), std::move(H));
   });
 }
 

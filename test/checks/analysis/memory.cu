@@ -1,4 +1,4 @@
-// RUN: %python %S/../check.py %s %t --arch=sm_90
+// RUN: %python %S/../check.py %s %t %no_races --arch=sm_90
 // What is known of a place lasts until something may store to it.
 
 __device__ void centre(float *x, float mean) { x[threadIdx.x] -= mean; }

@@ -1,4 +1,4 @@
-// RUN: %python %S/../check.py %s %t
+// RUN: %python %S/../check.py %s %t %no_races
 // Floats are in the order of their bits while they are not negative.
 #include <algorithm>
 #include <cassert>

@@ -1,4 +1,4 @@
-// RUN: %python %S/../check.py %s %t --arch=sm_90a
+// RUN: %python %S/../check.py %s %t %no_races --arch=sm_90a
 // An address is misaligned if some thread or trip certainly has it so.
 #include <cstdint>
 #include <cuda.h>

@@ -1,4 +1,4 @@
-// RUN: %python %S/../check.py %s %t
+// RUN: %python %S/../check.py %s %t %no_races
 // A cast that is meant stays quiet, and its near twin does not.
 #include <cstdint>
 #include <cuda_fp16.h>

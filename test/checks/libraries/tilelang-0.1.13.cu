@@ -1,4 +1,4 @@
-// RUN: %python %S/../check.py %s %t --nvcc=error --arch=sm_90a -- %{tilelang-0.1.13}
+// RUN: %python %S/../check.py %s %t %no_races --nvcc=error --arch=sm_90a -- %{tilelang-0.1.13}
 #include <tl_templates/cuda/atomic.h>
 #include <tl_templates/cuda/copy_sm90.h>
 

@@ -1,4 +1,4 @@
-// RUN: %python %S/../check.py %s %t --arch=sm_90
+// RUN: %python %S/../check.py %s %t %no_races --arch=sm_90
 #include <cooperative_groups.h>
 #include <cuda/atomic>
 #include <cuda_fp16.h>

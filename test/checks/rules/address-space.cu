@@ -1,4 +1,4 @@
-// RUN: %python %S/../check.py %s %t --arch=sm_90
+// RUN: %python %S/../check.py %s %t %no_races --arch=sm_90
 #include <cuda/atomic>
 __constant__ int limits[4];
 __device__ int total;

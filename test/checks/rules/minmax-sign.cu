@@ -1,4 +1,4 @@
-// RUN: %python %S/../check.py %s %t
+// RUN: %python %S/../check.py %s %t %no_races
 #include <cstdint>
 #include <cuda_fp16.h>
 using ull = unsigned long long;

@@ -1,4 +1,5 @@
 // RUN: %python %S/../check.py %s %t
+#include <cooperative_groups.h>
 #include <cuda/atomic>
 
 __global__ void forms(const int *x, int *count, float *sum, int *peak, int *least, int *queue, int *size) {
@@ -20,6 +21,13 @@ __global__ void narrow(short *count) { *count += threadIdx.x; } // expect: lost-
 
 __global__ void each_block(const float *x, float *total) {
   if (threadIdx.x == 0)
+    *total += x[blockIdx.x]; // expect: lost-update (unsafe): thread 0 of block 1
+}
+
+__global__ void first_warp(const float *x, float *total) {
+  namespace cg = cooperative_groups;
+  const cg::thread_block_tile<32> warp = cg::tiled_partition<32>(cg::this_thread_block());
+  if (warp.meta_group_rank() == 0 && warp.thread_rank() == 0)
     *total += x[blockIdx.x]; // expect: lost-update (unsafe): thread 0 of block 1
 }
 

@@ -29,6 +29,7 @@ std::vector<ListedSite> mergeInventory(ArrayRef<Analysis> Results) {
       if (!Listed.count(Each.At))
         Passes.try_emplace({Each.At, Bare, {}});
   std::vector<ListedSite> All;
+  All.reserve(Passes.size());
   for (auto &[Each, Own] : Passes)
     All.push_back({Each.At, Each.Facts, std::move(Own)});
   return All;
