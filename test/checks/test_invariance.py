@@ -121,7 +121,9 @@ def test_verdict_survives_control_flow_and_renaming(tmp_path, seed):
     headers = ["#include <cuda/atomic>", "#include <cuda_fp16.h>"]
     source = tmp_path / "a.cu"
     source.write_text("\n".join(headers + lines) + "\n")
-    result = tl_atomic("--arch=sm_80", "--format=json", source, status=1)
+    # The cases are single statements, and never clear their shared memory.
+    options = ["--arch=sm_80", "--format=json", "--checks=-uninitialized"]
+    result = tl_atomic(*options, source, status=1)
     findings = json.loads(result.stdout)["findings"]
     for number, (line, (check, *_)) in enumerate(zip(lines, CASES, strict=True)):
         found = [

@@ -23,9 +23,8 @@ __global__ void sum(float *total) {
 )
 def test_launch_option(launch, count):
     write({"a.cu": CLEARS})
-    assert (
-        len(report("--arch=sm_80", f"--launch={launch}", "a.cu")["findings"]) == count
-    )
+    found = report("--arch=sm_80", f"--launch={launch}", "a.cu", status=count)
+    assert len(found["findings"]) == count
 
 
 @pytest.mark.parametrize("launch", ["sum", "sum=2", "sum=0/32", "sum=1x1x1x1/32"])
@@ -50,7 +49,7 @@ def test_sarif_has_a_flow_for_each_thread():
 
 def test_strict_forms_are_quiet_by_default():
     write({"a.cu": (toolchain.ROOT / "test/checks/sync/strict.cu").read_text()})
-    assert report("--arch=sm_80", "a.cu")["findings"] == []
+    assert report("--arch=sm_80", "a.cu", status=0)["findings"] == []
 
 
 def test_kernel_past_the_limit_is_not_judged():
@@ -64,6 +63,6 @@ def test_kernel_past_the_limit_is_not_judged():
             f"{levels}__global__ void k(int *p) {{ f17(p); }}\n"
         }
     )
-    (site,) = report("--arch=sm_80", "a.cu")["unjudged"]
+    (site,) = report("--arch=sm_80", "a.cu", status=0)["unjudged"]
     assert (site["line"], site["reason"]) == (19, "kernel-size")
     lint("--arch=sm_80", "--fail-on-unjudged", "a.cu", status=2)
