@@ -64,7 +64,9 @@ static std::vector<const CallGraph::Node *> startsOf(const CallGraph &Calls) {
 }
 
 Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
+  // One launch of one instantiation stands for a kernel among the others.
   std::vector<std::unique_ptr<Subject>> Open;
+  llvm::DenseSet<SourceLocation> Represented;
   const auto Close = [&](Subject &Done) {
     std::vector<Hazard> Found = Done.Out.take();
     if (!Found.empty())
@@ -75,7 +77,8 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
     const FunctionDecl *Function = Start->Function;
     const Summary &Alone = Store.alone(Function);
     const auto Graph = std::make_shared<const EventGraph>(Alone, Store.words());
-    if (Alone.Blocks.empty() || Graph->isCutShort())
+    // The atomics of a function that is not followed are counted already.
+    if ((Alone.Blocks.empty() && !Start->IsRelevant) || Graph->isCutShort())
       Refused.push_back(Function);
     if (Graph->isCutShort() || !mayRace(*Graph, Options.WantsStrict))
       continue;
@@ -98,10 +101,14 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
       findRepeatedUpdates(Each->Out);
       findUninitialized(Each->Out, *Start);
       findHiddenSignals(Each->Out, *Start);
-      if (signalsOrWaits(*Graph))
+      if (signalsOrWaits(*Graph) &&
+          Represented.insert(Function->getLocation()).second) {
         Open.push_back(std::move(Each));
-      else
-        Close(*Each);
+        continue;
+      }
+      if (signalsOrWaits(*Graph))
+        findHandOffFaults(&Each->Out);
+      Close(*Each);
     }
   }
 

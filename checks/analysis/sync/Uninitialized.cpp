@@ -13,7 +13,8 @@ static bool accumulates(const Execution &Run, const Action &A) {
   return E.What == Event::Atomic && Run.Role.updates(A.Node) &&
          (!isTransfer(E.Core->Op) || E.performs(Operation::CompareSwap)) &&
          !(E.performs(Operation::And) && A.Operand == Quantity::exact(0)) &&
-         E.Core->Destination.Spaces != Remote;
+         E.Core->Destination.Spaces != Remote &&
+         (!E.Core->Instruction || E.Core->Instruction->isPlain());
 }
 
 /// Whether the kernel may write the object of \p Update before it, by any

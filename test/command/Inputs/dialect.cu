@@ -142,7 +142,7 @@ struct Tally {
 };
 __global__ void k() {
   __shared__ Tally tally;
-  atomicAdd(&tally.count, 1);
+  atomicExch(&tally.count, 1);
   FAULT;
 }
 //--- weaker alignment than the type's

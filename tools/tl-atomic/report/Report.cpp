@@ -57,7 +57,7 @@ static std::pair<StringRef, StringRef> wordsFor(SiteState State) {
   case SiteState::DepthLimit:
     return {"depth-limit", "it lies past the analysis's limit on depth"};
   case SiteState::KernelSize:
-    return {"kernel-size", "the kernel is too large to be searched for races"};
+    return {"kernel-size", "it is too large to be searched for races"};
   case SiteState::UnknownApi:
     return {"unknown-api", "the checks have no table for its kind"};
   case SiteState::Judged:
@@ -72,8 +72,10 @@ StringRef reasonOf(const Site &Unjudged) {
 
 Remark describe(const Site &Unjudged) {
   const unsigned At = Unjudged.At.Offset;
-  return {"this atomic was not judged: " +
-              wordsFor(Unjudged.State).second.str(),
+  const std::string Subject =
+      Unjudged.State == SiteState::KernelSize ? "kernel" : "atomic";
+  return {"this " + Subject +
+              " was not judged: " + wordsFor(Unjudged.State).second.str(),
           Unjudged.At.File, At, At, At};
 }
 
