@@ -14,8 +14,8 @@ that have no fix, and not change when it is fixed again. An input with a fix nee
 FIXED line, and one for each call of the runtime.
 
 nvcc accepts the input itself, unless --nvcc=error. With --nvcc=broken it rejects
-the fixed copy too, since some call has no fix. lit's `--param no_nvcc=1` leaves
-nvcc out.
+the fixed copy too, since some call has no fix. lit's `--param no_nvcc=1` only
+lints, which computes the fixes and does not apply them.
 """
 
 import argparse
@@ -96,8 +96,6 @@ def main():
     ]
 
     def compile_with_nvcc(source, accepted):
-        if "TL_ATOMIC_TEST_NO_NVCC" in os.environ:
-            return
         result = nvcc(
             "-c", "-o", args.scratch / "out.o", *targets, *flags, source, status=None
         )
@@ -111,6 +109,8 @@ def main():
     copy = Path(shutil.copy(args.source, args.scratch))
     findings = lint(copy, options, flags)
     check_findings(copy, findings)
+    if "TL_ATOMIC_TEST_NO_NVCC" in os.environ:
+        return
     compile_with_nvcc(copy, args.nvcc == "ok")
 
     unfixable = Counter(
