@@ -344,7 +344,8 @@ std::optional<Verdict> Conflicts::judgeRead(const Action &Read,
   // In global memory, only one thread's broadcast to its block is sure.
   if (!Read.isInShared() &&
       (!IsFlag || !isBlocksOwn(Read, Write, How) ||
-       Run.inOneWarp(Read, Write) || Run.isCollective(Write)))
+       (Run.inOneWarp(Read, Write) && !Run.People.HasUnseenWarps) ||
+       Run.isCollective(Write)))
     return Verdict{Hazard::Unordered, true};
   // A warp's lanes do a read and the next write in step, unless they branch.
   const bool IsInStep = Run.inOneWarp(Read, Write) && Read.At < Write.At &&

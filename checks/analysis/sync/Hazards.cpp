@@ -47,6 +47,18 @@ static bool mayRace(const EventGraph &Graph, bool WantsStrict) {
          });
 }
 
+/// The nodes of the event graph of \p Function, or \p Limit if it has more.
+static size_t expandedSize(const Summary &Function, size_t Limit,
+                           llvm::DenseMap<const Summary *, size_t> &Known) {
+  if (const auto Found = Known.find(&Function); Found != Known.end())
+    return Found->second;
+  size_t Size = Function.Blocks.size();
+  Function.forEachEvent([&](const Event &E) {
+    Size += E.What == Event::Call ? expandedSize(*E.Callee, Limit, Known) : 1;
+  });
+  return Known[&Function] = std::min(Size, Limit);
+}
+
 static bool signalsOrWaits(const EventGraph &Graph) {
   return llvm::any_of(Graph.nodes(), [](const EventGraph::Node &Each) {
     return Each.Happens && Each.Happens->isAccess() && Each.Happens->isStrong();
@@ -67,6 +79,7 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
   // One launch of one instantiation stands for a kernel among the others.
   std::vector<std::unique_ptr<Subject>> Open;
   llvm::DenseSet<SourceLocation> Represented;
+  llvm::DenseMap<const Summary *, size_t> Sizes;
   const auto Close = [&](Subject &Done) {
     std::vector<Hazard> Found = Done.Out.take();
     if (!Found.empty())
@@ -76,6 +89,11 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
   for (const CallGraph::Node *Start : startsOf(Store.graph())) {
     const FunctionDecl *Function = Start->Function;
     const Summary &Alone = Store.alone(Function);
+    constexpr size_t MaxNodes = 100000;
+    if (expandedSize(Alone, MaxNodes, Sizes) == MaxNodes) {
+      Refused.push_back(Function);
+      continue;
+    }
     const auto Graph = std::make_shared<const EventGraph>(Alone, Store.words());
     // The atomics of a function that is not followed are counted already.
     if ((Alone.Blocks.empty() && !Start->IsRelevant) || Graph->isCutShort())
