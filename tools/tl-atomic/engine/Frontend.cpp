@@ -68,7 +68,6 @@ public:
     Preprocessor &PP = Compiler.getPreprocessor();
     Unit = UnitContext::of(PP).shared_from_this();
     Unit->repair(Run.Repairs);
-    delayLibraryTemplates(Compiler);
     Unit->WantsMeanings = Run.WantsMeanings;
     Unit->WantsInventory = Run.WantsInventory;
     for (const CallDemands &Each : Run.Demands)

@@ -69,37 +69,6 @@ static bool isSelfContained(StringRef Header) {
                        [&](StringRef Part) { return Name.starts_with(Part); }));
 }
 
-namespace {
-
-class TemplateDelayer : public PPCallbacks {
-public:
-  explicit TemplateDelayer(CompilerInstance &Compiler)
-      : Language(Compiler.getLangOpts()), SM(Compiler.getSourceManager()) {}
-
-  void LexedFileChanged(FileID ID, LexedFileChangeReason,
-                        SrcMgr::CharacteristicKind, FileID,
-                        SourceLocation) override {
-    // A delayed body sees later overloads too, which an atomic must not.
-    const auto [Entry, IsNew] = MayDelay.try_emplace(ID);
-    if (IsNew)
-      Entry->second = SM.getFileEntryRefForID(ID) && !isUserFile(ID, SM) &&
-                      !SM.getBufferData(ID).contains("atomicAdd");
-    Language.DelayedTemplateParsing = Entry->second;
-  }
-
-private:
-  LangOptions &Language;
-  const SourceManager &SM;
-  llvm::DenseMap<FileID, bool> MayDelay;
-};
-
-} // namespace
-
-void delayLibraryTemplates(CompilerInstance &Compiler) {
-  Compiler.getPreprocessor().addPPCallbacks(
-      std::make_unique<TemplateDelayer>(Compiler));
-}
-
 bool isIrrelevantBody(const Decl &Function) {
   const SourceManager &SM = Function.getASTContext().getSourceManager();
   const SourceLocation Loc = SM.getExpansionLoc(Function.getLocation());

@@ -28,9 +28,6 @@ bool isUserFile(clang::FileID ID, const clang::SourceManager &SM);
 /// the user's templates, as a library's plain host function cannot.
 bool isIrrelevantBody(const clang::Decl &Function);
 
-/// Has a library's function templates parsed only if they are instantiated.
-void delayLibraryTemplates(clang::CompilerInstance &Compiler);
-
 } // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_LAYERS_H

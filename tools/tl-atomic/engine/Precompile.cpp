@@ -196,7 +196,6 @@ public:
     Preprocessor &PP = Compiler.getPreprocessor();
     Unit = UnitContext::of(PP).shared_from_this();
     Unit->repair(Run.Repairs);
-    delayLibraryTemplates(Compiler);
     PP.addPPCallbacks(std::make_unique<PrefixObserver>(PP, Result, IsFaithful));
     return std::make_unique<Generator>(
         PP, Compiler.getModuleCache(), binaryPath(Run.Layers.size() - 1),
