@@ -15,6 +15,7 @@ if(TL_ATOMIC_BUILD_TOOLS)
   endif()
   enable_language(C CXX)
   include(tools/cmake/UseLLVM.cmake)
+  include(tools/cmake/LinkClang.cmake)
 
   # The command finds the plugin and the runtime relative to itself, so the
   # build tree has the shape of the installed one.

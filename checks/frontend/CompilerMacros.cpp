@@ -11,7 +11,10 @@ static MacroInfo *nvccValue(Preprocessor &PP, StringRef Name) {
   return PP.getMacroInfo(PP.getIdentifierInfo((NvccMacroPrefix + Name).str()));
 }
 
-bool readsAsNvcc(Preprocessor &PP) { return nvccValue(PP, "__NVCC__"); }
+bool readsAsNvcc(Preprocessor &PP) {
+  // NVRTC, which has the same front end, defines this one too.
+  return nvccValue(PP, "__NVCC_DIAG_PRAGMA_SUPPORT__");
+}
 
 /// Such a library has no other branch for CUDA. PyTorch's few such headers use
 /// nvcc's built-ins there, and do well without.

@@ -143,6 +143,9 @@ static bool isTolerated(const Diagnostic &Info, const Sema *S) {
   case diag::err_pragma_loop_compatibility:
   case diag::err_pragma_loop_precedes_nonloop:
     return true;
+  case diag::err_static_assert_expression_is_not_constant:
+    // Libraries spell offsetof with a cast of null for NVRTC.
+    return Info.getSourceManager().isInSystemHeader(Info.getLocation());
   case diag::err_asm_invalid_input_constraint:
     return Info.getArgKind(0) == DiagnosticsEngine::ak_std_string &&
            Info.getArgStdStr(0) == "C";

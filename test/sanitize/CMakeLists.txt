@@ -46,9 +46,7 @@ function(add_sanitized_program program)
   set_target_properties(sanitized-${program} PROPERTIES OUTPUT_NAME ${program})
   target_link_libraries(sanitized-${program} PRIVATE
     sanitizedModel sanitizedAnalysis sanitizedRules
-    $<TARGET_OBJECTS:${program}> ${ARGN}
-    ${TL_ATOMIC_CLANG_TIDY_UTILS} ${TL_ATOMIC_CLANG_TIDY} ${TL_ATOMIC_CLANG_CPP}
-    LLVM ${CMAKE_DL_LIBS})
+    $<TARGET_OBJECTS:${program}> ${ARGN} tlAtomicSharedClang)
   add_dependencies(sanitized-${program} ${program})
 endfunction()
 

@@ -1,11 +1,3 @@
-find_library(TL_ATOMIC_CLANG_CPP
-  NAMES clang-cpp libclang-cpp.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}
-  HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
-find_library(TL_ATOMIC_CLANG_TIDY clangTidy
-  HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
-find_library(TL_ATOMIC_CLANG_TIDY_UTILS clangTidyUtils
-  HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
-
 # Only these files see Clang's AST. They share one precompiled header, and all
 # others a light one.
 add_library(tlAtomicFrontend OBJECT
@@ -21,6 +13,7 @@ target_precompile_headers(tlAtomicFrontend PRIVATE
   <clang/Lex/Preprocessor.h>)
 
 add_executable(tl-atomic
+  CudaHome.cpp
   Doctor.cpp
   Export.cpp
   Inference.cpp
@@ -30,6 +23,7 @@ add_executable(tl-atomic
   Outcome.cpp
   Project.cpp
   Selection.cpp
+  StandIn.cpp
   engine/Analyzer.cpp
   engine/Arbiter.cpp
   engine/Finding.cpp
@@ -49,6 +43,7 @@ add_executable(tl-atomic
   project/Flags.cpp
   project/HostCompiler.cpp
   project/Python.cpp
+  project/RealCompiler.cpp
   project/Repository.cpp
   project/Scan.cpp
   project/Shell.cpp
@@ -84,8 +79,7 @@ target_compile_definitions(tl-atomic PRIVATE
   TL_ATOMIC_LLVM_LIBDIR="${LLVM_LIBRARY_DIR}")
 target_link_libraries(tl-atomic PRIVATE
   tlAtomicFrontend tlAtomicRules tlAtomicChecks tlAtomicModel
-  ${TL_ATOMIC_CLANG_TIDY_UTILS} ${TL_ATOMIC_CLANG_TIDY} ${TL_ATOMIC_CLANG_CPP}
-  LLVM ${CMAKE_DL_LIBS})
+  tlAtomicClang)
 set_target_properties(tl-atomic PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 
 # The command finds its files from its own place, so the build tree gets the
@@ -96,8 +90,19 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include
   ${PROJECT_BINARY_DIR}/${data}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/checks
   ${PROJECT_BINARY_DIR}/${data}/checks SYMBOLIC)
+set(stand_in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tl-atomic-nvcc)
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+file(CREATE_LINK tl-atomic ${stand_in} SYMBOLIC)
 
 if(TL_ATOMIC_INSTALL)
   install(DIRECTORY include ${PROJECT_SOURCE_DIR}/docs/checks
     DESTINATION ${data})
+  # A wheel can hold no link, and has a script for it.
+  if(NOT SKBUILD)
+    install(FILES ${stand_in} DESTINATION bin)
+  endif()
+  if(TL_ATOMIC_STATIC)
+    install(DIRECTORY ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/
+      DESTINATION ${data}/clang/include)
+  endif()
 endif()

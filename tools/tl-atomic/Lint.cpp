@@ -22,11 +22,13 @@ class Linter {
 public:
   explicit Linter(const Options &Given) : Given(Given) {}
   ExitStatus run();
+  Advance runInAdvance();
 
 private:
   Error analyze();
   Error select(Project &Files);
   std::vector<Finding> findingsOf(ArrayRef<Analysis> Results);
+  bool mayApply(const Finding &Found) const;
   void fix(Project &Files, Analyzer &Engine, std::vector<Analysis> &Results);
   Error writeDepfile(ArrayRef<Analysis> Results);
   void addError(std::string Text) {
@@ -55,6 +57,8 @@ Error Linter::select(Project &Files) {
       TurnedOff.emplace(llvm::sys::path::parent_path(Each->File));
     return Each->Config->Checks->empty();
   });
+  if (Units.empty() && !Given.Pending.empty())
+    return Error::success();
   if (Units.empty())
     return failure("no file was analysed: .clang-tidy turns off every check");
   if (!TurnedOff.empty())
@@ -83,6 +87,15 @@ std::vector<Finding> Linter::findingsOf(ArrayRef<Analysis> Results) {
   return All;
 }
 
+bool Linter::mayApply(const Finding &Found) const {
+  return !Given.EditsOnlyNamed ||
+         llvm::all_of(Found.Fix, [&](const Edit &Each) {
+           return llvm::any_of(Given.Paths, [&](StringRef Path) {
+             return isInside(Each.File, realPath(Path));
+           });
+         });
+}
+
 void Linter::fix(Project &Files, Analyzer &Engine,
                  std::vector<Analysis> &Results) {
   std::vector<const Unit *> Others = Files.buildUnits();
@@ -91,7 +104,12 @@ void Linter::fix(Project &Files, Analyzer &Engine,
   llvm::append_range(Others, Files.hostUnits());
   Fixer Fixes(
       Engine, Surveys, Texts,
-      [&](ArrayRef<Analysis> Now) { return findingsOf(Now); },
+      [&](ArrayRef<Analysis> Now) {
+        std::vector<Finding> All = findingsOf(Now);
+        llvm::erase_if(All,
+                       [&](const Finding &Each) { return !mayApply(Each); });
+        return All;
+      },
       Given.UnsafeFixes ? FixSafety::Unsafe : FixSafety::Safe);
   const size_t Before = findingsOf(Results).size();
   Fixes.run(Units, Results, Others);
@@ -174,8 +192,11 @@ Error Linter::analyze() {
   llvm::append_range(Units, *Unread);
   llvm::append_range(Results, Engine.analyze(*Unread));
   Engine.reconcile(Units, Results);
+  // A pending compilation is about to show what nvcc accepts.
   const std::set<const Unit *> Valid =
-      acceptedByNvcc(Units, Results, Texts, Given.Engine.Workers);
+      Given.Pending.empty()
+          ? acceptedByNvcc(Units, Results, Texts, Given.Engine.Workers)
+          : std::set(Units.begin(), Units.end());
   if (Given.Fix || Given.Diff)
     fix(Files, Engine, Results);
   Run.Findings = findingsOf(Results);
@@ -231,6 +252,28 @@ ExitStatus Linter::run() {
   return HasPatch || !Run.Findings.empty() ? HasFindings : Clean;
 }
 
+Advance Linter::runInAdvance() {
+  if (Error Problem = analyze())
+    addError(toString(std::move(Problem)));
+  Advance Said;
+  llvm::raw_string_ostream Findings(Said.Findings), Errors(Said.Errors);
+  for (raw_ostream *Stream : {&Findings, &Errors})
+    Stream->enable_colors(llvm::errs().colors_enabled());
+  if (!Run.Errors.empty()) {
+    printErrors(Errors, Run);
+    Said.Status = Incomplete;
+  }
+  if (!Run.Findings.empty()) {
+    printerOf(Given.Output)(Findings, Run);
+    Said.Status = HasFindings;
+  }
+  return Said;
+}
+
 ExitStatus lint(const Options &Given) { return Linter(Given).run(); }
+
+Advance lintPending(const Options &Given) {
+  return Linter(Given).runInAdvance();
+}
 
 } // namespace tl_atomic::command

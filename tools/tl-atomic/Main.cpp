@@ -56,6 +56,13 @@ static ExitStatus run(const Options &Given) {
   case Action::PrintIncludeDir:
     llvm::outs() << installation().RuntimeInclude << '\n';
     break;
+  case Action::PrintCudaHome: {
+    Expected<std::string> Home = makeCudaHome(Given);
+    if (!Home)
+      return statusOf(Home.takeError());
+    llvm::outs() << *Home << '\n';
+    break;
+  }
   case Action::Nothing:
     break;
   }
@@ -63,6 +70,8 @@ static ExitStatus run(const Options &Given) {
 }
 
 int main(int Count, const char **Words) {
+  if (StringRef(Words[0]).ends_with("nvcc"))
+    return standInForNvcc(Strings(Words + 1, Words + Count));
   Expected<Options> Given = parseOptions(ArrayRef(Words, Count));
   const ExitStatus Status = Given ? run(*Given) : statusOf(Given.takeError());
   // A report that was lost, to a full disk say, must not pass for a clean one.

@@ -37,6 +37,7 @@ struct CommandLine {
       cl::desc("Targets to analyse, in place of the build's")};
   Text CudaPath{"cuda-path", cl::value_desc("DIR"),
                 cl::desc("The CUDA toolkit to use")};
+  Switch Nvrtc{"nvrtc", cl::desc("Read the files as NVRTC does, not nvcc")};
   cl::list<std::string> Checks{
       "checks", cl::value_desc("GLOBS"),
       cl::desc("Checks to run; a leading '-' turns one off")};
@@ -57,6 +58,8 @@ struct CommandLine {
   Switch Diff{"diff", cl::desc("Print the fixes as a patch; change nothing")};
   Switch UnsafeFixes{"unsafe-fixes",
                      cl::desc("With --fix or --diff, take unsafe fixes too")};
+  Switch OnlyNamed{"edit-named-only",
+                   cl::desc("With --fix or --diff, edit only the named paths")};
   Switch NoRuntime{"no-runtime",
                    cl::desc("Offer only the fixes that need no new header")};
 
@@ -98,6 +101,8 @@ struct CommandLine {
                cl::desc("Print a check's page of the manual")};
   Switch PrintIncludeDir{"print-include-dir",
                          cl::desc("Print the runtime's include folder")};
+  Switch PrintCudaHome{"print-cuda-home",
+                       cl::desc("Print a CUDA_HOME whose nvcc checks too")};
   Switch Help{"help", cl::desc("Print this text")};
   cl::alias ShortHelp{"h", cl::aliasopt(Help)};
   Switch Version{"version", cl::desc("Print the version")};
@@ -120,6 +125,7 @@ static Error validate(const CommandLine &Given) {
       {&Given.WriteBaseline, &Given.Baseline},
       {&Given.WriteBaseline, &Given.ChangedSince},
       {&Given.WriteBaseline, &Given.Shard},
+      {&Given.Nvrtc, &Given.Database},
       {&Given.Export, &Given.Fix},
       {&Given.Export, &Given.Diff}};
   for (const auto &[One, Other] : Conflicts)
@@ -146,6 +152,7 @@ static Action actionOf(const CommandLine &Given) {
       {Given.ListChecks, Action::ListChecks},
       {!Given.Explain.empty(), Action::Explain},
       {Given.PrintIncludeDir, Action::PrintIncludeDir},
+      {Given.PrintCudaHome, Action::PrintCudaHome},
       {!Given.Export.empty(), Action::ExportCommands}};
   for (const auto &[IsAsked, What] : Requests)
     if (IsAsked)
@@ -201,6 +208,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Words) {
   Result.Database = Given.Database;
   Result.Build.Architectures = Given.Architectures;
   Result.Build.CudaPath = Given.CudaPath;
+  Result.Build.IsNvrtc = Given.Nvrtc;
+  Result.HasCompilerFlags |= Given.Nvrtc;
   Result.Checks = llvm::join(Given.Checks, ",");
   if (Given.NoRuntime)
     Result.Switches["tl-atomic.NoRuntime"] = "true";
@@ -215,6 +224,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Words) {
   Result.Fix = Given.Fix;
   Result.Diff = Given.Diff;
   Result.UnsafeFixes = Given.UnsafeFixes;
+  Result.EditsOnlyNamed = Given.OnlyNamed;
   Result.Output = Given.Output;
   if (Given.UseColor != cl::BOU_UNSET)
     Result.Color = Given.UseColor == cl::BOU_TRUE;

@@ -4,6 +4,7 @@
 #define TL_ATOMIC_TOOL_OPTIONS_H
 
 #include "engine/Analyzer.h"
+#include "project/Database.h"
 #include "project/UnitFactory.h"
 
 namespace tl_atomic::command {
@@ -19,6 +20,7 @@ enum class Action : std::uint8_t {
   ListChecks,
   Explain,
   PrintIncludeDir,
+  PrintCudaHome,
   /// The request, such as --help, is already answered.
   Nothing,
 };
@@ -27,6 +29,8 @@ struct Options {
   Action What = Action::Lint;
   Strings Paths;
   std::string Database;
+  /// The compiler's command that is about to run, in place of a database.
+  std::vector<DatabaseEntry> Pending;
   /// Whether "--" was given, which says that there is no database to look for.
   bool HasCompilerFlags = false;
   Overrides Build;
@@ -40,6 +44,7 @@ struct Options {
   bool Fix = false;
   bool Diff = false;
   bool UnsafeFixes = false;
+  bool EditsOnlyNamed = false;
 
   Format Output = Format::Text;
   std::optional<bool> Color;

@@ -13,19 +13,25 @@ namespace path = llvm::sys::path;
 
 namespace tl_atomic::command {
 
-Error Project::openDatabase() {
+Expected<Database> Project::findDatabase() const {
+  if (!Given.Pending.empty())
+    return Database{"the compiler's command line", Given.Pending};
   std::string Path = Given.Database;
   if (Path.empty() && !Given.HasCompilerFlags) {
     const std::string First =
         absolutePath(Given.Paths.empty() ? "." : Given.Paths.front());
     Path = discoverDatabase(isFolder(First) ? First : path::parent_path(First));
   }
-  if (Path.empty())
-    return Given.Paths.empty()
-               ? failure("nothing to analyse; name files or folders, or a "
-                         "build with -p (see --help)")
-               : Error::success();
-  if (Error Problem = loadDatabase(Path).moveInto(Build))
+  if (!Path.empty())
+    return loadDatabase(Path);
+  if (Given.Paths.empty())
+    return failure("nothing to analyse; name files or folders, or a build "
+                   "with -p (see --help)");
+  return Database();
+}
+
+Error Project::openDatabase() {
+  if (Error Problem = findDatabase().moveInto(Build))
     return Problem;
   for (const DatabaseEntry &Entry : Build.Entries)
     RealFiles.push_back(realPath(Entry.File));

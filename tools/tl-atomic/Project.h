@@ -36,6 +36,7 @@ public:
   const std::string &databasePath() const { return Build.Path; }
 
 private:
+  Expected<Database> findDatabase() const;
   Error openDatabase();
   Expected<Unit *> unitOf(const DatabaseEntry &Entry);
   /// A file that the build does not compile.

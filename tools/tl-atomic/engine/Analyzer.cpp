@@ -25,11 +25,14 @@ void Analyzer::planCaching(llvm::MutableArrayRef<Job> Jobs, size_t UnitCount) {
   // Someone who lints a few files will lint them again. A large project would
   // only fill the cache with prefixes that cost more to build than they save.
   constexpr size_t FewUnits = 4;
-  const unsigned MinUses = UnitCount <= FewUnits ? 1 : 3;
+  const unsigned MinUses =
+      UnitCount <= FewUnits && !Settings.IsPartOfBuild ? 1 : 3;
   std::map<size_t, unsigned> Uses;
   for (const Job &Task : Jobs)
     for (const size_t Name : prefixNames(Task))
-      ++Uses[Name];
+      Uses[Name] = Settings.IsPartOfBuild
+                       ? countUse(Settings.Cache, Name, MinUses)
+                       : Uses[Name] + 1;
   for (Job &Task : Jobs) {
     if (Task.Source->IsHostOnly)
       continue;

@@ -11,6 +11,8 @@ namespace tl_atomic::command {
 struct AnalyzerSettings {
   WorkerLimits Workers;
   CacheSettings Cache;
+  /// Whether other runs, which share the cache, see the other units.
+  bool IsPartOfBuild = false;
   bool ListLibraryFiles = false;
   bool HashMeanings = false;
   bool TakeInventory = false;

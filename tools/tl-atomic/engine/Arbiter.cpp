@@ -1,6 +1,7 @@
 //===- Arbiter.cpp - Asks nvcc about Clang's errors -----------------------===//
 
 #include "engine/Arbiter.h"
+#include "project/RealCompiler.h"
 #include "support/Files.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,6 +36,7 @@ static bool isExplained(StringRef Output, const Analysis &Result,
 static bool isAccepted(const Unit &Source, const Analysis &Result,
                        Sources &Texts) {
   Strings Command = Source.NvccCommand;
+  markAsRunning(Command.front());
   for (const Target Gpu : Source.Targets) {
     const std::string Name = Gpu.name();
     // Each compilation has the host pass too.

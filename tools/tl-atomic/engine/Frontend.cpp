@@ -1,7 +1,7 @@
 //===- Frontend.cpp - The runs of Clang that a worker makes ---------------===//
 
 #include "engine/Frontend.h"
-#include "clang-tidy/ClangTidy.h"
+#include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "engine/Layers.h"
 #include "support/Files.h"
@@ -10,6 +10,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/xxhash.h"
 #include <map>
 #include <set>
@@ -59,7 +60,7 @@ class CheckAction : public ASTFrontendAction {
 public:
   CheckAction(tidy::ClangTidyContext &Context, const Compilation &Run,
               Analysis &Result)
-      : Factory(Context), Run(Run), Result(Result) {}
+      : Context(Context), Run(Run), Result(Result) {}
 
   std::shared_ptr<UnitContext> Unit;
 
@@ -77,12 +78,33 @@ public:
         std::make_unique<FileRecorder>(PP.getSourceManager(), Result));
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(std::make_unique<ScopeLimiter>());
-    Consumers.push_back(Factory.createASTConsumer(Compiler, File));
+    Consumers.push_back(createChecks(Compiler, File));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
 private:
-  tidy::ClangTidyASTConsumerFactory Factory;
+  /// clang-tidy's own factory would link the whole static analyzer in.
+  std::unique_ptr<ASTConsumer> createChecks(CompilerInstance &Compiler,
+                                            StringRef File) {
+    Context.setSourceManager(&Compiler.getSourceManager());
+    Context.setCurrentFile(File);
+    Context.setASTContext(&Compiler.getASTContext());
+    Context.setCurrentBuildDirectory(absolutePath("."));
+    tidy::ClangTidyCheckFactories Factories;
+    for (const auto &Module : tidy::ClangTidyModuleRegistry::entries())
+      Module.instantiate()->addCheckFactories(Factories);
+    Checks = Factories.createChecksForLanguage(&Context);
+    Preprocessor &PP = Compiler.getPreprocessor();
+    for (const auto &Check : Checks) {
+      Check->registerMatchers(&Finder);
+      Check->registerPPCallbacks(Compiler.getSourceManager(), &PP, &PP);
+    }
+    return Finder.newASTConsumer();
+  }
+
+  tidy::ClangTidyContext &Context;
+  std::vector<std::unique_ptr<tidy::ClangTidyCheck>> Checks;
+  ast_matchers::MatchFinder Finder;
   const Compilation &Run;
   Analysis &Result;
 };
@@ -227,7 +249,9 @@ Analysis runChecks(const Compilation &Run, const Sources &Texts,
   Compiler.createVirtualFileSystem(
       withLayers(llvm::vfs::getRealFileSystem(), Run.Layers));
   Compiler.createDiagnostics(&Consumer, /*ShouldOwnClient=*/false);
-  CheckAction Action(Context, Run, Result);
+  // The worker's exit frees the checks' facts faster.
+  CheckAction &Action = *new CheckAction(Context, Run, Result);
+  llvm::BuryPointer(&Action);
   Compiler.ExecuteAction(Action);
   collect(Consumer.take(), Action.Unit ? Action.Unit->Outcome : Verdict(),
           Result);

@@ -121,6 +121,24 @@ static bool hasRoom(const CacheSettings &Cache) {
   return Total + Largest <= Cache.MaxBytes;
 }
 
+unsigned countUse(const CacheSettings &Cache, size_t Name, unsigned Limit) {
+  // The count is the size of a file that is pruned like an entry.
+  const std::string Path =
+      joinPath(Cache.Folder, "llvmcache-uses-" + llvm::utohexstr(Name));
+  uint64_t Count = 0;
+  if (fs::file_size(Path, Count))
+    std::ignore = fs::create_directories(Cache.Folder);
+  if (Count < Limit) {
+    std::error_code Failed;
+    llvm::raw_fd_ostream Out(Path, Failed, fs::OF_Append);
+    if (!Failed)
+      Out << '.';
+    Out.flush();
+    Out.clear_error();
+  }
+  return Count + 1;
+}
+
 CachedPrefix obtainPrefix(const CacheSettings &Cache, const Compilation &Run,
                           Strings &Warnings) {
   const std::string Path = entryPath(Cache, Run);

@@ -28,6 +28,9 @@ struct CachedPrefix : Manifest {
 CachedPrefix obtainPrefix(const CacheSettings &Cache, const Compilation &Run,
                           Strings &Warnings);
 
+/// Counts a use of the prefix \p Name, over all runs and up to \p Limit.
+unsigned countUse(const CacheSettings &Cache, size_t Name, unsigned Limit);
+
 } // namespace tl_atomic::command
 
 #endif // TL_ATOMIC_TOOL_ENGINE_HEADERCACHE_H

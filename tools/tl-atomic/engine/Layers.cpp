@@ -72,11 +72,12 @@ static bool isSelfContained(StringRef Header) {
 bool isIrrelevantBody(const Decl &Function) {
   const SourceManager &SM = Function.getASTContext().getSourceManager();
   const SourceLocation Loc = SM.getExpansionLoc(Function.getLocation());
+  // The host pass is for the user's code that no device pass sees.
+  const LangOptions &Language = Function.getASTContext().getLangOpts();
+  if (Language.CUDA && !Language.CUDAIsDevice)
+    return !isUserCode(Loc, SM);
   if (Function.isTemplated())
     return isSelfContained(SM.getFilename(Loc));
-  // Texture reads are a third of all that Clang includes by itself.
-  if (SM.getFilename(Loc).ends_with("/__clang_cuda_texture_intrinsics.h"))
-    return true;
   return !Function.hasAttr<CUDADeviceAttr>() &&
          !Function.hasAttr<CUDAGlobalAttr>() && !isUserCode(Loc, SM);
 }

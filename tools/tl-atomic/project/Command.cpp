@@ -20,7 +20,8 @@ Error addNvccFlags(Flags &Result, ArrayRef<std::string> Words,
 
 static bool isNvcc(StringRef Word) {
   const StringRef Name = path::filename(Word);
-  return Name == "nvcc" || Name == "nvcc_wrapper" || Name.starts_with("nvcc-");
+  return llvm::is_contained({"nvcc", "nvcc_wrapper", "tl-atomic-nvcc"}, Name) ||
+         Name.starts_with("nvcc-");
 }
 
 static Expected<std::optional<Flags>> readSimple(const SimpleCommand &Command,

@@ -26,13 +26,9 @@ static bool isInstalledFolder(StringRef Folder) {
   return Folder.starts_with("/usr/include/") || isFile(Folder + "/Python.h");
 }
 
-static Strings nvccFlags(const Flags &Command, const Toolkit &Cuda) {
-  const std::string Host = findHostCompiler(Command);
-  Strings All = hostMacroFlags(Host, Command.Host);
-  for (const StringRef Name : {"__NVCC__", "__NVCC_DIAG_PRAGMA_SUPPORT__"})
-    All.push_back(("-D" + NvccMacroPrefix + Name).str());
-  // nvcc has typeof whatever the standard.
-  All.emplace_back("-fgnu-keywords");
+/// What nvcc and NVRTC have in common.
+static Strings nvidiaFlags(const Flags &Command, const Toolkit &Cuda) {
+  Strings All{("-D" + NvccMacroPrefix + "__NVCC_DIAG_PRAGMA_SUPPORT__").str()};
   for (const StringRef Name : {"-D__CUDACC_VER_", "-D__CUDA_API_VER_"})
     llvm::append_values(
         All, (Name + "MAJOR__=" + Twine(Cuda.Version.getMajor())).str(),
@@ -41,6 +37,24 @@ static Strings nvccFlags(const Flags &Command, const Toolkit &Cuda) {
     All.push_back("-D__CUDACC_VER_BUILD__=" + Cuda.Build);
   if (llvm::is_contained(Command.Clang, "-fgpu-rdc"))
     All.emplace_back("-D__CUDACC_RDC__");
+  return All;
+}
+
+static Strings nvrtcFlags(const Flags &Command, const Toolkit &Cuda) {
+  Strings All = nvidiaFlags(Command, Cuda);
+  llvm::append_values(All, "-nostdinc", "-fno-aligned-allocation",
+                      "-DTL_ATOMIC_NVRTC=\"" + installation().ClangResources +
+                          "/include/__clang_cuda_builtin_vars.h\"");
+  return All;
+}
+
+static Strings nvccFlags(const Flags &Command, const Toolkit &Cuda) {
+  const std::string Host = findHostCompiler(Command);
+  Strings All = hostMacroFlags(Host, Command.Host);
+  llvm::append_range(All, nvidiaFlags(Command, Cuda));
+  All.push_back(("-D" + NvccMacroPrefix + "__NVCC__").str());
+  // nvcc has typeof whatever the standard.
+  All.emplace_back("-fgnu-keywords");
   if (llvm::none_of(Command.Clang, [](StringRef Flag) {
         return Flag.starts_with("--gcc-") || Flag.starts_with("--sysroot");
       }))
@@ -51,6 +65,7 @@ static Strings nvccFlags(const Flags &Command, const Toolkit &Cuda) {
 Strings clangFlags(const Flags &Command, const Toolkit &Cuda) {
   // Clang takes a toolkit that it does not know for one of the oldest.
   constexpr llvm::VersionTuple NewestKnown(13, 0);
+  const std::string Usual = Command.BuiltByNvrtc ? "c++17" : "gnu++17";
   // Clang's own search knows only NVIDIA's layout, and wants ptxas and
   // libdevice, which parsing does not need. The version decides how <<<>>> is
   // resolved, and the PTX feature which built-ins exist.
@@ -63,11 +78,12 @@ Strings clangFlags(const Flags &Command, const Toolkit &Cuda) {
                   std::min(Cuda.Version, NewestKnown).getAsString(),
               "-include",
               installation().ForcedInclude,
-              "-std=" +
-                  (Command.Standard.empty() ? "gnu++17" : Command.Standard)};
+              "-std=" + (Command.Standard.empty() ? Usual : Command.Standard)};
   for (const StringRef Flag : Leniency)
     All.push_back(Flag.str());
-  if (!Command.BuiltByClang)
+  if (Command.BuiltByNvrtc)
+    llvm::append_range(All, nvrtcFlags(Command, Cuda));
+  else if (!Command.BuiltByClang)
     llvm::append_range(All, nvccFlags(Command, Cuda));
   else if (llvm::is_contained(Command.Host, "-fopenmp"))
     All.emplace_back("-D_OPENMP=202011");
@@ -106,7 +122,7 @@ Strings hostFlags(const Flags &Command) {
 }
 
 Strings nvccCommand(const Flags &Command, const Toolkit &Cuda) {
-  if (Command.BuiltByClang || Cuda.Nvcc.empty())
+  if (Command.BuiltByClang || Command.BuiltByNvrtc || Cuda.Nvcc.empty())
     return {};
   Strings All{Cuda.Nvcc, "-w", "-x", "cu", "-c"};
   if (Cuda.Version.getMajor() >= 13)

@@ -132,6 +132,8 @@ static constexpr Option Options[] = {
     {"-Xfatbin", "-Xcuda-fatbinary", Use::Ignore},
     {"-Xcuda-ptxas", "-mllvm", Use::Ignore},
     {"-o", "--output-file", Use::Ignore},
+    {"-MF", "--dependency-output", Use::Ignore},
+    {"-MT", "--dependency-target-name", Use::Ignore},
 };
 
 /// The option that \p Word starts with, and the rest of the word.
@@ -170,6 +172,9 @@ void Reader::readSwitch(StringRef Word) {
       {"extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
       {"G", "-D__CUDACC_DEBUG__"},
       {"device-debug", "-D__CUDACC_DEBUG__"},
+      {"default-device", "-DTL_ATOMIC_NVRTC_DEFAULT_DEVICE"},
+      {"device-as-default-execution-space", "-DTL_ATOMIC_NVRTC_DEFAULT_DEVICE"},
+      {"device-int128", "-D__CUDACC_RTC_INT128__"},
       {"ewp", "-D__CUDACC_EWP__"},
       {"extensible-whole-program", "-D__CUDACC_EWP__"}};
   static constexpr StringRef Features[] = {
@@ -182,7 +187,7 @@ void Reader::readSwitch(StringRef Word) {
       llvm::is_contained({"-m32", "-undef", "-I-"}, Word))
     Result.Unheeded.push_back(Word.str());
   if (!Word.starts_with("-"))
-    return;
+    return Result.Inputs.push_back(absolutePath(Word, Folder));
   const auto Is = [Name = Word.ltrim('-')](ArrayRef<StringRef> Names) {
     return llvm::is_contained(Names, Name);
   };
@@ -191,6 +196,9 @@ void Reader::readSwitch(StringRef Word) {
   Result.IsDeviceOnly |=
       IsOneImage || Is({"fatbin", "cuda-device-only", "offload-device-only"});
   Result.OnlyPreprocesses |= Is({"E", "preprocess", "cc1"});
+  Result.OnlyInforms |=
+      Is({"M", "generate-dependencies", "MM", "generate-nonsystem-dependencies",
+          "dryrun", "V", "version", "h", "help"});
   Result.Compiles |= Result.IsDeviceOnly ||
                      Is({"c", "compile", "dc", "device-c", "dw", "device-w"});
   for (const auto &[Name, Macro] : NvccMacros) {

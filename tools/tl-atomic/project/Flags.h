@@ -27,13 +27,18 @@ struct Flags {
   std::string Nvcc;     ///< The compiler, if it is nvcc.
   std::string HostCompiler;
   std::string CudaPath;
+  /// The words that are neither a flag nor known as the value of one.
+  Strings Inputs;
   bool BuiltByClang = false;
+  bool BuiltByNvrtc = false;
   bool IsDeviceOnly = false;
   /// Whether -arch=sm_90a stands for itself alone, without compute_90.
   bool IsArchitectureExact = false;
   /// Whether the command stops after preprocessing.
   bool OnlyPreprocesses = false;
   bool Compiles = false;
+  /// Whether the command only prints dependencies, its steps or its version.
+  bool OnlyInforms = false;
 };
 
 constexpr unsigned MaxResponseFileDepth = 16;

@@ -102,7 +102,8 @@ static Expected<Toolkit> searchToolkit(const Flags &Command) {
     if (auto Found = toolkitAt(Root, "its usual place"))
       return *Found;
   return failure("cannot find a CUDA toolkit; put nvcc on PATH, set CUDA_HOME "
-                 "or pass --cuda-path");
+                 "or pass --cuda-path, or get its headers with 'pip install "
+                 "nvidia-cuda-runtime nvidia-cuda-crt nvidia-cuda-cccl'");
 }
 
 static std::string buildOf(const std::string &Nvcc) {

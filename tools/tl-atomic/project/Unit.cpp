@@ -26,7 +26,7 @@ Strings passFlags(const Unit &Source, Pass Which) {
     if (forClang(Gpu).Number != Gpu.Number)
       llvm::append_values(Flags, "-U__CUDA_ARCH__",
                           "-D__CUDA_ARCH__=" + Macro(Gpu));
-    if (!Source.BuiltByClang)
+    if (!Source.BuiltByClang && !Source.BuiltByNvrtc)
       Flags.emplace_back("-DCUDA_DOUBLE_MATH_FUNCTIONS");
     if (Source.TargetIsAssumed)
       Flags.emplace_back("-DTL_ATOMIC_TARGET_ASSUMED");

@@ -26,6 +26,7 @@ struct Unit {
   /// shows.
   bool TargetsAreOneBuild = false;
   bool BuiltByClang = false;
+  bool BuiltByNvrtc = false;
   /// Whether the build has no host pass, as with -cubin.
   bool IsDeviceOnly = false;
   /// Whether it is plain C++, which is parsed only to see that fixes suit it.

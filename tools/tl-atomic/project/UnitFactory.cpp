@@ -32,7 +32,11 @@ Error UnitFactory::addUserFlags(Flags &Command, const Unit &Source,
     return Problem;
   if (!Given.CudaPath.empty())
     Command.CudaPath = absolutePath(Given.CudaPath);
-  if (Command.BuiltByClang || llvm::any_of(Given.CompilerFlags, isClangFlag))
+  if (Given.IsNvrtc)
+    Command.BuiltByNvrtc = Command.IsDeviceOnly = Command.IsArchitectureExact =
+        true;
+  if (Command.BuiltByClang || Command.BuiltByNvrtc ||
+      llvm::any_of(Given.CompilerFlags, isClangFlag))
     return addFlags(Command, Given.CompilerFlags, {}, Spelling::Clang);
   // A database's command has had the environment's flags.
   return Folder.empty()
@@ -61,13 +65,16 @@ static Expected<std::vector<Target>> builtTargets(const Flags &Command,
 }
 
 Error UnitFactory::chooseTargets(Unit &Source, const Flags &Command,
-                                 StringRef Nvcc) {
+                                 const Toolkit &Cuda) {
+  const StringRef Nvcc = Cuda.Nvcc;
   Source.TargetsAreOneBuild = Given.Architectures.empty();
   if (Error Problem =
           (Source.TargetsAreOneBuild ? builtTargets(Command, Nvcc)
                                      : parseTargets(Given.Architectures, Nvcc))
               .moveInto(Source.Targets))
     return Problem;
+  if (Source.Targets.empty() && Given.IsExact)
+    Source.Targets = {Target{Cuda.Version.getMajor() >= 13 ? 75U : 52U}};
   Source.TargetIsAssumed = Source.Targets.empty();
   if (Source.TargetIsAssumed)
     Source.Targets = {assumedTarget(Texts.original(Source.RealFile).bytes())};
@@ -94,6 +101,7 @@ Expected<Unit> UnitFactory::create(StringRef File, Flags Command,
   Source.File = File;
   Source.RealFile = realPath(File);
   Source.BuiltByClang = Command.BuiltByClang;
+  Source.BuiltByNvrtc = Given.IsNvrtc;
   if (Error Problem = Configs.optionsFor(File).moveInto(Source.Config))
     return Problem;
   if (Error Problem = addUserFlags(Command, Source, Folder))
@@ -110,7 +118,7 @@ Expected<Unit> UnitFactory::create(StringRef File, Flags Command,
   Source.Flags = clangFlags(Command, *Cuda);
   Source.NvccCommand = nvccCommand(Command, *Cuda);
   Source.IsDeviceOnly = Command.IsDeviceOnly;
-  if (Error Problem = chooseTargets(Source, Command, Cuda->Nvcc))
+  if (Error Problem = chooseTargets(Source, Command, *Cuda))
     return Problem;
   return Source;
 }

@@ -5,6 +5,7 @@
 
 #include "project/Config.h"
 #include "project/Flags.h"
+#include "project/Toolkit.h"
 #include "project/Unit.h"
 #include "support/Sources.h"
 
@@ -15,6 +16,9 @@ struct Overrides {
   Strings CompilerFlags;
   Strings Architectures;
   std::string CudaPath;
+  bool IsNvrtc = false;
+  /// Whether the command is about to run, so that nothing needs assuming.
+  bool IsExact = false;
 };
 
 class UnitFactory {
@@ -30,7 +34,7 @@ public:
 
 private:
   Error addUserFlags(Flags &Command, const Unit &Source, StringRef Folder);
-  Error chooseTargets(Unit &Source, const Flags &Command, StringRef Nvcc);
+  Error chooseTargets(Unit &Source, const Flags &Command, const Toolkit &Cuda);
 
   Overrides Given;
   ConfigReader Configs;

@@ -22,14 +22,16 @@ static Installation locate() {
   Found.CheckPages = joinPath(Data, "checks");
   Found.Plugin = joinPath(Prefix, "lib/libTlAtomic.so");
 
+#ifndef TL_ATOMIC_STATIC
   Dl_info Library{};
   if (::dladdr(reinterpret_cast<void *>(&clang::getClangFullVersion), &Library))
     Found.ClangLibrary = absolutePath(Library.dli_fname);
-  for (const std::string &Folder :
-       {parent_path(Found.ClangLibrary).str(), joinPath(Prefix, "lib"),
-        std::string(TL_ATOMIC_LLVM_LIBDIR)}) {
-    const std::string Resources =
-        joinPath(Folder, "clang/" CLANG_VERSION_MAJOR_STRING);
+#endif
+  constexpr StringRef Below = "clang/" CLANG_VERSION_MAJOR_STRING;
+  for (const std::string &Resources :
+       {joinPath(Data, "clang"),
+        joinPath(parent_path(Found.ClangLibrary), Below),
+        joinPath(TL_ATOMIC_LLVM_LIBDIR, Below)}) {
     if (isFile(Resources + "/include/__clang_cuda_runtime_wrapper.h")) {
       Found.ClangResources = Resources;
       break;
@@ -50,12 +52,14 @@ std::string checkPage(StringRef Check) {
 
 Error verifyInstallation() {
   if (installation().ClangResources.empty())
-    return failure("cannot find Clang's own headers; install the package "
+    return failure("cannot find Clang's own headers; 'apt install "
                    "libclang-common-" CLANG_VERSION_MAJOR_STRING
-                   "-dev (conda: clang-" CLANG_VERSION_MAJOR_STRING ")");
+                   "-dev' or 'conda install clang-" CLANG_VERSION_MAJOR_STRING
+                   "' gives them");
   if (!isFile(installation().ForcedInclude))
     return failure("the installation is incomplete: '" +
-                   installation().ForcedInclude + "' is missing");
+                   installation().ForcedInclude +
+                   "' is missing; install tl-atomic again");
   return Error::success();
 }
 

@@ -18,7 +18,7 @@ struct Installation {
   std::string TrialUnit;
   std::string CheckPages;
   std::string Plugin;
-  std::string ClangLibrary;
+  std::string ClangLibrary; ///< Empty if Clang is linked in.
   /// The folder that holds Clang's own include/; empty if none was found.
   std::string ClangResources;
 };

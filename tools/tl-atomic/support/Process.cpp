@@ -10,7 +10,9 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -56,6 +58,20 @@ struct Worker {
 };
 } // namespace
 
+/// Clang chases pointers through a heap that only grows, and spends a sixth of
+/// its time on page faults and TLB misses unless that has huge pages.
+static void growHeapInHugePages() {
+  constexpr int Large = 16 << 20, Ahead = 1 << 30;
+  ::mallopt(M_MMAP_THRESHOLD, 2 * Large);
+  ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  ::mallopt(M_TOP_PAD, Ahead);
+  char *const Begin = static_cast<char *>(::sbrk(0));
+  void *volatile Probe = std::malloc(Large);
+  std::free(Probe);
+  ::mallopt(M_TOP_PAD, Large);
+  ::madvise(Begin, static_cast<char *>(::sbrk(0)) - Begin, MADV_HUGEPAGE);
+}
+
 static Expected<Worker> start(size_t Task, unsigned Seconds,
                               llvm::function_ref<std::string(size_t)> Work) {
   const auto Fail = [] {
@@ -70,6 +86,7 @@ static Expected<Worker> start(size_t Task, unsigned Seconds,
     llvm::sys::Process::PreventCoreFiles();
     std::signal(SIGALRM, SIG_DFL);
     ::alarm(Seconds);
+    growHeapInHugePages();
     llvm::raw_fd_ostream(Ends[1], /*shouldClose=*/false) << Work(Task);
     ::_exit(0);
   }
