@@ -1,9 +1,20 @@
 """Finds, explains and fixes faulty CUDA atomics.
 
-`tl_atomic.tilelang.enable()` checks the kernels that TileLang compiles.
+`tl_atomic.check(source)` checks a string of CUDA, and
+`tl_atomic.tilelang.enable()` the kernels that TileLang compiles.
 """
 
 from tl_atomic import tilelang
-from tl_atomic._command import AnalysisError, command_path, include_dir
+from tl_atomic._check import Report, check
+from tl_atomic._command import AnalysisError, Finding, Remark, command_path, include_dir
 
-__all__ = ["AnalysisError", "command_path", "include_dir", "tilelang"]
+__all__ = [
+    "AnalysisError",
+    "Finding",
+    "Remark",
+    "Report",
+    "check",
+    "command_path",
+    "include_dir",
+    "tilelang",
+]

@@ -9,12 +9,25 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Remark:
+    message: str
+    header: str | None
+    """The file that it is about, unless that is the analysed source."""
+    line: int | None
+    column: int | None
 
 
 class AnalysisError(RuntimeError):
     """The analysis could not be done, so nothing is known about the code."""
 
     __module__ = "tl_atomic"
+
+    errors: Sequence[Remark] = ()
+    """The causes, if the command got as far as to report them."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +39,8 @@ class Finding:
     """The file that holds the fault, unless it is the analysed source."""
     line: int
     column: int
+    fix_is_safe: bool = False
+    notes: tuple[Remark, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,6 +50,7 @@ class Result:
     findings: list[Finding]
     checks: list[str]
     """Those whose fixes were applied."""
+    unjudged: tuple[Remark, ...] = ()
 
 
 @functools.cache
@@ -48,16 +64,32 @@ def command_path() -> Path:
     raise AnalysisError("the tl-atomic command is not on PATH")
 
 
-def _errors(report: str) -> str:
-    """The messages in a JSON report. A run that could not start prints none."""
+def _remark(entry: Any, source: Path | None) -> Remark:
+    file = entry.get("file")
+    return Remark(
+        message=entry["message"],
+        header=None if not file or Path(file).resolve() == source else file,
+        line=entry.get("line"),
+        column=entry.get("column"),
+    )
+
+
+def _errors(report: str, source: Path | None) -> list[Remark]:
+    """Those of a JSON report. A run that could not start prints none."""
     try:
-        errors = json.loads(report)["errors"]
+        return [_remark(entry, source) for entry in json.loads(report)["errors"]]
     except ValueError:
-        return ""
-    return "; ".join(dict.fromkeys(error["message"] for error in errors))
+        return []
 
 
-def _run(*arguments: str | Path) -> str:
+def _located(error: Remark) -> str:
+    if error.line is None:
+        return error.message
+    place = f"{error.header}:" if error.header else "line "
+    return f"{place}{error.line}: {error.message}"
+
+
+def _run(*arguments: str | Path, source: Path | None = None) -> str:
     result = subprocess.run(
         [command_path(), *arguments],
         stdin=subprocess.DEVNULL,
@@ -66,13 +98,16 @@ def _run(*arguments: str | Path) -> str:
         errors="replace",
         check=False,
     )
-    if result.returncode not in (0, 1):
-        raise AnalysisError(
-            _errors(result.stdout)
-            or result.stderr.strip()
-            or f"tl-atomic ended with status {result.returncode}"
-        )
-    return result.stdout
+    if result.returncode in (0, 1):
+        return result.stdout
+    errors = _errors(result.stdout, source)
+    failure = AnalysisError(
+        "; ".join(dict.fromkeys(map(_located, errors)))
+        or result.stderr.strip()
+        or f"tl-atomic ended with status {result.returncode}"
+    )
+    failure.errors = errors
+    raise failure
 
 
 @functools.cache
@@ -90,22 +125,28 @@ def fingerprint() -> str:
     return digest.hexdigest()[:16]
 
 
+def _finding(entry: Any, source: Path) -> Finding:
+    return Finding(
+        check=entry["check"],
+        message=entry["message"],
+        fixable=entry["fix"] is not None,
+        header=_remark(entry, source).header,
+        line=entry["line"],
+        column=entry["column"],
+        fix_is_safe=entry["fix"] is not None and entry["fix"]["safety"] == "safe",
+        notes=tuple(_remark(note, source) for note in entry["notes"]),
+    )
+
+
 def analyse(source: str, options: Sequence[str], flags: Sequence[str]) -> Result:
     with tempfile.TemporaryDirectory(prefix="tl-atomic-") as folder:
         path = Path(folder).resolve() / "kernel.cu"
-        path.write_text(source, encoding="utf-8")
-        report = json.loads(_run("--format=json", *options, path, "--", *flags))
-        findings = [
-            Finding(
-                check=entry["check"],
-                message=entry["message"],
-                fixable=entry["fix"] is not None,
-                header=None if Path(entry["file"]).resolve() == path else entry["file"],
-                line=entry["line"],
-                column=entry["column"],
-            )
-            for entry in report["findings"]
-        ]
+        path.write_bytes(source.encode())
+        words = ["--format=json", "--edit-named-only", *options, str(path)]
+        report = json.loads(_run(*words, "--", *flags, source=path))
         return Result(
-            path.read_text(encoding="utf-8"), findings, report["fixed_checks"]
+            path.read_bytes().decode(),
+            [_finding(entry, path) for entry in report["findings"]],
+            report["fixed_checks"],
+            tuple(_remark(entry, path) for entry in report["unjudged"]),
         )
