@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from releases import long
 
 from support import toolchain
 from support.process import nvcc, tl_atomic
@@ -33,12 +34,15 @@ def compile_cubin(release, path, status=0):
 @pytest.mark.parametrize(
     ("release", "kernel", "check", "word"),
     [
-        ("0.1.7.post3", ("scalar", "add", "int64"), "unsupported-dtype", "int64"),
+        long("0.1.7.post3", ("scalar", "add", "int64"), "unsupported-dtype", "int64"),
         ("0.1.8", ("fragment_add", "float16", "float32"), "missing-cast", "float2"),
-        ("0.1.13", ("scalar", "add", "int16"), "unsupported-dtype", "int16"),
-        ("0.1.13", ("scalar", "add", "uint16"), "unsupported-dtype", "uint16"),
-        ("0.1.13", ("returning_add", "int16"), "unsupported-dtype", "int16"),
-        ("0.1.13", ("returning_add", "uint16"), "unsupported-dtype", "uint16"),
+        long("0.1.16", ("scalar", "add", "int16"), "unsupported-dtype", "int16"),
+        ("0.1.16", ("returning_add", "uint16"), "unsupported-dtype", "uint16"),
+        *(
+            long("0.1.13", (*kernel, dtype), "unsupported-dtype", dtype)
+            for kernel in (("scalar", "add"), ("returning_add",))
+            for dtype in ("int16", "uint16")
+        ),
     ],
     ids=str,
 )
@@ -70,7 +74,9 @@ def test_tma_add_of_int16_is_diagnosed(release, tmp_path):
     assert "int16" in finding["message"], finding
 
 
-@pytest.mark.parametrize("release", ["0.1.7.post3", "0.1.8", "0.1.13", "0.1.16"])
+@pytest.mark.parametrize(
+    "release", [long("0.1.7.post3"), long("0.1.8"), long("0.1.13"), "0.1.16"]
+)
 def test_supported_types_get_no_finding(release, tmp_path):
     programs = [
         *(

@@ -1,68 +1,36 @@
 """The hook, in real TileLang with real compilers and no GPU."""
 
-import linecache
 import os
 import re
-import subprocess
+import shutil
 import sys
-import traceback
 import warnings
 from pathlib import Path
 from unittest import mock
 
 import pytest
+import releases
+from hooked import (
+    POSTPROC,
+    build,
+    forget_kernels_in_memory,
+    is_fixed,
+    modules,
+    ordered_add,
+)
 
 from support import process, sample
 
 pytestmark = [
     pytest.mark.tilelang,
-    pytest.mark.parametrize("release", ["0.1.13", "0.1.16"], scope="module"),
+    pytest.mark.parametrize("release", [releases.long("0.1.13"), releases.NEWEST]),
 ]
-
-POSTPROC = "tilelang_callback_cuda_postproc"
-
-
-def modules():
-    import tilelang
-
-    import tl_atomic
-    from support import kernels
-
-    return tilelang, tl_atomic.tilelang, kernels
-
-
-def build(program, **options):
-    tilelang, _, kernels = modules()
-    return tilelang.compile(program, target=kernels.target(), **options)
-
-
-def ordered_add():
-    """Compiles as it is, but drops the order."""
-    return modules()[2].scalar("add", "int32", memory_order="release")
-
-
-def is_fixed(kernel):
-    return "tl_atomic::" in kernel.get_kernel_source()
-
-
-def test_error_names_kernel_buffer_type_and_remedy(release):
-    _, hook, kernels = modules()
-    with hook.enable("error"), pytest.raises(hook.AtomicError) as caught:
-        build(kernels.scalar("add", "int16"))
-    fault, remedy = str(caught.value).split("\n")
-    assert "kernel 'fold_kernel', buffer 'totals' (int16): " in fault, fault
-    assert fault.endswith("[tl-atomic-unsupported-dtype]"), fault
-    assert 'enable(mode="fix")' in remedy
-    assert "".join(traceback.format_exception(caught.value)).count("  File ") < 10
-    if release != "0.1.13":
-        file, line = re.match(r"(.*\.py):(\d+): ", fault).groups()
-        assert "update(totals[column]" in linecache.getline(file, int(line))
 
 
 def test_races_are_judged_by_the_real_grid(release):
     _, hook, kernels = modules()
     with hook.enable("error"):
-        build(kernels.clears_then_adds(1))
+        kernels.generate(kernels.clears_then_adds(1))
         with pytest.raises(hook.AtomicError, match="block 1 may add to 'totals'"):
             build(kernels.clears_then_adds(4))
 
@@ -73,19 +41,13 @@ def test_fix_does_not_guess_what_a_racy_program_means(release):
         build(kernels.counts_plainly())
 
 
-def test_warn_compiles_the_kernel_and_warns_on_a_cache_hit_too(release):
-    _, hook, _ = modules()
-    with hook.enable("warn"):
-        for _ in range(2):
-            with pytest.warns(hook.AtomicWarning, match="tl-atomic-memory-order"):
-                assert not is_fixed(build(ordered_add()))
-    with hook.enable("error"), pytest.raises(hook.AtomicError):
-        build(ordered_add())
-
-
 @pytest.mark.parametrize(
     ("operation", "dtype", "order"),
-    [("add", "int16", None), ("max", "int64", None), ("add", "int32", "release")],
+    [
+        ("add", "int16", None),
+        releases.long("max", "int64", None),
+        releases.long("add", "int32", "release"),
+    ],
 )
 def test_fix_compiles_with_nvcc_and_nvrtc(release, operation, dtype, order):
     from tilelang.jit.adapter.nvrtc import NVRTCKernelAdapter
@@ -120,11 +82,6 @@ def test_cache_keeps_checked_and_unchecked_kernels_apart(release):
         forget()
         assert not is_fixed(build(ordered_add()))
     assert tilelang.is_cache_enabled()
-
-
-def forget_kernels_in_memory():
-    for cache in sys.modules["tilelang.cache"]._dispatch_map.values():
-        cache._memory_cache.clear()
 
 
 def test_checked_kernel_is_not_checked_again(release):
@@ -174,15 +131,16 @@ def test_parallel_compilation_is_checked(release):
     assert is_fixed(kernel)
 
 
-def test_kernel_without_atomics_is_neither_analysed_nor_recompiled(release):
-    _, hook, kernels = modules()
-    kernel = build(kernels.copy())
-    with (
-        hook.enable("error"),
-        mock.patch.object(subprocess, "run", side_effect=AssertionError),
-    ):
-        assert build(kernels.copy()) is kernel
-        assert "fold_kernel" in kernels.generate(kernels.copy())
+@pytest.mark.long
+def test_parallel_compilation_warns_in_the_calling_process(release):
+    tilelang, hook, kernels = modules()
+    program = kernels.scalar("add", "uint32", memory_order="release")
+    options = {} if release == "0.1.13" else {"executor": "process"}
+    with hook.enable("warn"), pytest.warns(hook.AtomicWarning) as caught:
+        tilelang.par_compile([program], target=kernels.target(), **options)
+    assert [w.filename for w in caught if w.category is hook.AtomicWarning] == [
+        kernels.__file__
+    ]
 
 
 @pytest.mark.parametrize("registered", ["before", "after"])
@@ -212,8 +170,10 @@ def test_disable_leaves_no_callback(release):
     import tvm_ffi
 
     _, hook, _ = modules()
+    generator = tvm_ffi.get_global_func("target.build.tilelang_cuda")
     with hook.enable():
         assert tvm_ffi.get_global_func(POSTPROC)
+    assert tvm_ffi.get_global_func("target.build.tilelang_cuda").same_as(generator)
     assert tvm_ffi.get_global_func(POSTPROC, allow_missing=True) is None
 
 
@@ -239,9 +199,13 @@ def test_checks_can_be_turned_off(release):
         assert "AtomicAdd" in kernels.generate(ordered_add())
 
 
-def test_command_scans_the_cache_with_no_flags_and_changes_nothing(release):
-    build(ordered_add())
-    cache = Path(os.environ["TILELANG_CACHE_DIR"])
+def test_command_scans_the_cache_with_no_flags_and_changes_nothing(release, tmp_path):
+    source = build(ordered_add()).get_kernel_source()
+    # The other tests' kernels would each cost an analysis.
+    cache = tmp_path / ".tilelang/cache"
+    for file in Path(os.environ["TILELANG_CACHE_DIR"]).rglob("device_kernel.cu"):
+        if file.read_text() == source:
+            shutil.copytree(file.parent, cache / file.parent.name)
 
     def contents():
         return {path: path.read_bytes() for path in cache.rglob("*") if path.is_file()}
@@ -256,3 +220,31 @@ def test_command_scans_the_cache_with_no_flags_and_changes_nothing(release):
 def test_unknown_mode_is_refused(release):
     with pytest.raises(ValueError, match="'repair'"):
         modules()[1].enable("repair")
+
+
+@pytest.mark.parametrize("version", ["0.1.17", "0.2.0rc1+cuda.git1234567"])
+def test_unknown_release_gets_a_warning_and_the_hook(release, version):
+    tilelang, hook, kernels = modules()
+    with (
+        mock.patch.object(tilelang, "__version__", version),
+        pytest.warns(hook.AtomicWarning, match="does not know TileLang 0") as caught,
+    ):
+        hook.enable()
+    assert [warning.filename for warning in caught] == [__file__]
+    with pytest.raises(hook.AtomicError):
+        kernels.generate(ordered_add())
+
+
+def test_release_that_cannot_work_is_refused_and_left_alone(release):
+    import tl_atomic
+
+    tilelang, hook, kernels = modules()
+    tuner = sys.modules["tilelang.autotuner.tuner"].AutoTuner
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delattr(tuner, "generate_cache_key")
+        with pytest.raises(tl_atomic.AnalysisError, match=r"cannot work.*pip install"):
+            hook.enable()
+        patch.setattr(tilelang, "__version__", "0.1.6.post2")
+        with pytest.raises(tl_atomic.AnalysisError, match=r"0\.1\.7 or later"):
+            hook.enable()
+    assert "AtomicAdd" in kernels.generate(ordered_add())

@@ -1,4 +1,4 @@
-"""Checks, and optionally fixes, the atomics of each kernel that TileLang compiles.
+"""Checks, and optionally fixes, each kernel that TileLang compiles.
 
     import tl_atomic
     tl_atomic.tilelang.enable(mode="fix")
@@ -6,7 +6,8 @@
 TileLang itself is imported only by `enable`.
 """
 
-from tl_atomic.tilelang._check import AtomicError, AtomicWarning, Mode
+from tl_atomic.tilelang._check import Mode
 from tl_atomic.tilelang._hook import Hook, disable, enable
+from tl_atomic.tilelang._report import AtomicError, AtomicWarning
 
 __all__ = ["AtomicError", "AtomicWarning", "Hook", "Mode", "disable", "enable"]

@@ -2,54 +2,16 @@
 
 import contextlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from tl_atomic._command import AnalysisError
-from tl_atomic.tilelang import _target
-from tl_atomic.tilelang._check import AtomicError, AtomicWarning, Checker
+from tl_atomic.tilelang import _program, _report, _target, _tuner
+from tl_atomic.tilelang._check import Checker
 from tl_atomic.tilelang._patch import replaced
+from tl_atomic.tilelang._slot import Slot
 
-
-class _Slot:
-    """One of TileLang's global callbacks, which holds a single function.
-
-    `callback` takes the function that it displaced, then TileLang's arguments.
-    """
-
-    def __init__(self, name: str, callback: Callable[..., Any]) -> None:
-        self._name = name
-        self._callback = callback
-        self._ours: Any = None
-        self._displaced: Any = None
-
-    def _is_ours(self, function: Any) -> bool:
-        return function is not None and function.same_as(self._ours)
-
-    def take(self) -> None:
-        """Takes the slot, also from a function that was registered since."""
-        import tvm_ffi
-
-        displaced = tvm_ffi.get_global_func(self._name, allow_missing=True)
-        if self._is_ours(displaced):
-            return
-
-        def chained(*args: Any) -> Any:
-            return self._callback(displaced, *args)
-
-        tvm_ffi.register_global_func(self._name, chained, override=True)
-        self._ours = tvm_ffi.get_global_func(self._name)
-        self._displaced = displaced
-
-    def give_back(self) -> None:
-        import tvm_ffi
-
-        if not self._is_ours(tvm_ffi.get_global_func(self._name, allow_missing=True)):
-            return
-        if self._displaced is None:
-            tvm_ffi.remove_global_func(self._name)
-        else:
-            tvm_ffi.register_global_func(self._name, self._displaced, override=True)
+_GENERATOR = "target.build.tilelang_cuda_without_compile"
+_GENERATOR_AND_COMPILER = "target.build.tilelang_cuda"
 
 
 class _Generation(threading.local):
@@ -57,6 +19,16 @@ class _Generation(threading.local):
 
     module: Any = None
     is_annotating = False
+    is_in_other_callback = False
+
+    @contextlib.contextmanager
+    def having(self, name: str, value: object) -> Iterator[None]:
+        before = getattr(self, name)
+        setattr(self, name, value)
+        try:
+            yield
+        finally:
+            setattr(self, name, before)
 
 
 _generation = _Generation()
@@ -71,20 +43,33 @@ def _annotate(target: Any) -> str:
         PassConfigKey, "TL_EMIT_LINE_DIRECTIVES"
     ):
         return ""
-    generate = tvm_ffi.get_global_func("target.build.tilelang_cuda_without_compile")
+    generate = tvm_ffi.get_global_func(_GENERATOR)
     context = tvm.transform.PassContext
     config = {**context.current().config, "tl.emit_line_directives": 2}
-    _generation.is_annotating = True
+    with _generation.having("is_annotating", True), context(config=config):
+        return str(generate(_generation.module, target).inspect_source())
+
+
+def _check(checker: Checker, source: str, target: Any) -> str:
+    options = [
+        f"--arch={_target.architecture(target)}",
+        *_target.launches(_generation.module),
+    ]
+    flags = [
+        *_target.own_flags(),
+        *_target.user_flags(_program.current().compile_flags),
+    ]
     try:
-        with context(config=config):
-            return str(generate(_generation.module, target).inspect_source())
-    finally:
-        _generation.is_annotating = False
+        return checker.check(source, options, flags, lambda: _annotate(target))
+    except _report.REFUSALS as error:
+        _tuner.note(error)
+        raise
 
 
 def install(undo: contextlib.ExitStack, current: Callable[[], Checker]) -> None:
     import tvm_ffi
-    from tilelang import JITKernel, tvm
+    from tilelang import JITKernel
+    from tilelang.jit import JITImpl
 
     # A callback that chains to ours may still call it after it is disabled.
     is_enabled = threading.Event()
@@ -94,36 +79,43 @@ def install(undo: contextlib.ExitStack, current: Callable[[], Checker]) -> None:
     def postprocess(displaced: Any, source: str, target: Any) -> str:
         if _generation.is_annotating:
             return source
-        source = str(displaced(source, target) if displaced else source)
-        if not is_enabled.is_set():
-            return source
-        flags = _target.user_flags(tvm.transform.PassContext.current().config)
-        launches = _target.launches(_generation.module)
-        return current().check(
-            source, target, flags, lambda: _annotate(target), launches
-        )
-
-    def validate(displaced: Any, module: Any) -> None:
         if displaced:
-            displaced(module)
-        if is_enabled.is_set():
-            _generation.module = module
-            postprocessor.take()
+            with _generation.having("is_in_other_callback", True):
+                source = displaced(source, target)
+        # If that callback chains to ours, only the outer call sees the final text.
+        if _generation.is_in_other_callback or not is_enabled.is_set():
+            return source
+        return _check(current(), str(source), target)
 
-    def construct(kernel: Any, *args: Any, **options: Any) -> None:
-        postprocessor.take()
+    def generate(displaced: Any, module: Any, target: Any) -> Any:
+        if is_enabled.is_set():
+            postprocessor.take()
+        with _generation.having("module", module):
+            return displaced(module, target)
+
+    def construct(kernel: Any, func: Any = None, *args: Any, **options: Any) -> None:
         try:
-            plain_construct(kernel, *args, **options)
-        except (AtomicError, AtomicWarning, AnalysisError) as error:
+            with _program.compiling(func, options.get("compile_flags")):
+                plain_construct(kernel, func, *args, **options)
+        except _report.REFUSALS as error:
             # The frames of TileLang's compiler would bury the message.
             raise type(error)(*error.args) from None
 
-    postprocessor = _Slot("tilelang_callback_cuda_postproc", postprocess)
-    for slot in (postprocessor, _Slot("tilelang_callback_cuda_validate", validate)):
+    def compile_jitted(jitted: Any, /, *args: Any, **options: Any) -> Any:
+        with _program.compiling(jitted.func):
+            return plain_compile_jitted(jitted, *args, **options)
+
+    postprocessor = Slot("tilelang_callback_cuda_postproc", postprocess)
+    for slot in (
+        postprocessor,
+        Slot(_GENERATOR, generate),
+        Slot(_GENERATOR_AND_COMPILER, generate),
+    ):
         slot.take()
         undo.callback(slot.give_back)
-    plain_construct = JITKernel.__init__
+    plain_construct, plain_compile_jitted = JITKernel.__init__, JITImpl.compile
     undo.enter_context(replaced(JITKernel, "__init__", construct))
+    undo.enter_context(replaced(JITImpl, "compile", compile_jitted))
     # These keep their class on the way through TileLang's C++ code.
-    for error_class in (AtomicError, AtomicWarning, AnalysisError):
+    for error_class in _report.REFUSALS:
         tvm_ffi.register_error(error_class)

@@ -1,33 +1,22 @@
 """Analyses one kernel's source, and fixes, raises or warns as the mode says."""
 
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from tl_atomic import _command
-from tl_atomic.tilelang import _source, _target
+from tl_atomic.tilelang import _report
+from tl_atomic.tilelang._describe import Describer
 
 Mode = Literal["error", "warn", "fix"]
 
-_MAX_FAULTS_SHOWN = 5
+# Ends a source that was compiled in spite of a warning, for a cache hit to see.
+WARNED = "// tl-atomic warned about this kernel."
 # These races are in the Python program, and their fixes only guess its meaning.
 _PROGRAMS_OWN_FAULTS = frozenset(
     f"tl-atomic-{check}"
     for check in ("barrier", "lock", "lost-update", "repeated-update")
 )
-
-
-class AtomicError(RuntimeError):
-    """A kernel has a faulty atomic, and was not compiled."""
-
-    __module__ = "tl_atomic.tilelang"
-
-
-class AtomicWarning(UserWarning):
-    """A kernel has a faulty atomic, or could not be analysed."""
-
-    __module__ = "tl_atomic.tilelang"
 
 
 @dataclass(frozen=True)
@@ -38,37 +27,33 @@ class Checker:
     def check(
         self,
         source: str,
-        target: Any,
+        options: Sequence[str],
         flags: Sequence[str],
-        annotate: Callable[[], str] = str,
-        launches: Sequence[str] = (),
+        annotate: Callable[[], str],
     ) -> str:
         """Returns the source to compile.
 
-        `annotate` gives a copy of the source with #line directives, if it can.
+        `annotate` gives the generator's output with #line directives, if it can.
         """
-        if not _source.may_use_atomics(source, flags):
-            return source
-        options = [f"--arch={_target.architecture(target)}", *launches]
         if self.checks is not None:
-            options.append(f"--checks={self.checks}")
+            options = [*options, f"--checks={self.checks}"]
         try:
-            result, findings = self._analyse(
-                source, options, [*_target.own_flags(), *flags]
-            )
+            result = self._analyse(source, options, flags)
         except _command.AnalysisError as error:
-            kernel = _source.kernel_at(source, source.count("\n") + 1)
-            self._report(
-                _command.AnalysisError(f"kernel '{kernel}' was not checked: {error}")
-            )
+            failures = Describer(source, annotate()).failure(error)
+            return self._refuse(source, _command.AnalysisError, failures)
+        if not result.findings and not result.checks:
             return source
-        if findings:
-            self._report(AtomicError(self._describe(findings, result, annotate())))
-        return source if result == source else _locate_runtime(result)
+        describe = Describer(result.source, annotate())
+        if result.findings:
+            faults = (describe.fault(f, self._would_fix(f)) for f in result.findings)
+            return self._refuse(source, _report.AtomicError, faults)
+        _report.log_once(*describe.fixes(source, result.checks))
+        return _locate_runtime(result.source)
 
     def _analyse(
         self, source: str, options: Sequence[str], flags: Sequence[str]
-    ) -> tuple[str, list[_command.Finding]]:
+    ) -> _command.Result:
         if self.mode == "fix":
             # The fixes that are unsafe elsewhere change what the generated code
             # does into what the Python program asked for.
@@ -76,48 +61,25 @@ class Checker:
                 source, [*options, "--fix", "--unsafe-fixes"], flags
             )
             if _PROGRAMS_OWN_FAULTS.isdisjoint(fixed.checks):
-                return fixed.source, fixed.findings
-        return source, _command.analyse(source, options, flags).findings
+                return fixed
+        return _command.analyse(source, options, flags)
 
-    def _report(self, error: Exception) -> None:
-        if self.mode != "warn":
-            raise error from None
-        # The caller is TileLang's code generator, which tells the user nothing.
-        warnings.warn(str(error), AtomicWarning, stacklevel=1)
-
-    def _describe(
-        self, findings: Sequence[_command.Finding], source: str, annotated: str
-    ) -> str:
-        # One Python statement often becomes many calls.
-        faults = list(
-            dict.fromkeys(
-                f"{_place(finding, source, annotated)}: {finding.message} "
-                f"[{finding.check}]\n  {self._remedy(finding)}"
-                for finding in findings
-            )
+    def _would_fix(self, finding: _command.Finding) -> bool:
+        """Whether a change of mode to "fix" is a way out."""
+        return (
+            self.mode != "fix"
+            and finding.fixable
+            and not finding.header
+            and finding.check not in _PROGRAMS_OWN_FAULTS
         )
-        if (hidden := len(faults) - _MAX_FAULTS_SHOWN) > 0:
-            faults[_MAX_FAULTS_SHOWN:] = [f"and {hidden} more"]
-        return "\n".join(faults)
 
-    def _remedy(self, finding: _command.Finding) -> str:
-        if finding.check in _PROGRAMS_OWN_FAULTS:
-            return f"Change the program; see 'tl-atomic --explain {finding.check}'."
-        if finding.fixable and not finding.header and self.mode != "fix":
-            return 'tl_atomic.tilelang.enable(mode="fix") compiles a corrected kernel.'
-        return f"There is no automatic fix; see 'tl-atomic --explain {finding.check}'."
-
-
-def _place(finding: _command.Finding, source: str, annotated: str) -> str:
-    if finding.header:
-        return f"{finding.header}:{finding.line}"
-    kernel = _source.kernel_at(source, finding.line)
-    place = f"kernel '{kernel}'" if kernel else "imported source"
-    if buffer := _source.buffer_at(source, finding.line, finding.column):
-        place += f", buffer {buffer}"
-    if origin := _source.python_line(source, finding.line, annotated):
-        place = f"{origin}: {place}"
-    return place
+    def _refuse(
+        self, source: str, error: type[Exception], notices: Iterable[_report.Notice]
+    ) -> str:
+        if self.mode != "warn":
+            raise error(_report.summary(notices)) from None
+        _report.warn(*notices)
+        return f"{source}\n{WARNED}\n"
 
 
 def _locate_runtime(source: str) -> str:

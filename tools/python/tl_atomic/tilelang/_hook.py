@@ -4,12 +4,14 @@ import contextlib
 import functools
 import importlib
 import typing
+import warnings
 from typing import Any
 
 from tl_atomic import _command
-from tl_atomic.tilelang import _caches, _callbacks
+from tl_atomic.tilelang import _caches, _callbacks, _release, _reminders, _tuner
 from tl_atomic.tilelang._check import Checker, Mode
 from tl_atomic.tilelang._patch import replaced
+from tl_atomic.tilelang._report import AtomicWarning
 
 
 class Hook:
@@ -42,11 +44,13 @@ def enable(mode: Mode = "error", *, checks: str | None = None) -> Hook:
     Args:
         mode: "error" raises AtomicError for a faulty kernel. "warn" gives an
             AtomicWarning and compiles it as it is. "fix" compiles the corrected
-            source, and raises AtomicError for a fault that has no fix.
+            source, logs what it changed, and raises AtomicError for a fault
+            that has no fix.
         checks: Globs that choose the checks, as in `tl-atomic --checks`.
 
     Raises:
-        AnalysisError: The command is missing or does not run.
+        AnalysisError: The command is missing or does not run, or the hook
+            cannot work with this release of TileLang.
     """
     if mode not in typing.get_args(Mode):
         raise ValueError(f"mode must be 'error', 'warn' or 'fix', not {mode!r}")
@@ -55,7 +59,8 @@ def enable(mode: Mode = "error", *, checks: str | None = None) -> Hook:
     _hooks.append(hook)
     if _hooks == [hook]:
         try:
-            _install()
+            with _release.vetted():
+                _install()
         except BaseException:
             hook.disable()
             raise
@@ -75,6 +80,8 @@ def _current() -> Checker:
 def _install() -> None:
     _callbacks.install(_undo, _current)
     _caches.install(_undo, _current)
+    _reminders.install(_undo, _current)
+    _tuner.install(_undo)
     jit: Any = importlib.import_module("tilelang.jit")
     if not hasattr(jit, "_par_compile_process"):
         return
@@ -92,6 +99,8 @@ def _install() -> None:
 def _compile_in_worker(checker: Checker, *args: Any) -> Any:
     # The user's main module may have enabled a hook when it was imported.
     disable()
+    # The parent gives the warnings when it loads the kernel.
+    warnings.simplefilter("ignore", AtomicWarning)
     work = importlib.import_module("tilelang.jit")._compile_in_process
     with enable(checker.mode, checks=checker.checks):
         return work(*args)

@@ -1,16 +1,12 @@
 """Reads the CUDA source that TileLang generates, which is very regular."""
 
 import re
-from collections.abc import Sequence
+from typing import NamedTuple
 
-_LIBRARY_INCLUDE = re.compile(
-    r"#include <(?:tl_templates/.*|(?:cuda|curand|math_|mma|cooperative_)\w*\.h)>"
-)
-# Any other header may hide an atomic behind any name.
-_ATOMIC = re.compile(r"atom(?:ic|\.)|red\.(?<!\wred\.)|cp\.reduce|tma_\w*add|include")
 _KERNEL = re.compile(r"__global__\s+void\s+(?:__launch_bounds__\(.*?\)\s+)?(\w+)")
-_DESTINATION = re.compile(r"(\w+?)(?:_desc\w*,|\)*\[)")
-_LINE_DIRECTIVE = re.compile(r'#line (\d+) "(.*)"')
+# An element, a TMA descriptor, or a vector as in *(float4*)(out + i).
+_BUFFER = re.compile(r"(\w+?)(?:_desc\w*,|\)*\[)|\*\)\((\w+) \+ ")
+_CALL = re.compile(r"([\w:]+)(?:<.*?>)?\(")
 _DTYPES = {
     "char": "int8",
     "uchar": "uint8",
@@ -24,11 +20,9 @@ _DTYPES = {
 }
 
 
-def may_use_atomics(source: str, flags: Sequence[str]) -> bool:
-    """False only if the source is sure to have no atomic."""
-    own_flags = [flag for flag in flags if not flag.startswith("-I")]
-    text = " ".join([_LIBRARY_INCLUDE.sub("", source), *own_flags]).lower()
-    return _ATOMIC.search(text) is not None
+class Buffer(NamedTuple):
+    name: str
+    dtype: str | None
 
 
 def kernel_at(source: str, line: int) -> str | None:
@@ -37,35 +31,22 @@ def kernel_at(source: str, line: int) -> str | None:
     return names[-1] if names else None
 
 
-def buffer_at(source: str, line: int, column: int) -> str | None:
-    """Describes the destination of the call there, as in "'totals' (int16)"."""
+def buffer_at(source: str, line: int, column: int) -> Buffer | None:
+    """The buffer that the call or the access there is about."""
     lines = source.split("\n")
-    call = lines[line - 1][column - 1 :]
-    if not (destination := _DESTINATION.search(call)):
+    if not (access := _BUFFER.search(lines[line - 1], column - 1)):
         return None
-    name = destination[1]
+    name = access[1] or access[2]
     # A shared buffer is a void pointer that each use casts.
     declared = re.findall(
         rf"(\w+)(?:\*\)|\*? (?:__restrict__ )?){name}\b(?=[,)\[])",
-        "\n".join(lines[: line - 1]) + call[: destination.end()],
+        "\n".join([*lines[: line - 1], lines[line - 1][: access.end()]]),
     )
     if not declared:
-        return f"'{name}'"
-    return f"'{name}' ({_DTYPES.get(declared[-1], declared[-1].removesuffix('_t'))})"
+        return Buffer(name, None)
+    return Buffer(name, _DTYPES.get(declared[-1], declared[-1].removesuffix("_t")))
 
 
-def python_line(source: str, line: int, annotated: str) -> str | None:
-    """Finds the line's origin in a copy of the source that has #line directives."""
-    lines = source.split("\n")
-    statement = lines[line - 1]
-    twins_before = lines[: line - 1].count(statement)
-    origin = None
-    for text in annotated.split("\n"):
-        if directive := _LINE_DIRECTIVE.match(text):
-            is_python = not directive[2].startswith("<tilelang")
-            origin = f"{directive[2]}:{directive[1]}" if is_python else None
-        elif text == statement:
-            if twins_before == 0:
-                return origin
-            twins_before -= 1
-    return None
+def calls(statement: str) -> dict[str, int]:
+    """The functions that the statement calls, each with its column."""
+    return {call[1]: call.start() + 1 for call in _CALL.finditer(statement)}

@@ -1,7 +1,7 @@
 """Asks TileLang for the architecture and flags that it compiles with."""
 
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 
@@ -34,15 +34,20 @@ def launches(module: Any) -> list[str]:
     return options
 
 
-def user_flags(
-    pass_configs: Mapping[str, Any] | None, compile_flags: Iterable[str] | None = None
-) -> list[str]:
-    """Splits the flags that the user gave, each a string or a list of them."""
-    words = []
-    for flags in ((pass_configs or {}).get("tl.device_compile_flags"), compile_flags):
-        for flag in [flags] if isinstance(flags, str) else flags or []:
-            words += shlex.split(str(flag))
-    return words
+def _words(flags: str | Iterable[str] | None) -> list[str]:
+    listed = [flags] if isinstance(flags, str) else flags or []
+    return [word for flag in listed for word in shlex.split(str(flag))]
+
+
+def user_flags(compile_flags: str | Iterable[str] | None) -> list[str]:
+    """The flags that the user gave, in `pass_configs` and in `compile_flags`."""
+    from tilelang import tvm
+
+    config = tvm.transform.PassContext.current().config
+    configured = _words(config.get("tl.device_compile_flags"))
+    given = _words(compile_flags)
+    # A compilation has mostly appended the one to the other already.
+    return configured if configured[-len(given) :] == given else configured + given
 
 
 def own_flags() -> list[str]:
