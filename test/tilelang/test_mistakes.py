@@ -19,6 +19,8 @@ pytestmark = [
         ("first_block_clears", "barrier", "out", "Clear the output before the launch"),
         ("blocks_add_plainly", "lost-update", "out", "T.atomic_add"),
         ("reads_a_shared_count_early", "barrier", "counts", "T.sync_threads()"),
+        ("reads_a_shared_histogram_early", "barrier", "counts", "T.sync_threads()"),
+        ("replicas_add_a_row_sum", "repeated-update", "out", "T.alloc_shared"),
         ("pairs_start_anywhere", "misaligned", "out", "out[2 * t]"),
     ],
 )
@@ -39,3 +41,11 @@ def test_mistake_is_found_and_the_advice_mends_it(
     assert f"buffer '{buffer}' (" in fault, fault
     assert fault.endswith(f"[tl-atomic-{check}]"), fault
     assert advice in remedy
+
+
+@pytest.mark.parametrize("operation", ["max", "min"])
+def test_max_and_min_of_bool_are_no_mistake(release, operation):
+    _, hook, kernels = modules()
+    with hook.enable("error"):
+        source = kernels.generate(kernels.scalar(operation, "bool"))
+    assert f"Atomic{operation.title()}(" in source
