@@ -1,12 +1,13 @@
 """Measures what the hook adds to TileLang's own compile time.
 
-    tools/dev run python test/benchmarks/tilelang/hook_overhead.py
+    tools/dev run python test/benchmarks/tilelang/hook_overhead.py [RELEASE...]
 
 The time inside the hook is set against the rest of the same compilation, so
-the noise of nvcc does not swamp it. For these kernels with atomics TileLang's
-cache is off, and the header cache of tl-atomic is warm.
+the noise of nvcc does not swamp it. TileLang's cache is off. Each kernel's first
+compilation starts with an empty header cache, and is reported apart.
 """
 
+import argparse
 import logging
 import os
 import statistics
@@ -17,19 +18,17 @@ import time
 from pathlib import Path
 from unittest import mock
 
-RELEASES = ("0.1.13", "0.1.16")
-REPEATS = 5
+REPEATS = 3
 
 
-def measure(mode, program):
-    """Median seconds in the hook, and in the rest of tilelang.compile."""
+def measure(mode, program, target):
+    """For each compilation, the seconds in the hook and those outside it."""
     import tilelang
 
     import tl_atomic
-    from support import kernels
-    from tl_atomic.tilelang._check import Checker
+    from tl_atomic.tilelang import _callbacks
 
-    check = Checker.check
+    check = _callbacks._check
     inside, outside = [], []
 
     def timed_check(*arguments):
@@ -39,70 +38,61 @@ def measure(mode, program):
         return source
 
     with (
+        tempfile.TemporaryDirectory() as cache,
+        mock.patch.dict(os.environ, XDG_CACHE_HOME=cache),
         tl_atomic.tilelang.enable(mode),
-        mock.patch.object(Checker, "check", timed_check),
+        mock.patch.object(_callbacks, "_check", timed_check),
     ):
         for _ in range(1 + REPEATS):
             start = time.perf_counter()
-            tilelang.compile(program, target=kernels.target())
+            tilelang.compile(program, target=target)
             outside.append(time.perf_counter() - start - inside[-1])
-    return statistics.median(inside[1:]), statistics.median(outside[1:])
+    return inside, outside
 
 
-def measure_without_atomics():
-    """Median CPU seconds that the hook adds to code generation plus a cache look-up."""
-    import tilelang
-
-    import tl_atomic
-    from support import kernels
-
-    program = kernels.copy()
-
-    def seconds():
-        start = time.process_time()
-        kernels.generate(program)
-        tilelang.compile(program, target=kernels.target())
-        return time.process_time() - start
-
-    added = []
-    for _ in range(50):
-        plain = seconds()
-        with tl_atomic.tilelang.enable():
-            added.append(seconds() - plain)
-    return statistics.median(added)
-
-
-def report(release):
+def report():
+    import programs
     import tilelang
 
     from support import kernels
 
     logging.disable(logging.WARNING)
-    print(f"{release}, no atomics: {measure_without_atomics() * 1e3:.2f} ms added")
     tilelang.disable_cache()
-    for name, mode, program in (
-        (
-            "correct float32 vector add",
-            "error",
-            kernels.fragment_add("float32", "float32"),
-        ),
-        ("int16 add", "fix", kernels.scalar("add", "int16")),
+    for name, mode, program, arch in (
+        ("copy", "error", kernels.copy(), "sm_90a"),
+        ("matmul", "error", programs.matmul(), "sm_80"),
+        ("attention", "error", programs.attention(), "sm_90a"),
+        ("vector add", "error", kernels.fragment_add("float32", "float32"), "sm_90a"),
+        ("int16 add", "fix", kernels.scalar("add", "int16"), "sm_90a"),
     ):
-        hook, own = measure(mode, program)
+        inside, outside = measure(mode, program, kernels.target(arch))
+        hook, own = statistics.median(inside[1:]), statistics.median(outside[1:])
         print(
-            f"{release}, {name}, {mode}: "
-            f"{hook:.2f} s added to {own:.2f} s, {hook / own:.1%}"
+            f"{tilelang.__version__}, {name}, {arch}, {mode}: {hook:.2f} s added to "
+            f"{own:.2f} s, {hook / own:.1%}; the first time {inside[0] / own:.0%}",
+            flush=True,
         )
 
 
-if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        report(sys.argv[1])
-        sys.exit()
+def main():
     sys.path.insert(0, str(Path(__file__).parents[2]))
-    from support.tilelang_worker import environment
+    from support import tilelang_worker, toolchain
 
-    for release in RELEASES:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("release", nargs="*", default=toolchain.TILELANG_RELEASES[-1:])
+    for release in parser.parse_args().release:
         with tempfile.TemporaryDirectory() as cache:
-            env = {**os.environ, **environment(release), "TILELANG_CACHE_DIR": cache}
-            subprocess.run([sys.executable, __file__, release], env=env, check=True)
+            subprocess.run(
+                [sys.executable, "-c", "import hook_overhead; hook_overhead.report()"],
+                cwd=Path(__file__).parent,
+                env={
+                    **os.environ,
+                    **tilelang_worker.environment(release),
+                    "TILELANG_CACHE_DIR": cache,
+                },
+                check=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
