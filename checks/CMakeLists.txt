@@ -79,6 +79,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/HiddenSignals.cpp
   analysis/sync/HostCode.cpp
   analysis/sync/Interpreter.cpp
+  analysis/sync/LocalArrays.cpp
   analysis/sync/Locks.cpp
   analysis/sync/Overlaps.cpp
   analysis/sync/Program.cpp
@@ -126,3 +127,7 @@ target_precompile_headers(tlAtomicRules PRIVATE <clang-tidy/ClangTidyCheck.h>)
 # The plugin takes every Clang symbol from the clang-tidy that loads it.
 add_library(TlAtomic MODULE)
 target_link_libraries(TlAtomic PRIVATE tlAtomicRules tlAtomicChecks tlAtomicModel)
+if(TL_ATOMIC_PORTABLE)
+  target_link_options(TlAtomic PRIVATE
+    -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+endif()

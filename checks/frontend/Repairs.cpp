@@ -96,6 +96,14 @@ void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
     if (S && S->inTemplateInstantiation())
       Add(Repair::NameTemplate, memberTemplateName(Info.getLocation(), SM));
     break;
+  case diag::err_ovl_ambiguous_oper_binary:
+    // As in "h = {}" for a half2, which Clang says is given void.
+    if (Info.getNumRanges() == 2 && Info.getNumArgs() == 3 &&
+        Info.getArgKind(2) == DiagnosticsEngine::ak_qualtype &&
+        QualType::getFromOpaquePtr(llvm::bit_cast<void *>(Info.getRawArg(2)))
+            ->isVoidType())
+      Add(Repair::AssignOwnClass, Info.getRange(0).getAsRange());
+    break;
   case diag::note_ovl_candidate_bad_target:
     if (S && S->isUnevaluatedContext())
       Add(Repair::AllowOnBothSides, Info.getLocation());
@@ -107,10 +115,12 @@ void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
 
 RepairSet::RepairSet(ArrayRef<Repair> Repairs) {
   for (const Repair &Each : Repairs) {
-    ByToken[Each.Last].Closes += Each.What == Repair::CountBytes;
+    ByToken[Each.Last].Closes +=
+        Each.What == Repair::CountBytes || Each.What == Repair::AssignOwnClass;
     Changes &First = ByToken[Each.First];
     First.Opens += Each.What == Repair::CountBytes;
     First.UsesTypeOnly |= Each.What == Repair::UseTypeOnly;
+    First.IsAssigned |= Each.What == Repair::AssignOwnClass;
     First.IsTemplate |= Each.What == Repair::NameTemplate;
     First.IsOnBothSides |= Each.What == Repair::AllowOnBothSides;
   }
@@ -130,13 +140,16 @@ bool RepairSet::allowsOnBothSides(SourceLocation Name,
 
 bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
   const Changes Due = at(Next.getLocation(), PP);
-  if (!Due.Opens && !Due.Closes && !Due.UsesTypeOnly && !Due.IsTemplate)
+  if (!Due.Opens && !Due.Closes && !Due.UsesTypeOnly && !Due.IsTemplate &&
+      !Due.IsAssigned)
     return false;
   SmallVector<Token> Tokens;
   const auto Add = [&](StringRef Words) {
     for (const StringRef Word : llvm::split(Words, ' '))
       Tokens.push_back(Word == "$" ? Next : makeToken(Word, Next, PP));
   };
+  if (Due.IsAssigned)
+    Add("__tl_atomic_assigned (");
   for (unsigned I = 0; I < Due.Opens; ++I)
     Add("__tl_atomic_bytes (");
   if (Due.IsTemplate)

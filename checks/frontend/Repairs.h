@@ -32,6 +32,9 @@ struct Repair {
     AllowOnBothSides,
     /// This member's name needs "template" before it.
     NameTemplate,
+    /// The braces that are assigned to the object from First to Last make one
+    /// of its own class.
+    AssignOwnClass,
   };
   Kind What = CountBytes;
   /// Name tokens in a way that holds from one parse to the next.
@@ -62,6 +65,7 @@ private:
   struct Changes {
     unsigned Opens = 0, Closes = 0;
     bool UsesTypeOnly = false, IsOnBothSides = false, IsTemplate = false;
+    bool IsAssigned = false;
   };
   Changes at(clang::SourceLocation Loc, const clang::Preprocessor &PP) const;
 

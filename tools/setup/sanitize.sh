@@ -15,8 +15,7 @@ sanitize() {
   ASAN_OPTIONS+=:detect_leaks=0:handle_abort=1:malloc_context_size=4
 
   cd "$root" || return
-  # The call tree in wrappers.cu takes many minutes without optimisation.
-  lit -sv --param quick=1 --param no_nvcc=1 --filter-out wrappers.cu \
+  lit -sv --param quick=1 --param no_nvcc=1 \
     test/domains test/checks/{analysis,fixes,rules,sync} || status=1
   pytest -q -n auto test/checks/test_{broken_code,invariance}.py || status=1
   for report in "$build"/reports/sanitizer.*; do

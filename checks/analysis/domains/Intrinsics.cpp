@@ -226,6 +226,14 @@ std::optional<Value> callIntrinsic(StringRef Name, ArrayRef<Typed> Args,
   llvm_unreachable("all kinds are handled");
 }
 
+int8_t boundsOfOperands(StringRef Name) {
+  const Kind Which = kindOf(Name);
+  const bool IsWhole = Which == Kind::Whole;
+  if (Which == Kind::Max || (IsWhole && Name.contains("ceil")))
+    return 1;
+  return Which == Kind::Min || (IsWhole && Name.contains("floor")) ? -1 : 0;
+}
+
 bool areMagnitudes(ArrayRef<Typed> Args) {
   const auto Floats = llvm::make_filter_range(
       Args, [](const Typed &A) { return A.Type.isFloating(); });

@@ -16,6 +16,9 @@ std::optional<Value> callIntrinsic(llvm::StringRef Name,
 /// Whether \p Args has floating values, and none is shown to be negative.
 bool areMagnitudes(llvm::ArrayRef<Typed> Args);
 
+/// As Term::Bounds, for the result of the function \p Name.
+int8_t boundsOfOperands(llvm::StringRef Name);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_DOMAINS_INTRINSICS_H

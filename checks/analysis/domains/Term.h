@@ -59,8 +59,15 @@ struct Term {
     Fetch,
     /// The field Named of the first operand.
     Member,
+    /// The first operand, a thread's own array or vector, with the third stored
+    /// at the address in the second. Number is its size. With no operands, it
+    /// is
+    /// an array that nothing has been stored in.
+    Insert,
+    /// What such an array holds at the address in the second operand.
+    Extract,
     /// The first operand plus Number times the second, in bytes. Named is the
-    /// member that this leads to, if any.
+    /// member that this leads to, if any, and Type the vector that has it.
     Offset,
     /// Op on two operands of Type.
     Binary,
@@ -86,12 +93,19 @@ struct Term {
   /// Depends on nothing but \p Operands and \p Which.
   static Term pure(std::array<Symbol, 3> Operands, Symbol Which = 0);
 
+  /// Whether it may be anything in each thread, for all that its kind says.
+  bool isObscure() const {
+    return (What == Opaque && !IsPure) || What == Insert || What == Extract;
+  }
+
   Kind What;
   clang::BinaryOperatorKind Op = clang::BO_Comma;
   Element Type;
   /// An operand can be the result of a compare-and-swap.
   bool TakesObserved = false;
   bool IsPure = false;
+  /// One if it is no less than its operands, and minus one if it is no more.
+  int8_t Bounds = 0;
   /// Where the function computes it. For a Loop of its own, the head.
   unsigned Block = 0;
   std::array<Symbol, 3> Operands;

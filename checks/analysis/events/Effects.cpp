@@ -40,6 +40,16 @@ static FencesByBlock fencesFromStart(const Summary &Function) {
   return From;
 }
 
+static Symbol kindOf(const Effect &Reached) {
+  const Access &A = *Reached.Core;
+  const Pointer &To = A.Destination;
+  return symbol(A.Node, Reached.Anchor, Reached.Entry, Reached.Happens.Ordering,
+                A.Operand.Sign, A.Operand.Meaning.Kind, To.Spaces, To.field(),
+                To.Object.getAsOpaquePtr(),
+                To.isMisaligned(A.Type.bits() / CHAR_BIT), Reached.FenceBefore,
+                Reached.FenceAfter, Reached.Unmet.has_value());
+}
+
 static void addEffects(Summary &Function, const Event &E,
                        std::deque<Step> &Steps) {
   if (E.What == Event::Atomic) {
@@ -56,11 +66,15 @@ static void addEffects(Summary &Function, const Event &E,
                       RetryFault::Kind>,
            unsigned>
       Ways;
+  // The same goes for accesses that differ only in their operands' numbers.
+  constexpr unsigned MaxAlike = 16;
+  llvm::SmallDenseMap<Symbol, unsigned> Alike;
   const auto *Call = dyn_cast<Expr>(E.Node);
   Substitution Outward(E.Bound, E.Callee->Table, Function.Table);
   for (const Effect &Inner : E.Callee->Effects) {
     if (++Ways[{Inner.Core, Inner.Anchor, Inner.FenceBefore, Inner.FenceAfter,
-                Inner.Unmet.has_value(), Inner.Retry.What}] > MaxWays)
+                Inner.Unmet.has_value(), Inner.Retry.What}] > MaxWays ||
+        ++Alike[kindOf(Inner)] > MaxAlike)
       continue;
     Effect &Outer = Function.Effects.emplace_back(Inner);
     Outer.Happens = Inner.Happens.seenFrom(E, Outward, Function.Table);

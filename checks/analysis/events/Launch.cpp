@@ -3,6 +3,7 @@
 #include "analysis/events/Launch.h"
 #include "analysis/Walk.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/ParentMap.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -40,7 +41,53 @@ static const Expr *definitionOf(const Expr *E, const FunctionDecl *In) {
   return Variable->getInit();
 }
 
-static std::array<int64_t, 3> extentOf(const Expr *E, const FunctionDecl *In) {
+static const ValueDecl *namedBy(const Expr *E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+  return Name ? Name->getDecl() : nullptr;
+}
+
+/// What \p Variable is equal to if \p Condition holds.
+static const Expr *equalBy(const Expr *Condition, const ValueDecl *Variable) {
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(
+      Condition ? Condition->IgnoreParenImpCasts() : nullptr);
+  if (Test && Test->getOpcode() == BO_LAnd) {
+    const Expr *Left = equalBy(Test->getLHS(), Variable);
+    return Left ? Left : equalBy(Test->getRHS(), Variable);
+  }
+  return Test && Test->getOpcode() == BO_EQ &&
+                 namedBy(Test->getLHS()) == Variable
+             ? Test->getRHS()
+             : nullptr;
+}
+
+/// What \p Size is known to be equal to, where \p Call is launched only for one
+/// of its values.
+static const Expr *testedValue(const Expr *Size, const Stmt *Call,
+                               const FunctionDecl *In) {
+  const ValueDecl *Variable = namedBy(Size);
+  if (!Variable)
+    return nullptr;
+  const ParentMap Parents(In->getBody());
+  const CaseStmt *Label = nullptr;
+  for (const Stmt *Inner = Call; const Stmt *Outer = Parents.getParent(Inner);
+       Inner = Outer) {
+    if (const auto *Branch = dyn_cast<IfStmt>(Outer);
+        Branch && Branch->getThen() == Inner)
+      if (const Expr *Value = equalBy(Branch->getCond(), Variable))
+        return Value;
+    if (const auto *Switch = dyn_cast<SwitchStmt>(Outer)) {
+      if (Label && namedBy(Switch->getCond()) == Variable)
+        return Label->getLHS();
+      Label = nullptr;
+    } else if (!Label) {
+      Label = dyn_cast<CaseStmt>(Outer);
+    }
+  }
+  return nullptr;
+}
+
+static std::array<int64_t, 3> extentOf(const Expr *E, const Stmt *Call,
+                                       const FunctionDecl *In) {
   constexpr unsigned MaxCopies = 4;
   for (unsigned Copies = 0; Copies < MaxCopies; ++Copies) {
     const auto *Made =
@@ -55,9 +102,13 @@ static std::array<int64_t, 3> extentOf(const Expr *E, const FunctionDecl *In) {
       continue;
     }
     std::array<int64_t, 3> Extent{};
-    for (const auto &[Size, Given] : llvm::zip(Extent, Made->arguments()))
-      Size = static_cast<int64_t>(
-          constantOf(definitionOf(Given, In), In->getASTContext()).value_or(0));
+    for (const auto &[Size, Given] : llvm::zip(Extent, Made->arguments())) {
+      std::optional<uint64_t> Number =
+          constantOf(definitionOf(Given, In), In->getASTContext());
+      if (!Number)
+        Number = constantOf(testedValue(Given, Call, In), In->getASTContext());
+      Size = static_cast<int64_t>(Number.value_or(0));
+    }
     return Extent;
   }
   return {};
@@ -97,8 +148,10 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
     if (!Call || Call->getConfig()->getNumArgs() < 2)
       continue;
     Launch New = Unknown;
-    New.Grid = extentOf(Call->getConfig()->getArg(0), Caller.From->Function);
-    New.Block = extentOf(Call->getConfig()->getArg(1), Caller.From->Function);
+    New.Grid =
+        extentOf(Call->getConfig()->getArg(0), Call, Caller.From->Function);
+    New.Block =
+        extentOf(Call->getConfig()->getArg(1), Call, Caller.From->Function);
     New.Where = Call;
     if (llvm::none_of(All, [&](const Launch &Known) {
           return Known.Grid == New.Grid && Known.Block == New.Block;

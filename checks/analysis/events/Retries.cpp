@@ -112,8 +112,9 @@ SmallVector<const Expr *> RetryLoop::invariantTests() const {
   const auto Varies = [&](Symbol Id, const Term &T) {
     return (T.What == Term::Opaque && !Table.has(Id)) ||
            (isInLoop(T) &&
-            llvm::is_contained(
-                {Term::Opaque, Term::Load, Term::Fetch, Term::Loop}, T.What));
+            llvm::is_contained({Term::Opaque, Term::Extract, Term::Load,
+                                Term::Fetch, Term::Loop},
+                               T.What));
   };
   SmallVector<const Expr *> Tests;
   findInExits([&](const Term &T) {

@@ -65,6 +65,8 @@ Evaluator::Result Sample::ask(const Thread &Who, Symbol Id, const Term &T,
   case Term::Load:
     break;
   case Term::Opaque:
+  case Term::Insert:
+  case Term::Extract:
   case Term::Exchange:
   case Term::Fetch:
   case Term::Dependent:
@@ -78,6 +80,7 @@ Evaluator::Result Sample::ask(const Thread &Who, Symbol Id, const Term &T,
                : llvm::is_contained(
                      {Term::Opaque, Term::Exchange, Term::Fetch, Term::Loop},
                      Part.What) ||
+                     Part.isObscure() ||
                      (Part.What == Term::Builtin &&
                       (Part.Number < BlockSize || Part.Number == LaneIndex));
   };

@@ -114,18 +114,35 @@ static Value computeList(Frame &F, const Expr *E, ArrayRef<Expr *> Items) {
 
   // The elements of an array or a vector share one set of facts.
   V.IsUndefined = true;
-  for (const Expr *Item : Items) {
+  constexpr size_t MaxFollowed = 16;
+  bool IsFollowed = Items.size() <= MaxFollowed && !Type->isScalarType() &&
+                    !Type->isUnionType();
+  Symbol Array = symbol(E, "filler");
+  for (const auto &[Index, Item] : llvm::enumerate(Items)) {
     Value Part = valueOf(F, Item);
     if (Item && !Part.Meaning.isKnown())
       Part.Meaning = F.Words.payload(Item->getType());
     V = join(V, Part, symbol(E));
+    IsFollowed &= Item && Item->getType()->isScalarType();
+    if (!IsFollowed)
+      continue;
+    const auto Size = static_cast<int64_t>(F.Words.sizeOf(Item->getType()));
+    const Symbol Address =
+        F.Table.make({Term::Offset,
+                      {0, F.Table.literal(static_cast<int64_t>(Index))},
+                      Size});
+    Array = F.Table.make({Term::Insert, {Array, Address, Part.Id}, Size});
   }
   if (List && List->hasArrayFiller()) {
     Value Zero = Value::integer(0);
     Zero.Meaning = F.Words.payload(Type);
     V = join(V, Zero, symbol(E));
   }
-  return V.IsUndefined ? Value::unknown(symbol(E)) : V;
+  if (V.IsUndefined)
+    return Value::unknown(symbol(E));
+  if (IsFollowed)
+    V.Id = Array;
+  return V;
 }
 
 static Value computeLambda(Frame &F, const LambdaExpr *E) {

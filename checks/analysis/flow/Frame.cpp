@@ -51,6 +51,8 @@ Value Frame::member(Value Object, const FieldDecl *Field) {
         Term::Offset, {Object.Id, Table.literal(1)},
         static_cast<int64_t>(Context.getFieldOffset(Field) / CHAR_BIT));
     Address.Named = Field;
+    Address.Type =
+        Words.element(Context.getCanonicalTagType(Field->getParent()));
     Object.Id = Table.make(Address);
   } else {
     Object.Id = symbol(Object.Id, Field);
@@ -136,6 +138,12 @@ void Frame::touch(const Pointer &P, Symbol Why) {
     Now.setVersion(P.Cell, symbol(Why, Block, Events.size()));
 }
 
+bool Frame::isFollowed(const Pointer &P, QualType Type) const {
+  // Loops over floats are most of a kernel's work, and make no index.
+  return P.Spaces == Local && Type->isScalarType() &&
+         (!Type->isFloatingType() || P.Offset.isConstant());
+}
+
 /// From a place where this function and its callers have stored nothing.
 Value Frame::loadUnwritten(const Value &Place, QualType Type, const Stmt *By) {
   const Pointer &P = *Place.Address;
@@ -195,7 +203,9 @@ Value Frame::load(const Value &Place, QualType Type, const Stmt *By) {
     if (P.IsElement) {
       V.Id = Id;
       V.Tests.clear();
-      V = derive(V, {Term::Opaque, {Place.Id, Stored->Id}});
+      V = derive(V, {isFollowed(P, Type) ? Term::Extract : Term::Opaque,
+                     {Stored->Id, Place.Id},
+                     static_cast<int64_t>(Words.sizeOf(Type))});
       // The index may be what picks the address space.
       if (V.Address && llvm::popcount(V.Address->Spaces) > 1)
         V.Address->Spaces = 0;
@@ -259,7 +269,15 @@ void Frame::store(const Value &Place, Value Content, QualType Type,
   Content.IsTruncated &= !IsUserCode;
   if (Content.Address)
     Content.Address = named(*Content.Address);
-  Now.write(P, Content, symbol(Place.Id, Content.Id));
+  Symbol Id = symbol(Place.Id, Content.Id);
+  if (P.IsElement && isFollowed(P, Type)) {
+    const std::optional<Value> Before = Now.read(P);
+    Id = Table.make(
+        {Term::Insert,
+         {Before ? Before->Id : Table.make(Term::Insert), Place.Id, Content.Id},
+         static_cast<int64_t>(Words.sizeOf(Type))});
+  }
+  Now.write(P, Content, Id);
 }
 
 void Frame::escape(const Value &V, bool IsReadOnly, unsigned Depth) {

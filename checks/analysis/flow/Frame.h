@@ -80,6 +80,8 @@ public:
   llvm::DenseSet<Symbol> Compared;
 
 private:
+  /// Whether terms say which value each element at \p P has.
+  bool isFollowed(const Pointer &P, clang::QualType Type) const;
   Value loadUnwritten(const Value &Place, clang::QualType Type,
                       const clang::Stmt *By);
 

@@ -70,8 +70,12 @@ static Term definitionOf(Frame &F, StringRef Name, ArrayRef<Typed> Args,
                          Element Result) {
   const Symbol First = Args.front().V.Id, Last = Args.back().V.Id;
   if (Args.size() != 2 || !Result.isInteger() ||
-      (Name != "min" && Name != "max"))
-    return Term::pure({First, Args[Args.size() / 2].V.Id, Last}, symbol(Name));
+      (Name != "min" && Name != "max")) {
+    Term Call =
+        Term::pure({First, Args[Args.size() / 2].V.Id, Last}, symbol(Name));
+    Call.Bounds = boundsOfOperands(Name);
+    return Call;
+  }
   return {Term::Select,
           {F.Table.make(Term::binary(Name == "min" ? BO_LT : BO_GT, First, Last,
                                      Result)),
@@ -111,7 +115,8 @@ static std::optional<Value> callWithArguments(Frame &F, const CallExpr *Call,
     return apply(F, BO_Mul, First, Contents[1], Call->getType(), Call);
   if (Contents.size() >= 3 && Name.contains_insensitive("memcpy"))
     return copyBytes(F, Call, Contents);
-  if (Args.HasObject)
+  // A library's own shuffle is followed to the toolkit's.
+  if (Args.HasObject || Name.starts_with("shfl"))
     return std::nullopt;
 
   if (Contents.size() == 1) {

@@ -89,6 +89,21 @@ Value computeCast(Frame &F, const CastExpr *Cast) {
   }
 }
 
+/// Whether some value lies between the two, as x does in "max(x, y) -
+/// floor(x)".
+static bool isAtLeast(const Terms &Table, Symbol Upper, Symbol Lower) {
+  const auto Beyond = [&](Symbol Id, int8_t Side) {
+    SmallVector<Symbol, 4> All{Id};
+    if (const Term T = Table[Id]; T.Bounds == Side)
+      llvm::append_range(All, T.Operands);
+    return All;
+  };
+  const SmallVector<Symbol, 4> Above = Beyond(Lower, -1);
+  return llvm::any_of(Beyond(Upper, 1), [&](Symbol Each) {
+    return Each && llvm::is_contained(Above, Each);
+  });
+}
+
 static Value compute(Frame &F, BinaryOperatorKind Op, const Typed &L,
                      const Typed &R, const Expr *Where) {
   if (BinaryOperator::isComparisonOp(Op)) {
@@ -111,6 +126,8 @@ static Value compute(Frame &F, BinaryOperatorKind Op, const Typed &L,
   }
 
   Value V = calculate(Op, L, R, Where);
+  if (Op == BO_Sub && L.Type.isFloating() && isAtLeast(F.Table, L.V.Id, R.V.Id))
+    V.Sign = Zeros | Positive;
   if (BinaryOperator::isAdditiveOp(Op) && R.V.constant() &&
       F.Inspected.contains(L.V.Id))
     F.Inspected.insert(V.Id);

@@ -28,8 +28,13 @@ std::optional<Value> State::read(const Pointer &P) const {
 
 static Value replaced(const Value &Whole, ArrayRef<const FieldDecl *> Path,
                       const Value &Content, bool IsElement, Symbol Id) {
-  if (Path.empty())
-    return IsElement ? join(Whole, Content, Id) : Content;
+  if (Path.empty() && !IsElement)
+    return Content;
+  if (Path.empty()) {
+    Value Mixture = join(Whole, Content, Id);
+    Mixture.Id = Id;
+    return Mixture;
+  }
   Value Member = Value::unknown(symbol(Id, Path.front()));
   if (const Value *Old = Whole.member(Path.front()))
     Member = *Old;

@@ -86,7 +86,10 @@ void endStatement(Frame &F, const void *Node) {
 static void declare(Frame &F, const VarDecl *Variable) {
   if (!Variable->hasLocalStorage() && !isShared(Variable))
     return;
-  F.Now.setCell(cellOf(Variable), Value::undefined(cellOf(Variable)));
+  F.Now.setCell(cellOf(Variable),
+                Value::undefined(Variable->getType()->isArrayType()
+                                     ? F.Table.make(Term::Insert)
+                                     : cellOf(Variable)));
   const Expr *Init = Variable->getInit();
   if (!Init)
     return;

@@ -31,6 +31,7 @@ private:
   void recall();
   Reliance reliance(const Action &Write);
   bool decidesOnAtomic(const Action &Read);
+  bool isBracketed(unsigned Node);
   bool isSlot(const Action &Read);
   const Action *wonExtreme(const Action &Write) const;
   bool isElected(const Action &A, const Action &Rival);
@@ -55,7 +56,7 @@ private:
   const Program &Code;
   llvm::DenseMap<const Action *, Past> Pasts;
   llvm::DenseMap<std::pair<unsigned, unsigned>, Reliance> Reliances;
-  llvm::DenseMap<unsigned, bool> Deciding, Slots;
+  llvm::DenseMap<unsigned, bool> Deciding, Slots, Bracketed;
   llvm::DenseMap<Symbol, SmallVector<unsigned, 2>> AtomicsByRoot;
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> Tries;
 };
@@ -67,23 +68,29 @@ constexpr size_t Nearby = 32;
 
 /// Whether the guard of \p Node asks for "a[i] < k && k <= b[i]", which in
 /// sorted data holds for one thread.
-static bool isBracketed(const Program &Code, unsigned Node) {
+bool Conflicts::isBracketed(unsigned Node) {
+  const auto [Entry, IsNew] = Bracketed.try_emplace(Node);
+  if (!IsNew)
+    return Entry->second;
   llvm::SmallDenseMap<unsigned, unsigned> Sides;
-  return Code.mentions(Code.operands(Node).Guard, [&](unsigned Index) {
-    const Program::Step &Test = Code[Index];
-    if (!BinaryOperator::isRelationalOp(Test.Op))
-      return false;
-    const bool IsLeft = Code[Test.Inputs[0]].Diverges;
-    const unsigned Own = Code.peel(Test.Inputs[!IsLeft]),
-                   Common = Code.peel(Test.Inputs[IsLeft]);
-    const bool IsData = Code.mentions(Own, [&](unsigned Each) {
-      return Code[Each].What == Term::Load || Code[Each].What == Term::Opaque ||
-             Code[Each].What == Term::Exchange;
-    });
-    return IsData && !Code[Common].Diverges &&
-           Code[Common].What != Term::Literal &&
-           Sides.try_emplace(Common, Own).first->second != Own;
-  });
+  return Entry->second =
+             Code.mentions(Code.operands(Node).Guard, [&](unsigned Index) {
+               const Program::Step &Test = Code[Index];
+               if (!BinaryOperator::isRelationalOp(Test.Op))
+                 return false;
+               const bool IsLeft = Code[Test.Inputs[0]].Diverges;
+               const unsigned Own = Code.peel(Test.Inputs[!IsLeft]),
+                              Common = Code.peel(Test.Inputs[IsLeft]);
+               const bool IsData = Code.mentions(Own, [&](unsigned Each) {
+                 return Code[Each].What == Term::Load ||
+                        Code[Each].What == Term::Opaque ||
+                        Code[Each].isObscure() ||
+                        Code[Each].What == Term::Exchange;
+               });
+               return IsData && !Code[Common].Diverges &&
+                      Code[Common].What != Term::Literal &&
+                      Sides.try_emplace(Common, Own).first->second != Own;
+             });
 }
 
 /// Whether __syncwarp lies between the two, and only some inputs bring in a
@@ -271,8 +278,7 @@ std::optional<Verdict> Conflicts::judgeUpdates(const Action &A, const Action &B,
   const bool IsInStep = A.isInShared() && Run.event(A).IsVolatile &&
                         Run.inOneWarp(A, B) &&
                         (A.Node != B.Node || A.Operand == B.Operand);
-  return Verdict{Hazard::PlainUpdate,
-                 How != Overlap::Exact || IsInStep || isBracketed(Code, A.Node),
+  return Verdict{Hazard::PlainUpdate, How != Overlap::Exact || IsInStep,
                  First == Reliance::None};
 }
 
@@ -283,9 +289,12 @@ std::optional<Verdict> Conflicts::judgeWithAtomic(const Action &Plain,
   const bool Swaps = Plain.At > Atomic.At;
   if (How == Overlap::ByBlockData)
     return std::nullopt;
+  // A test of data may keep the cells apart, unless the two share it.
+  const Action *Own = Run.counterpart(Atomic, Plain.Who);
   const bool IsSure =
-      How == Overlap::Exact || (!Plain.Address.Parts[Quantity::ThreadData] &&
-                                !(Plain.GuardOrigins & FromData));
+      How == Overlap::Exact ||
+      (!Plain.Address.Parts[Quantity::ThreadData] &&
+       (!(Plain.GuardOrigins & FromData) || (Own && Own->When == Plain.When)));
   if (E.What == Event::Write) {
     if (isTransfer(Run.event(Atomic).Core->Op) &&
         Plain.Operand == Atomic.Operand)
@@ -334,6 +343,11 @@ std::optional<Verdict> Conflicts::judgeRead(const Action &Read,
   const Action *Own = Pasts.lookup(&Read).Write;
   if ((How == Overlap::ByBlockData && !Read.isInShared()) ||
       (Own && Own->Node == Write.Node && Own->At == Write.At))
+    return std::nullopt;
+  // A copy of a cell onto itself changes nothing.
+  if (const Action *Old = Pasts.lookup(&Write).Read;
+      Old && Old->Result && Old->Result == Write.Operand.subject() &&
+      !Write.Operand.Offset)
     return std::nullopt;
   const bool IsVolatile =
       Run.event(Read).IsVolatile || Run.event(Write).IsVolatile;
@@ -450,6 +464,8 @@ void Conflicts::find() {
     std::optional<Verdict> Found = judge(A, B, How);
     if (Found && Found->What == Hazard::Unordered)
       Found->IsStrict |= expectsOneWarp(Run, A, B);
+    if (Found && !Found->IsStrict && Found->What != Hazard::NarrowAtomic)
+      Found->IsStrict = isBracketed(A.Node) && isBracketed(B.Node);
     if (!Found || (Found->IsStrict && !Out.WantsStrict))
       return;
     if (Found->What == Hazard::Unordered)

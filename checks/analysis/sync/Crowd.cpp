@@ -22,6 +22,8 @@ struct Expectation {
   bool SinglesOutLast = false, Halves = false;
   /// A block has at least so many threads, if it has all that the code names.
   int64_t Size = 0;
+  /// The least step of a loop by which all threads share out work; or zero.
+  int64_t Stride = 0;
   /// The numbers that threadIdx.x is compared with.
   llvm::SmallSetVector<int64_t, 4> Bounds;
 };
@@ -35,12 +37,22 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
       return Code[Index].What == Term::Builtin && Code[Index].Number == Which;
     };
   };
+  // A small step is a block's size only as one of a template's many.
+  const int64_t LeastStride =
+      Graph.root().Function->isTemplateInstantiation() ? 1 : WarpSize;
   for (const Program::Step &Each : Code.steps()) {
     if (Each.What == Term::Builtin)
       Reads.set(Each.Number == LaneIndex ? 0 : Each.Number);
     Halves |= (Each.Op == BO_Div || Each.Op == BO_Shr) &&
               Is(BlockSize)(Code.peel(Each.Inputs[0])) &&
               Code.firstValue(Each.Inputs[1]) == 1 + (Each.Op == BO_Div);
+    if (const Program::Step &Next = Code[Code.peel(Each.Inputs[1])];
+        Each.What == Term::Loop && Is(ThreadIndex)(Code.peel(Each.Inputs[0])) &&
+        Next.Op == BO_Add && &Code[Code.peel(Next.Inputs[0])] == &Each &&
+        !Code[Code.loops()[Each.Loop - 1].Entered].Diverges)
+      if (const int64_t Step = Code.firstValue(Next.Inputs[1]).value_or(0);
+          Step >= LeastStride)
+        Stride = Stride ? std::min(Stride, Step) : Step;
     // Such as "threadIdx.x + 1 == 1024".
     if (const Program::Step &Sum = Code[Code.peel(Each.Inputs[0])];
         Each.Op == BO_EQ && Sum.Op == BO_Add &&
@@ -98,6 +110,11 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
   if (!Known && IsFlat)
     Known = Shape.MaxThreads;
   constexpr int64_t Usual = 256, Most = 1024;
+  // More threads than that would do the loop's work twice.
+  if (!Shape.Block[0] && Wants.Stride &&
+      Wants.Stride < (Known ? Known : Usual)) {
+    Known = Wants.Stride;
+  }
   const int64_t Likely = std::clamp(Wants.Size, Usual, Most);
   BlockExtent[0] = IsFlat || Wants.HasWarps ? Likely : WarpSize;
   if (Known)
@@ -112,7 +129,7 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
     if (Bound > 1 && Bound < Known && Leaders.size() < MaxLeaders)
       Leaders.insert(Bound);
   All.insert_range(Leaders);
-  if (IsWide(ThreadIndex))
+  if (IsWide(ThreadIndex) && Known != 1)
     All.insert(1);
   if (Known ? Known > WarpSize : Wants.HasWarps)
     All.insert(WarpSize);

@@ -38,8 +38,13 @@ private:
   std::optional<Side> counterpart(const Side &Own,
                                   const llvm::DenseMap<Symbol, Ends> &Others,
                                   Test Suits);
-  std::optional<Side> consumer(const Side &Producer, Scope Beyond);
-  std::optional<Side> producer(const Side &Consumer, Scope Beyond);
+  std::optional<Side> farthest(const Side &Own, bool Produces, Scope Beyond);
+  std::optional<Side> consumer(const Side &Producer, Scope Beyond) {
+    return farthest(Producer, /*Produces=*/true, Beyond);
+  }
+  std::optional<Side> producer(const Side &Consumer, Scope Beyond) {
+    return farthest(Consumer, /*Produces=*/false, Beyond);
+  }
   void checkRelease(Findings &Out, const Side &Producer);
   void checkLeader(Findings &Out, const Side &Producer, const End &Whole);
   void checkLate(Findings &Out, const Side &Producer, const End &Whole);
@@ -87,8 +92,12 @@ static bool isIndirect(const Action &A, const Action &B) {
 static bool wakes(const Side &From, const Side &To) {
   const Action &Signal = *From.Flag, &Awaited = *To.Flag;
   const Wait How = To.run().Role.wait(Awaited.Node);
+  // A loop with a barrier may do its own kernel's work until a count says stop.
+  const unsigned Loop = To.run().Role.spinLoop(Awaited.Node);
   if (From.In != To.In)
     return How == Wait::Spin && !Awaited.isInShared() &&
+           (To.run().event(Awaited).What == Event::Atomic ||
+            !To.run().Code.loops()[Loop].HasBarrier) &&
            !To.run().Role.takesLock(Awaited.Node) &&
            sourceOf(From) != sourceOf(To) &&
            !From.run().Role.isFlag(Signal.Node);
@@ -219,23 +228,17 @@ HandOffs::counterpart(const Side &Own,
   return std::nullopt;
 }
 
-/// The farthest one, if it is outside the scope \p Beyond.
-std::optional<Side> HandOffs::consumer(const Side &Producer, Scope Beyond) {
+/// The other end of the hand-off that is farthest from \p Own, if it is outside
+/// the scope \p Beyond.
+std::optional<Side> HandOffs::farthest(const Side &Own, bool Produces,
+                                       Scope Beyond) {
   for (const Scope Outside : {Scope::Block, Scope::Warp, Scope::Thread})
     if (Outside <= Beyond)
-      if (auto Found = counterpart(Producer, Waits, [&](const Side &Each) {
-            return handsOver(Producer, Each, Outside);
-          }))
-        return Found;
-  return std::nullopt;
-}
-
-std::optional<Side> HandOffs::producer(const Side &Consumer, Scope Beyond) {
-  for (const Scope Outside : {Scope::Block, Scope::Warp, Scope::Thread})
-    if (Outside <= Beyond)
-      if (auto Found = counterpart(Consumer, Signals, [&](const Side &Each) {
-            return handsOver(Each, Consumer, Outside);
-          }))
+      if (auto Found = counterpart(
+              Own, Produces ? Waits : Signals, [&](const Side &Each) {
+                return Produces ? handsOver(Own, Each, Outside)
+                                : handsOver(Each, Own, Outside);
+              }))
         return Found;
   return std::nullopt;
 }
@@ -255,7 +258,9 @@ static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
   const Scope Among = meeting(From, To).value_or(Scope::Device);
   H.Needed = std::min(Among, Scope::Block);
   // Lanes that run in step, and flags that are plain stores, are in wide use.
-  H.IsStrict = Among == Scope::Warp && From.event().IsVolatile;
+  H.IsStrict = Among == Scope::Warp &&
+               (From.event().IsVolatile ||
+                (From.Payload->isInShared() && !From.Flag->isInShared()));
   H.IsStrict |= !From.run().event(*From.Flag).isStrong();
   if (From.cells().IsFromTable ||
       (From.run().event(*From.Flag).What == Event::Atomic &&

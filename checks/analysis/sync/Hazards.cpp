@@ -101,6 +101,7 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
     if (Graph->isCutShort() || !mayRace(*Graph, Options.WantsStrict))
       continue;
     const auto Code = std::make_shared<const Program>(*Graph);
+    const bool HandsOver = signalsOrWaits(*Graph);
     SmallVector<Launch, 1> Shapes = launchesOf(*Start);
     if (const auto Given = Options.Launches.find(simpleName(Function));
         Given != Options.Launches.end())
@@ -119,12 +120,11 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
       findRepeatedUpdates(Each->Out);
       findUninitialized(Each->Out, *Start);
       findHiddenSignals(Each->Out, *Start);
-      if (signalsOrWaits(*Graph) &&
-          Represented.insert(Function->getLocation()).second) {
+      if (HandsOver && Represented.insert(Function->getLocation()).second) {
         Open.push_back(std::move(Each));
         continue;
       }
-      if (signalsOrWaits(*Graph))
+      if (HandsOver)
         findHandOffFaults(&Each->Out);
       Close(*Each);
     }

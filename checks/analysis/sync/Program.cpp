@@ -106,8 +106,7 @@ void Program::spreadDivergence() {
       for (const unsigned Input : Each.Inputs)
         if (Input)
           Users[Input].push_back(Index);
-    if ((Each.What == Term::Opaque && !Each.IsPure) ||
-        Each.What == Term::Fetch ||
+    if (Each.isObscure() || Each.What == Term::Fetch ||
         (Each.What == Term::Builtin &&
          (Each.Number < BlockIndex || Each.Number == LaneIndex))) {
       Each.Diverges = true;

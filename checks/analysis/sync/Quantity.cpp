@@ -193,9 +193,10 @@ static std::optional<Quantity> calculateInteger(BinaryOperatorKind Op,
       return Quantity::exact(*Number, Origins);
     return std::nullopt;
   }
-  // An extent that divides a thread's index is taken to be at least two.
-  if ((Op == BO_Div || Op == BO_Rem) && bits(L.Offset) <= 1 &&
-      L.comesFrom(FromThread) && !R.hasData())
+  // An extent that divides a thread's index is taken to be at least two, and
+  // one that divides an index in the grid to span the sample.
+  if ((Op == BO_Div || Op == BO_Rem) && !R.hasData() && L.Offset >= 0 &&
+      L.comesFrom(FromThread) && (L.Offset <= 1 || L.comesFrom(FromBlock)))
     return Quantity::exact(Op == BO_Rem ? L.Offset : 0, Origins);
   return std::nullopt;
 }

@@ -111,7 +111,19 @@ void Roles::findSpin(unsigned Node) {
       return Graph[Other].What == Event::Write &&
              group(Other).overlaps(group(Node));
     };
+    // A bound on the loop's own counter is not waited for.
+    const auto Counts = [&](unsigned Side) {
+      return Code[Code.peel(Side)].What == Term::Loop &&
+             Code[Side].Carrier == Index + 1 && Sources[Side].empty();
+    };
+    const auto IsBound = [&](unsigned Each) {
+      const Program::Step &Test = Code[Each];
+      return BinaryOperator::isRelationalOp(Test.Op) && flowsTo(Node, Each) &&
+             (Counts(Test.Inputs[0]) || Counts(Test.Inputs[1]));
+    };
     if (flowsTo(Node, Loop.Repeated) &&
+        (Graph[Node].What == Event::Atomic ||
+         !Code.mentions(Loop.Repeated, IsBound)) &&
         (Graph[Node].What == Event::Atomic || Graph[Node].Spaces != Shared ||
          llvm::none_of(llvm::seq(Loop.Begin, Loop.End), Refills))) {
       Facts[Node].Waits = Wait::Spin;

@@ -11,9 +11,7 @@ static std::optional<unsigned> plainPoll(const Execution &Run, unsigned Index,
                                          bool &HasFence) {
   const Program &Code = Run.Code;
   const Program::Loop &Loop = Code.loops()[Index];
-  const auto IsUnknown = [&](unsigned Each) {
-    return Code[Each].What == Term::Opaque && !Code[Each].IsPure;
-  };
+  const auto IsUnknown = [&](unsigned Each) { return Code[Each].isObscure(); };
   if (Loop.Exits.empty() || Code[Loop.Repeated].Carrier > Index ||
       Code.mentions(Loop.Repeated, IsUnknown))
     return std::nullopt;

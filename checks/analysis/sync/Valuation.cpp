@@ -164,6 +164,46 @@ Quantity Valuation::logical(const Program::Step &S) {
   return calculateQuantity(S.Op, L, (*this)(S.Inputs[1]), S.Type, Run.Logic);
 }
 
+/// The bytes from the start of a thread's own array to the address \p Index.
+std::optional<Quantity> Valuation::offsetInArray(unsigned Index,
+                                                 unsigned Steps) {
+  constexpr unsigned MaxSteps = 16;
+  const Program::Step &S = Run.Code[Index];
+  if (S.What == Term::Opaque && !S.Inputs[0])
+    return Quantity::exact(0);
+  if (S.What != Term::Offset || Steps == MaxSteps)
+    return std::nullopt;
+  const std::optional<Quantity> Base = offsetInArray(S.Inputs[0], Steps + 1);
+  // Each member of a structure is an array of its own.
+  if (!Base || (S.Named && !S.Type.isKnown()))
+    return Base;
+  return offsetBy(*Base, (*this)(S.Inputs[1]), S.Number);
+}
+
+Quantity Valuation::insert(const Program::Step &S) {
+  const Quantity Name =
+      unique(S.Id ^ Trips[S.Loop], Quantity::Fixed, FromUnknown);
+  if (!S.Inputs[1])
+    Arrays.defineEmpty(Name);
+  else if (const std::optional<Quantity> Offset = offsetInArray(S.Inputs[1]))
+    Arrays.defineInsert(Name, (*this)(S.Inputs[0]), *Offset, S.Number,
+                        (*this)(S.Inputs[2]));
+  return Name;
+}
+
+Quantity Valuation::select(const Program::Step &S) {
+  const Quantity Test = (*this)(S.Inputs[0]);
+  if (Test.isExact()) {
+    Quantity Chosen = (*this)(S.Inputs[Test.Offset ? 1 : 2]);
+    Chosen.Origins |= Test.Origins;
+    return Chosen;
+  }
+  const Quantity Then = (*this)(S.Inputs[1]), Else = (*this)(S.Inputs[2]);
+  const Quantity Chosen = chooseQuantity(Test, Then, Else, Run.Logic);
+  Arrays.defineChoice(Chosen, Test, Then, Else);
+  return Chosen;
+}
+
 Quantity Valuation::compute(const Program::Step &S) {
   const auto Input = [&](unsigned Which) { return (*this)(S.Inputs[Which]); };
   switch (S.What) {
@@ -197,14 +237,16 @@ Quantity Valuation::compute(const Program::Step &S) {
     return convertQuantity(Input(0), S.Type);
   case Term::Exchange:
     return exchange(S);
-  case Term::Select: {
-    const Quantity Test = Input(0);
-    if (!Test.isExact())
-      return chooseQuantity(Test, Input(1), Input(2), Run.Logic);
-    Quantity Chosen = Input(Test.Offset ? 1 : 2);
-    Chosen.Origins |= Test.Origins;
-    return Chosen;
-  }
+  case Term::Select:
+    return select(S);
+  case Term::Insert:
+    return insert(S);
+  case Term::Extract:
+    if (const std::optional<Quantity> Offset = offsetInArray(S.Inputs[1]))
+      if (const std::optional<Quantity> Content =
+              Arrays.extract(Input(0), *Offset, S.Number, Run.Logic))
+        return *Content;
+    [[fallthrough]];
   default:
     if (S.IsPure || S.What == Term::IsNaN)
       return Quantity::derived(S.Number, {Input(0), Input(1), Input(2)});

@@ -4,6 +4,7 @@
 #define TL_ATOMIC_ANALYSIS_SYNC_VALUATION_H
 
 #include "analysis/sync/Execution.h"
+#include "analysis/sync/LocalArrays.h"
 
 namespace tl_atomic {
 
@@ -53,6 +54,9 @@ private:
                    unsigned Splits);
   Quantity exchange(const Program::Step &S);
   Quantity reduce(const Program::Step &S);
+  std::optional<Quantity> offsetInArray(unsigned Index, unsigned Steps = 0);
+  Quantity insert(const Program::Step &S);
+  Quantity select(const Program::Step &S);
 
   const Execution &Run;
   unsigned Who;
@@ -64,6 +68,7 @@ private:
   Time Phase = 0;
   /// How often the thread has written to each object in this phase.
   llvm::SmallDenseMap<uint64_t, unsigned> Stores;
+  LocalArrays Arrays;
   unsigned Depth = 0;
 };
 

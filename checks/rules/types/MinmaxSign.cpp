@@ -74,9 +74,11 @@ std::optional<Fault> MinmaxSignCheck::judge(const AtomicCall &Call) {
     return std::nullopt;
   if (comparesFloatBits(A))
     return judgeFloat(Call);
-  // A key that is packed from fields has the order of its bits.
+  // A key that is packed from fields has the order of its bits, and a byte that
+  // is used as a bool is not negative.
   if (!Call.Held.isInteger() || Call.Held.Spelled == Spelling::Enum ||
-      A.Operand.IsPacked || Call.Held.bits() != A.Type.bits() ||
+      A.Type.Kind == Scalar::Bool || A.Operand.IsPacked ||
+      Call.Held.bits() != A.Type.bits() ||
       Call.Held.isSignedInteger() == A.Type.isSignedInteger())
     return std::nullopt;
   // An unsigned min of indices is how they win against a sentinel of -1.

@@ -118,3 +118,12 @@ __global__ void from_lowest(float *p, const float *x, int n) {
   atomicMax((int *)p, __float_as_int(plain)); // expect: minmax-sign (unsafe)
   // FIXED: tl_atomic::store_max(p, plain);
 }
+
+__global__ void distances(float *p, const float *x) {
+  const float a = x[threadIdx.x], b = x[threadIdx.x + 32];
+  atomicMax((int *)p, __float_as_int(fmaxf(a, b) - fminf(a, b)));
+  atomicMax((int *)p, __float_as_int(a - floorf(a)));
+  atomicMax((int *)p, __float_as_int(ceilf(a) - a));
+  atomicMax((int *)p, __float_as_int(a - floorf(b))); // expect: minmax-sign (unsafe)
+  // FIXED: tl_atomic::store_max(p, a - floorf(b));
+}

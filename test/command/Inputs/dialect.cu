@@ -163,3 +163,11 @@ __global__ void k(int n) {
   if (n)
     FAULT;
 }
+//--- empty braces assigned to a half2
+#include <cuda_fp16.h>
+__global__ void k(half2 *out) {
+  half2 sum;
+  sum = {};
+  out[threadIdx.x] = {};
+  FAULT;
+}

@@ -111,6 +111,19 @@ template <class T>
 __host__ __device__ typename __tl_atomic_operand<T>::type
 __tl_atomic_bytes(T &&);
 
+// An object that takes only its own class.
+template <class T> struct __tl_atomic_assignee {
+  T &object;
+  __host__ __device__ T &operator=(const T &value) const {
+    return object = value;
+  }
+  void operator=(const __tl_atomic_assignee &) volatile = delete;
+};
+template <class T>
+__host__ __device__ __tl_atomic_assignee<T> __tl_atomic_assigned(T &object) {
+  return {object};
+}
+
 // An object of which a constant expression needs only the type.
 template <class T> struct __tl_atomic_object {
   static T value;

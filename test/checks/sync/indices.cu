@@ -1,0 +1,102 @@
+// RUN: %python %S/../check.py %s %t
+// Indices and totals that pass through a thread's own arrays, or a division.
+
+__global__ void listed(float *out) {
+  const unsigned cells[2] = {threadIdx.x, 64};
+  out[cells[0]] += 1;
+  out[cells[1] + 1024] += 1; // expect: lost-update (unsafe)
+  // FIXED: atomicAdd(&out[cells[1] + 1024], 1);
+}
+
+__device__ void fill(int *cells, int step) {
+  for (int k = 0; k < 3; ++k) cells[k] = threadIdx.x * step + k;
+}
+__global__ void disjoint(float *out) {
+  int cells[3];
+  fill(cells, 3);
+  for (int k = 0; k < 3; ++k) out[cells[k]] += 1;
+}
+__global__ void overlapping(float *out) {
+  int cells[3];
+  fill(cells, 2);
+  for (int k = 0; k < 3; ++k) out[cells[k]] += 1; // expect: lost-update (unsafe)
+  // FIXED: atomicAdd(&out[cells[k]], 1);
+}
+
+struct Corner {
+  int weight;
+  int2 at;
+};
+__global__ void lanes(float *rows, float *columns) {
+  Corner c;
+  c.at = make_int2(threadIdx.x, 7);
+  rows[c.at.x] += 1;
+  columns[c.at.y] += 1; // expect: lost-update (unsafe)
+  // FIXED: atomicAdd(&columns[c.at.y], 1);
+}
+
+__global__ void overwritten(float *out, const int *where) {
+  int cells[2] = {0, 0};
+  cells[where[threadIdx.x]] = threadIdx.x;
+  out[cells[0]] += 1;
+}
+
+__global__ void fragment(float *out, const float *x) {
+  float sums[1];
+  sums[0] = x[threadIdx.x];
+  for (int m = 16; m; m >>= 1) sums[0] += __shfl_xor_sync(~0u, sums[0], m);
+  atomicAdd(&out[threadIdx.x / 32], sums[0]); // expect: repeated-update (unsafe)
+}
+
+__global__ void channels(float *bias, const float *x, int pixels, int count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  atomicAdd_block(&bias[i / pixels % count], x[i]); // expect: scope
+  // FIXED: atomicAdd(&bias[i / pixels % count], x[i]);
+}
+__global__ void transposed(float *out, int rows, int columns) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i % columns * rows + i / columns] += 1;
+}
+
+// The loop's step shows how many threads a block has.
+template <int Threads> __global__ void strided(float *out, int n) {
+  for (int k = threadIdx.x; k < n; k += Threads) out[k] += 1;
+}
+template __global__ void strided<1>(float *, int);
+template __global__ void strided<32>(float *, int);
+
+__global__ void under_one_test(int *out, const int *x) {
+  __shared__ int counts[128];
+  counts[threadIdx.x] = 0;
+  __syncthreads();
+  if (x[threadIdx.x] > 0) {
+    atomicAdd(&counts[x[threadIdx.x + 128]], 1);
+    out[threadIdx.x] = counts[threadIdx.x]; // expect: barrier (no fix)
+  }
+}
+
+__global__ void copies(int *out) {
+  __shared__ int table[256];
+  table[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x % 32 < 8) table[threadIdx.x / 32 * 8 + threadIdx.x % 32] = table[threadIdx.x % 32];
+}
+
+template <int Case> __global__ void one_row(float *out) { out[threadIdx.x] += blockIdx.x; }
+void launch(float *out, int rows) {
+  if (out && rows == 1) one_row<0><<<rows, 32>>>(out);
+  switch (rows) {
+  case 1: one_row<1><<<dim3(rows, 1), 32>>>(out);
+  }
+}
+
+// A volatile bound on a loop is no flag that another kernel signals.
+__device__ volatile int levels;
+__global__ void build(int *table) {
+  table[0] = 1;
+  levels = 3;
+}
+__global__ void walk(const int *table, int *out) {
+  for (int i = 0; i < levels; ++i) out[threadIdx.x * 8 + i] = 0;
+  out[threadIdx.x * 8] = table[0];
+}
