@@ -156,6 +156,9 @@ Value AsmTransfer::output(unsigned Index) {
   if (StringRef(Text).contains("%laneid") && Inputs.empty())
     return Value::unknown(F.Table.make({Term::Builtin, {}, LaneIndex}));
   const StringRef Code = Text;
+  if (Code.contains("%lanemask_") || Code.contains("activemask") ||
+      Code.contains("elect.sync"))
+    return F.derive(Value::unknown(Id), {Term::Exchange, {}, Shift});
   const bool IsPure = Given && !Code.contains('[') && !Code.contains("%%") &&
                       !Code.contains(".sync") &&
                       !Asm->isOutputPlusConstraint(Index);

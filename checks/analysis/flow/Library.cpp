@@ -50,6 +50,9 @@ static std::optional<Value> readCoordinate(Frame &F,
   StringRef Dimension = simpleName(Callee);
   if (Dimension == "__nvvm_read_ptx_sreg_laneid")
     return Value::unknown(F.Table.make({Term::Builtin, {}, LaneIndex}));
+  if (Dimension == "__activemask" || Dimension.contains("_sreg_lanemask_"))
+    return F.derive(Value::unknown(symbol(Callee, F.Block, F.Events.size())),
+                    {Term::Exchange, {}, Shift});
   if (!Dimension.consume_front("__fetch_builtin_") || Dimension.size() != 1)
     return std::nullopt;
   const int First =

@@ -225,7 +225,7 @@ bool Conflicts::isElected(const Action &A, const Action &Rival) {
       Run.Role.controlsAlone(Tested->Node, A.Node) &&
       Run.Role.wait(Tested->Node) != Wait::Spin)
     return false;
-  return Run.mayBeElected(A, !Run.inOneBlock(A, Rival));
+  return Run.mayBeElected(A, Run.around(A, Rival));
 }
 
 std::optional<Verdict> Conflicts::judgeScope(const Action &A, const Action &B,
@@ -243,8 +243,8 @@ std::optional<Verdict> Conflicts::judgeScope(const Action &A, const Action &B,
       (!Run.areConcurrent(A, B) || !Run.event(A).isStrong() ||
        !Run.event(B).isStrong()))
     return std::nullopt;
-  const bool IsElected = (IsNarrow(A) && Run.mayBeElected(A, true)) ||
-                         (IsNarrow(B) && Run.mayBeElected(B, true));
+  const bool IsElected = (IsNarrow(A) && Run.mayBeElected(A, Scope::Device)) ||
+                         (IsNarrow(B) && Run.mayBeElected(B, Scope::Device));
   return Verdict{Hazard::NarrowAtomic,
                  How == Overlap::ByBlockData ||
                      (IsElected && !Run.Role.isFlag(A.Node)),
@@ -278,7 +278,14 @@ std::optional<Verdict> Conflicts::judgeUpdates(const Action &A, const Action &B,
   const bool IsInStep = A.isInShared() && Run.event(A).IsVolatile &&
                         Run.inOneWarp(A, B) &&
                         (A.Node != B.Node || A.Operand == B.Operand);
-  return Verdict{Hazard::PlainUpdate, How != Overlap::Exact || IsInStep,
+  // An atomic at a loaded index shows that the threads expect to meet.
+  const Action &Other = First == Reliance::None ? A : B;
+  const bool IsSure =
+      How == Overlap::Exact ||
+      (How == Overlap::ByThreadData && Run.event(Other).What == Event::Atomic &&
+       reliance(Other) == Reliance::None &&
+       Other.Address.Parts[Quantity::ThreadData]);
+  return Verdict{Hazard::PlainUpdate, !IsSure || IsInStep,
                  First == Reliance::None};
 }
 

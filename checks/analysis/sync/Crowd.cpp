@@ -44,8 +44,9 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
     if (Each.What == Term::Builtin)
       Reads.set(Each.Number == LaneIndex ? 0 : Each.Number);
     Halves |= (Each.Op == BO_Div || Each.Op == BO_Shr) &&
-              Is(BlockSize)(Code.peel(Each.Inputs[0])) &&
-              Code.firstValue(Each.Inputs[1]) == 1 + (Each.Op == BO_Div);
+              Code.firstValue(Each.Inputs[1]) == 1 + (Each.Op == BO_Div) &&
+              !Code[Each.Inputs[0]].Diverges &&
+              Code.mentions(Each.Inputs[0], Is(BlockSize));
     if (const Program::Step &Next = Code[Code.peel(Each.Inputs[1])];
         Each.What == Term::Loop && Is(ThreadIndex)(Code.peel(Each.Inputs[0])) &&
         Next.Op == BO_Add && &Code[Code.peel(Next.Inputs[0])] == &Each &&

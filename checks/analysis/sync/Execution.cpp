@@ -73,9 +73,10 @@ bool Execution::isCollective(const Action &A) const {
   });
 }
 
-bool Execution::mayBeElected(const Action &A, bool AmongBlocks) const {
+bool Execution::mayBeElected(const Action &A, Scope Among) const {
   return (A.GuardOrigins & (FromUnknown | FromStrongRead)) ||
-         (AmongBlocks && (A.GuardOrigins & FromSharedMemory) &&
+         (Among == Scope::Warp && (A.GuardOrigins & FromActiveLanes)) ||
+         (Among < Scope::Block && (A.GuardOrigins & FromSharedMemory) &&
           Role.isControlled(A.Node));
 }
 

@@ -86,7 +86,14 @@ public:
   /// Whether nothing at all may order \p A and \p B.
   bool areConcurrent(const Action &A, const Action &B) const;
   /// Whether \p A may be left to a thread that others have agreed on.
-  bool mayBeElected(const Action &A, bool AmongBlocks) const;
+  /// The others are those of its warp, block or device.
+  bool mayBeElected(const Action &A, Scope Among) const;
+  /// The narrowest of these that holds both threads.
+  Scope around(const Action &A, const Action &B) const {
+    if (inOneWarp(A, B))
+      return Scope::Warp;
+    return inOneBlock(A, B) ? Scope::Block : Scope::Device;
+  }
 
   /// What thread \p Who does at the moment of \p A; null if nothing.
   const Action *counterpart(const Action &A, unsigned Who) const;

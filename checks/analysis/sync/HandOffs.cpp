@@ -32,11 +32,12 @@ public:
   void find();
 
 private:
-  using Ends = std::vector<std::pair<const Protocol *, const End *>>;
+  /// By the group of the flag, the root of the payload, and the launch or null.
+  using Sides = llvm::DenseMap<Symbol, std::vector<Side>>;
   using Test = llvm::function_ref<bool(const Side &)>;
 
-  std::optional<Side> counterpart(const Side &Own,
-                                  const llvm::DenseMap<Symbol, Ends> &Others,
+  static void index(const Protocol &In, ArrayRef<End> Ends, Sides &Known);
+  std::optional<Side> counterpart(const Side &Own, const Sides &Others,
                                   Test Suits);
   std::optional<Side> farthest(const Side &Own, bool Produces, Scope Beyond);
   std::optional<Side> consumer(const Side &Producer, Scope Beyond) {
@@ -54,11 +55,35 @@ private:
   ArrayRef<Findings *> Launches;
   llvm::DenseSet<Symbol> Polled;
   std::deque<Protocol> Protocols;
-  /// By the group of their flags.
-  llvm::DenseMap<Symbol, Ends> Signals, Waits;
+  Sides Signals, Waits;
+  llvm::DenseMap<Symbol, unsigned> Searches;
 };
 
 } // namespace
+
+static Symbol keyOf(const Side &Each, const Protocol *In) {
+  return symbol(Each.run().Role.group(Each.Flag->Node).id(), Each.cells().Root,
+                In);
+}
+
+void HandOffs::index(const Protocol &In, ArrayRef<End> Ends, Sides &Known) {
+  // With these bounds the cost is linear. Another launch needs no thread twice.
+  constexpr size_t MaxSides = 1024;
+  llvm::DenseSet<std::pair<unsigned, unsigned>> Seen;
+  for (const End &Each : Ends) {
+    for (const Action *Payload : Each.Payload) {
+      const Side New{&In, Each.Flag, Payload};
+      const auto Add = [&](const Protocol *For) {
+        if (std::vector<Side> &All = Known[keyOf(New, For)];
+            All.size() < MaxSides)
+          All.push_back(New);
+      };
+      Add(&In);
+      if (Seen.insert({Each.Flag->Node, Payload->Node}).second)
+        Add(nullptr);
+    }
+  }
+}
 
 HandOffs::HandOffs(ArrayRef<Findings *> Launches) : Launches(Launches) {
   for (const Findings *Each : Launches)
@@ -69,12 +94,8 @@ HandOffs::HandOffs(ArrayRef<Findings *> Launches) : Launches(Launches) {
   Polled.erase(0);
   for (const Findings *Each : Launches) {
     const Protocol &Made = Protocols.emplace_back(Each->Run, Polled);
-    for (const End &Signal : Made.Signals)
-      Signals[Each->Run.Role.group(Signal.Flag->Node).id()].emplace_back(
-          &Made, &Signal);
-    for (const End &Wait : Made.Waits)
-      Waits[Each->Run.Role.group(Wait.Flag->Node).id()].emplace_back(&Made,
-                                                                     &Wait);
+    index(Made, Made.Signals, Signals);
+    index(Made, Made.Waits, Waits);
   }
 }
 
@@ -208,23 +229,15 @@ static bool handsOver(const Side &From, const Side &To, Scope Beyond) {
          isPassedOn(From) && wakes(From, To) && canMeet(From, To);
 }
 
-std::optional<Side>
-HandOffs::counterpart(const Side &Own,
-                      const llvm::DenseMap<Symbol, Ends> &Others, Test Suits) {
-  constexpr size_t MaxEnds = 64;
-  const auto Found = Others.find(Own.run().Role.group(Own.Flag->Node).id());
-  if (Found == Others.end())
-    return std::nullopt;
+std::optional<Side> HandOffs::counterpart(const Side &Own, const Sides &Others,
+                                          Test Suits) {
   // Those of its own launch come first.
-  for (const bool IsOwn : {true, false}) {
-    size_t Count = 0;
-    for (const auto &[In, Other] : Found->second)
-      if ((In == Own.In) == IsOwn && ++Count <= MaxEnds)
-        for (const Action *Payload : Other->Payload)
-          if (const Side Each{In, Other->Flag, Payload};
-              Each.cells().overlaps(Own.cells()) && Suits(Each))
-            return Each;
-  }
+  for (const Protocol *In : {Own.In, static_cast<const Protocol *>(nullptr)})
+    if (const auto Found = Others.find(keyOf(Own, In)); Found != Others.end())
+      for (const Side &Each : Found->second)
+        if ((In || Each.In != Own.In) && Each.cells().overlaps(Own.cells()) &&
+            Suits(Each))
+          return Each;
   return std::nullopt;
 }
 
@@ -232,15 +245,26 @@ HandOffs::counterpart(const Side &Own,
 /// the scope \p Beyond.
 std::optional<Side> HandOffs::farthest(const Side &Own, bool Produces,
                                        Scope Beyond) {
-  for (const Scope Outside : {Scope::Block, Scope::Warp, Scope::Thread})
-    if (Outside <= Beyond)
-      if (auto Found = counterpart(
-              Own, Produces ? Waits : Signals, [&](const Side &Each) {
-                return Produces ? handsOver(Own, Each, Outside)
-                                : handsOver(Each, Own, Outside);
-              }))
-        return Found;
-  return std::nullopt;
+  // Each thread of the sample brings the same two statements up again.
+  constexpr unsigned MaxSearches = 6;
+  if (++Searches[symbol(Own.In, Own.Flag->Node, Own.Payload->Node, Produces,
+                        Beyond, Own.Flag->Who == Own.Payload->Who)] >
+      MaxSearches)
+    return std::nullopt;
+  std::optional<Side> Farthest;
+  for (const Scope Outside : {Scope::Thread, Scope::Warp, Scope::Block}) {
+    if (Outside > Beyond)
+      continue;
+    const std::optional<Side> Found =
+        counterpart(Own, Produces ? Waits : Signals, [&](const Side &Each) {
+          return Produces ? handsOver(Own, Each, Outside)
+                          : handsOver(Each, Own, Outside);
+        });
+    if (!Found)
+      break;
+    Farthest = Found;
+  }
+  return Farthest;
 }
 
 static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
@@ -303,8 +327,8 @@ static bool isApart(const Side &Own, ArrayRef<End> Ends) {
   const Action &Payload = *Own.Payload, &Flag = *Own.Flag;
   const Action &Later = Payload.At < Flag.At ? Flag : Payload;
   return Payload.Who != Flag.Who && Run.inOnePhase(Payload, Flag) &&
-         !Later.HasWaited && !Run.mayBeElected(Later, false) &&
-         !Run.mayBeElected(Flag, false) &&
+         !Later.HasWaited && !Run.mayBeElected(Later, Scope::Warp) &&
+         !Run.mayBeElected(Flag, Scope::Warp) &&
          (Run.inOneWarp(Payload, Flag) || !isPerWarp(Run, Flag)) &&
          !Own.In->hasOwnEnd(Payload, Ends, Flag) &&
          Run.canBothHappen(Payload, Flag);

@@ -123,7 +123,7 @@ static void findUnguarded(Findings &Out, ArrayRef<Section> Sections) {
     if (!Out.wants(Cause, IsStrict) || Run.Role.isFlag(Bare.Node) ||
         Run.Role.mayBeOrderedWithoutLocks(Bare.Node) ||
         Run.Role.mayBeOrderedWithoutLocks(Guarded.Node) ||
-        Run.mayBeElected(Bare, true))
+        Run.mayBeElected(Bare, Scope::Device))
       return;
     const Section *Held = Around(Guarded, true);
     if (!Held || Around(Bare, false) || !Run.canBothHappen(Bare, Guarded))

@@ -18,6 +18,16 @@ static bool ordersAll(const Event &E) {
 Protocol::Protocol(const Execution &Run, const llvm::DenseSet<Symbol> &Polled)
     : Run(Run), Polled(Polled) {
   Run.forEachAction([&](const Action &A) {
+    if (Run.Role.wait(A.Node) == Wait::None)
+      return;
+    auto &Known = Awaited[Run.Role.group(A.Node).id()];
+    if (Known.size() < MaxKept && llvm::none_of(Known, [&](const Action *Each) {
+          return Each->Address == A.Address;
+        }))
+      Known.push_back(&A);
+  });
+  Awaited.erase(0);
+  Run.forEachAction([&](const Action &A) {
     const Event &E = Run.event(A);
     const unsigned Block = Run.thread(A).BlockId;
     if (ordersAll(E) ||
@@ -44,8 +54,20 @@ Protocol::Protocol(const Execution &Run, const llvm::DenseSet<Symbol> &Polled)
   });
 }
 
-bool Protocol::isFlag(unsigned Node) const {
-  return Run.Role.isFlag(Node) || Polled.contains(Run.Role.group(Node).id());
+bool Protocol::isFlag(const Action &A) const {
+  const Symbol Cells = Run.Role.group(A.Node).id();
+  const auto Known = Awaited.find(Cells);
+  if (Known == Awaited.end())
+    return Run.Role.isFlag(A.Node) || Polled.contains(Cells);
+  // One buffer can hold a lock and, at a fixed distance, what that guards.
+  return Run.event(A).isStrong() ||
+         A.Address.comesFrom(FromThread | FromBlock) ||
+         Known->second.size() == MaxKept ||
+         llvm::any_of(Known->second, [&](const Action *Wait) {
+           return Wait->Address.Parts != A.Address.Parts ||
+                  Wait->Address.comesFrom(FromThread | FromBlock) ||
+                  Run.overlap(*Wait, A) != Overlap::Apart;
+         });
 }
 
 bool Protocol::isSignal(const Action &A) const {
@@ -53,7 +75,7 @@ bool Protocol::isSignal(const Action &A) const {
   if (!Run.Role.updates(A.Node) || Run.Role.takesLock(A.Node) ||
       Run.Role.wait(A.Node) == Wait::Spin)
     return false;
-  if (isFlag(A.Node))
+  if (isFlag(A))
     return true;
   // With no wait in sight, only a release shows that a write is meant as one.
   const Action *Before =
@@ -64,8 +86,8 @@ bool Protocol::isSignal(const Action &A) const {
 }
 
 bool Protocol::isPayload(const Action &A) const {
-  return Run.event(A).isAccess() && Run.Role.group(A.Node).Root &&
-         !isFlag(A.Node) && !Run.Role.isInSpin(A.Node);
+  return Run.event(A).isAccess() && Run.Role.group(A.Node).Root && !isFlag(A) &&
+         !Run.Role.isInSpin(A.Node);
 }
 
 void Protocol::addSignal(const Action &Signal) {

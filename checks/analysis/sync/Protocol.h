@@ -39,7 +39,7 @@ public:
   std::vector<End> Signals, Waits;
 
 private:
-  bool isFlag(unsigned Node) const;
+  bool isFlag(const Action &A) const;
   bool isSignal(const Action &A) const;
   bool isPayload(const Action &A) const;
   void addSignal(const Action &Signal);
@@ -52,6 +52,8 @@ private:
   llvm::SmallDenseMap<unsigned, std::vector<const Action *>> Fences;
   llvm::SmallDenseMap<unsigned, Time> LastSignal;
   llvm::DenseMap<Symbol, Time> FirstStore;
+  /// For each group of flags, one wait on each of its cells.
+  llvm::DenseMap<Symbol, llvm::SmallVector<const Action *, 2>> Awaited;
 };
 
 } // namespace tl_atomic

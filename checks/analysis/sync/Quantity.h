@@ -27,6 +27,8 @@ enum Origin : uint16_t {
   FromReduction = 1 << 10,
   /// Is itself an address in shared memory.
   IntoSharedMemory = 1 << 11,
+  /// Which lanes are active, which can single out one in each warp.
+  FromActiveLanes = 1 << 12,
 };
 
 struct Quantity {

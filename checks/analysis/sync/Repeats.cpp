@@ -43,7 +43,7 @@ void findRepeatedUpdates(Findings &Out) {
     const Symbol Cause = symbol(Hazard::RepeatedUpdate, A.Node);
     if (!(E.performs(Operation::Add) || E.performs(Operation::Sub)) ||
         !A.Operand.comesFrom(FromReduction | FromSharedMemory) ||
-        Run.mayBeElected(A, false) || !Out.wants(Cause, false))
+        Run.mayBeElected(A, Scope::Warp) || !Out.wants(Cause, false))
       continue;
     if (!Sums)
       Sums = blockSums(Run);

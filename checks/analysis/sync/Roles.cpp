@@ -151,10 +151,11 @@ void Roles::addCounts(unsigned Index, Reads &Counts, unsigned Depth) const {
 }
 
 void Roles::findWaits() {
-  Reads Controlling, Matched, Compared;
+  Reads Controlling, Indexing, Matched, Compared;
   Graph.forEachEvent([&](unsigned Node, const Event &) {
     const Program::Operands &Uses = Code.operands(Node);
     Controlling |= Sources[Uses.Guard];
+    Indexing |= Sources[Uses.Address];
     for (const unsigned Each : {Uses.Guard, Uses.Address, Uses.Operand})
       Used |= Sources[Each];
     if (!isRetried(Node))
@@ -171,11 +172,13 @@ void Roles::findWaits() {
     addCounts(Each.Inputs[0], Counts);
     addCounts(Each.Inputs[1], Counts);
     Compared |= Counts;
-    // The first ticket, or a bound on all, says nothing about other threads.
+    // The first ticket, or a bound on all, says nothing about other threads. A
+    // multiple ends a round, unless the tickets are slots that go in batches.
     const auto IsZero = [&](unsigned Side) {
+      const bool Wraps = llvm::is_contained(
+          {BO_Rem, BO_And}, Code[Code.peel(Each.Inputs[!Side])].Op);
       return Code.firstValue(Each.Inputs[Side]) == 0 &&
-             !llvm::is_contained({BO_Rem, BO_And},
-                                 Code[Code.peel(Each.Inputs[!Side])].Op);
+             (!Wraps || Counts.intersects(Indexing));
     };
     if (BinaryOperator::isEqualityOp(Each.Op) && !IsZero(0) && !IsZero(1))
       Matched |= Counts;

@@ -92,6 +92,9 @@ Quantity Valuation::exchange(const Program::Step &S) {
   const Quantity Given = (*this)(S.Inputs[0]), Lane = (*this)(S.Inputs[1]);
   const uint64_t Key = hash_combine(S.Id, Trips[S.Loop]);
   const uint16_t Origins = Given.Origins | Lane.Origins;
+  // With no operand, it is what a lane learns of those that run with it.
+  if (!S.Inputs[0] && S.Number == Shift)
+    return unique(Key, Quantity::Fixed, FromActiveLanes | (1 << ThreadIndex));
   switch (S.Number) {
   case BlockTotal:
     return Quantity::unknown(
@@ -242,10 +245,15 @@ Quantity Valuation::compute(const Program::Step &S) {
   case Term::Insert:
     return insert(S);
   case Term::Extract:
-    if (const std::optional<Quantity> Offset = offsetInArray(S.Inputs[1]))
+    if (const std::optional<Quantity> Offset = offsetInArray(S.Inputs[1])) {
+      const Quantity Whole = Input(0);
+      // A lane of a vector that was loaded, or given to the kernel.
+      if (!Whole.isExact() && !Whole.comesFrom(FromUnknown))
+        return Quantity::derived(S.Number, {Whole, *Offset});
       if (const std::optional<Quantity> Content =
-              Arrays.extract(Input(0), *Offset, S.Number, Run.Logic))
+              Arrays.extract(Whole, *Offset, S.Number, Run.Logic))
         return *Content;
+    }
     [[fallthrough]];
   default:
     if (S.IsPure || S.What == Term::IsNaN)

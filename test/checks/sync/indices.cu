@@ -1,5 +1,6 @@
 // RUN: %python %S/../check.py %s %t
 // Indices and totals that pass through a thread's own arrays, or a division.
+#include <cooperative_groups.h>
 
 __global__ void listed(float *out) {
   const unsigned cells[2] = {threadIdx.x, 64};
@@ -99,4 +100,38 @@ __global__ void build(int *table) {
 __global__ void walk(const int *table, int *out) {
   for (int i = 0; i < levels; ++i) out[threadIdx.x * 8 + i] = 0;
   out[threadIdx.x * 8] = table[0];
+}
+
+// Tickets that are slots, and are sent in batches, count no arrivals.
+__global__ void batches(int *stage, int *count, int *slots, int *bell, int n) {
+  stage[blockIdx.x * n + threadIdx.x] = n;
+  __syncthreads();
+  if (threadIdx.x) return;
+  const int slot = atomicAdd(count, 1);
+  if (slot < n) slots[slot] = stage[blockIdx.x * n + 1];
+  if ((slot + 1) % 4 == 0) atomicAdd(bell, 1);
+}
+
+__global__ void loaded_pairs(int *degree, const int2 *edges) {
+  const int2 edge = edges[blockIdx.x * blockDim.x + threadIdx.x];
+  atomicAdd(&degree[edge.x], 1);
+  degree[edge.y] += 1; // expect: lost-update (unsafe)
+  // FIXED: atomicAdd(&degree[edge.y], 1);
+}
+
+__global__ void __launch_bounds__(64) leaders(int *all, int *by_warp) {
+  const auto active = cooperative_groups::coalesced_threads();
+  if (active.thread_rank() == 0) {
+    by_warp[threadIdx.x / 32] += active.size();
+    *all += active.size(); // expect: lost-update (unsafe): thread 32
+    // FIXED: atomicAdd(all, active.size());
+  }
+}
+
+__global__ void beside_its_lock(int *words) {
+  while (atomicCAS(words + 2, 0, 1)) {}
+  __threadfence();
+  words[0] += blockIdx.x;
+  atomicExch(words + 2, 0); // expect: fence
+  // FIXED: __threadfence();
 }
