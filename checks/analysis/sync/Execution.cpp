@@ -44,7 +44,8 @@ bool Execution::canBothHappen(const Action &A, const Action &B) const {
                         Each.Operand.Origins));
   };
   return A.Who != B.Who && Minds(A) && Minds(B) &&
-         Logic.canHold({A.When, B.When});
+         Logic.canHold(
+             {A.When, B.When, Traces[A.Who].Assumed, Traces[B.Who].Assumed});
 }
 
 bool Execution::inOnePhase(const Action &A, const Action &B) const {

@@ -40,6 +40,8 @@ struct Trace {
   std::vector<Action> Actions;
   /// That each loop has ended.
   Condition Facts = Always;
+  /// That the extents which were taken to be large are.
+  Condition Assumed = Always;
 
   /// The actions before \p Moment, and those from then on.
   llvm::ArrayRef<Action> before(Time Moment) const {

@@ -71,6 +71,7 @@ std::optional<Trace> Interpreter::run() {
   runUntil(Run.Graph.nodes().size(), At);
   if (Out.Actions.size() > MaxActions)
     return std::nullopt;
+  Out.Assumed = Value.assumed();
   return std::move(Out);
 }
 

@@ -185,19 +185,9 @@ static std::optional<Quantity> calculateInteger(BinaryOperatorKind Op,
     return multiply(L, R);
   if (Op == BO_Shl && R.isExact() && bits(R.Offset) < 63)
     return multiply(L, Quantity::exact(int64_t(1) << R.Offset, R.Origins));
-  if (!L.isExact())
-    return std::nullopt;
-  const uint16_t Origins = L.Origins | R.Origins;
-  if (R.isExact()) {
+  if (L.isExact() && R.isExact())
     if (const auto Number = calculateExactly(Op, L.Offset, R.Offset, IsSigned))
-      return Quantity::exact(*Number, Origins);
-    return std::nullopt;
-  }
-  // An extent that divides a thread's index is taken to be at least two, and
-  // one that divides an index in the grid to span the sample.
-  if ((Op == BO_Div || Op == BO_Rem) && !R.hasData() && L.Offset >= 0 &&
-      L.comesFrom(FromThread) && (L.Offset <= 1 || L.comesFrom(FromBlock)))
-    return Quantity::exact(Op == BO_Rem ? L.Offset : 0, Origins);
+      return Quantity::exact(*Number, L.Origins | R.Origins);
   return std::nullopt;
 }
 

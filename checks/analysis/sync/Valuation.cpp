@@ -159,6 +159,30 @@ Quantity Valuation::compare(const Program::Step &S, unsigned Left,
                            Run.Logic);
 }
 
+/// An extent that divides a thread's index is taken to be at least two, and one
+/// that divides an index in the grid to span the sample.
+Quantity Valuation::divide(const Program::Step &S) {
+  const Quantity L = (*this)(S.Inputs[0]), R = (*this)(S.Inputs[1]);
+  if (!hasBits(S.Type) || !L.isExact() || R.isExact() || R.hasData() ||
+      L.Offset < 0 || !L.comesFrom(FromThread) ||
+      (L.Offset > 1 && !L.comesFrom(FromBlock)))
+    return calculateQuantity(S.Op, L, R, S.Type, Run.Logic);
+  auto &[Divisor, Index] = Exceeded[symbol(R.hash())];
+  Divisor = R;
+  Index = std::max(Index, L.Offset);
+  return Quantity::exact(S.Op == BO_Rem ? L.Offset : 0, L.Origins | R.Origins);
+}
+
+Condition Valuation::assumed() const {
+  Condition All = Always;
+  for (const auto &[Divisor, Index] : llvm::make_second_range(Exceeded))
+    All = Run.Logic.both(
+        All, truthOf(calculateQuantity(BO_GT, Divisor, Quantity::exact(Index),
+                                       {Scalar::S64}, Run.Logic),
+                     Run.Logic));
+  return All;
+}
+
 /// The right operand is not computed if the left one decides.
 Quantity Valuation::logical(const Program::Step &S) {
   const Quantity L = (*this)(S.Inputs[0]);
@@ -233,6 +257,8 @@ Quantity Valuation::compute(const Program::Step &S) {
   case Term::Binary:
     if (BinaryOperator::isComparisonOp(S.Op) && hasBits(S.Type))
       return compare(S, S.Inputs[0], S.Inputs[1], 0);
+    if (S.Op == BO_Div || S.Op == BO_Rem)
+      return divide(S);
     return BinaryOperator::isLogicalOp(S.Op)
                ? logical(S)
                : calculateQuantity(S.Op, Input(0), Input(1), S.Type, Run.Logic);

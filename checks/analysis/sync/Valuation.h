@@ -38,6 +38,8 @@ public:
     ++Stores[Address.Parts[Quantity::Fixed]];
   }
   void enterPhase(Time Now);
+  /// As Trace::Assumed.
+  Condition assumed() const;
 
 private:
   static constexpr Time Pinned = ~0ULL, Empty = ~1ULL;
@@ -49,6 +51,7 @@ private:
   Quantity compute(const Program::Step &S);
   Quantity coordinate(int64_t Which) const;
   Quantity input(const Program::Step &S) const;
+  Quantity divide(const Program::Step &S);
   Quantity logical(const Program::Step &S);
   Quantity compare(const Program::Step &S, unsigned Left, unsigned Right,
                    unsigned Splits);
@@ -69,6 +72,8 @@ private:
   /// How often the thread has written to each object in this phase.
   llvm::SmallDenseMap<uint64_t, unsigned> Stores;
   LocalArrays Arrays;
+  /// For each divisor, the largest index that it was taken to exceed.
+  llvm::SmallMapVector<uint64_t, std::pair<Quantity, int64_t>, 2> Exceeded;
   unsigned Depth = 0;
 };
 

@@ -54,6 +54,13 @@ __global__ void channels(float *bias, const float *x, int pixels, int count) {
   atomicAdd_block(&bias[i / pixels % count], x[i]); // expect: scope
   // FIXED: atomicAdd(&bias[i / pixels % count], x[i]);
 }
+__global__ void __launch_bounds__(256) whole_rows(float *sums, const float *x, int columns) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (threadIdx.x >= i % columns && 256 - threadIdx.x >= columns - i % columns)
+    atomicAdd_block(&sums[i / columns], x[i]);
+  else
+    atomicAdd(&sums[i / columns], x[i]);
+}
 __global__ void transposed(float *out, int rows, int columns) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   out[i % columns * rows + i / columns] += 1;
