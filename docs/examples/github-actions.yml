@@ -1,5 +1,5 @@
 # .github/workflows/atomics.yml
-# Set the repository variables TL_ATOMIC_URL, and TL_ATOMIC_REV to a commit.
+# Set the repository variable TL_ATOMIC_WHEEL to the URL of a wheel.
 name: Atomics
 on: [push, pull_request]
 
@@ -8,23 +8,16 @@ jobs:
     runs-on: ubuntu-latest
     container: nvidia/cuda:13.0.0-devel-ubuntu24.04
     env:
-      TL_ATOMIC_URL: ${{ vars.TL_ATOMIC_URL }}
-      TL_ATOMIC_REV: ${{ vars.TL_ATOMIC_REV }}
-      TL_ATOMIC_DOWNLOADS: .tl-atomic/downloads
+      TL_ATOMIC_WHEEL: ${{ vars.TL_ATOMIC_WHEEL }}
     steps:
       - name: Install packages
-        run: apt-get update && apt-get install -y cmake git make python3-pip
+        run: apt-get update && apt-get install -y cmake git make python3-venv
       - uses: actions/checkout@v4
-      - uses: actions/cache@v4
-        with:
-          path: .tl-atomic
-          key: tl-atomic-${{ vars.TL_ATOMIC_REV }}
-      - name: Build tl-atomic
+      - name: Install tl-atomic
         run: |
-          test -d .tl-atomic || git clone "$TL_ATOMIC_URL" .tl-atomic
-          git -C .tl-atomic checkout "$TL_ATOMIC_REV"
-          .tl-atomic/tools/dev build
+          python3 -m venv .tl-atomic
+          .tl-atomic/bin/pip install "$TL_ATOMIC_WHEEL"
       - name: Check the atomics
         run: |
           cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-          .tl-atomic/build/bin/tl-atomic -p build --format=github
+          .tl-atomic/bin/tl-atomic -p build --format=github

@@ -174,3 +174,12 @@ def test_plain_header_stands_for_the_cuda_files_that_include_it():
     commit_all()
     assert places("--arch=80", "inc/types.h") == ["src/a.cu:2"]
     assert "no CUDA file includes it" in lint("host.hpp").stderr
+
+
+@pytest.mark.parametrize(
+    ("header", "command"),
+    [("torch/extension.h", "pip install torch"), ("cute/tensor.hpp", "nvidia-cutlass")],
+)
+def test_missing_library_names_its_installer(header, command):
+    write({"k.cu": f"#include <{header}>\n{CLEAN}"})
+    assert command in tl_atomic("k.cu", "--", status=2).stderr

@@ -1,6 +1,7 @@
 """The CI examples are valid, and their gate fails until the faults are fixed."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -14,9 +15,8 @@ EXAMPLES = toolchain.ROOT / "docs/examples"
 
 @pytest.fixture
 def project(tmp_path):
-    """A user's checkout, after the job's step that builds tl-atomic."""
-    (tmp_path / ".tl-atomic").mkdir()
-    (tmp_path / ".tl-atomic/build").symlink_to(toolchain.BUILD)
+    """A user's checkout, after the job's step that installs tl-atomic."""
+    (tmp_path / ".tl-atomic").symlink_to(toolchain.BUILD)
     return sample.cmake_project(tmp_path)
 
 
@@ -24,6 +24,16 @@ def load(name, schema):
     validate = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", schema]
     run(*validate, EXAMPLES / name)
     return yaml.safe_load((EXAMPLES / name).read_text())
+
+
+def test_release_workflow():
+    path = toolchain.ROOT / ".github/workflows/release.yml"
+    steps = load(path, "github-workflows")["jobs"]["packages"]["steps"]
+    named = re.findall(
+        r"(?:tools|test)/[\w/.]+", " ".join(s.get("run", "") for s in steps)
+    )
+    assert named
+    assert all((toolchain.ROOT / name).exists() for name in named)
 
 
 def test_github_actions(project):

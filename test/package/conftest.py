@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -19,3 +20,21 @@ def repository(tmp_path_factory):
     for command in (["init"], ["add", "."], ["commit", "-m", "Copy"], ["tag", "v0"]):
         run("git", *identity, *command, cwd=folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def cached_build(tmp_path_factory):
+    """An environment in which a build hits tools/dev's ccache."""
+    folder = tmp_path_factory.getbasetemp()
+    settings = re.findall(
+        r"^(LLVM_DIR|CMAKE_C(?:XX)?_COMPILER(?:_LAUNCHER)?):\w+=(.*)",
+        (toolchain.BUILD / "CMakeCache.txt").read_text(),
+        re.MULTILINE,
+    )
+    return {
+        "SKBUILD_CMAKE_DEFINE": ";".join(map("=".join, settings)),
+        "TMPDIR": folder,
+        "SKBUILD_BUILD_DIR": "build",
+        "CCACHE_BASEDIR": folder,
+        "CCACHE_READONLY": "1",
+    }

@@ -1,6 +1,9 @@
 """What every installation must be able to do."""
 
+import sys
 from pathlib import Path
+
+import yaml
 
 from support import sample, toolchain
 from support.process import run
@@ -20,3 +23,23 @@ def lint_fix_compile(prefix, folder):
     run(toolchain.nvcc(), "-arch=sm_80", f"-I{include}", "-c", source, cwd=folder)
     assert "int16" in run(command, "--explain", sample.CHECKS[0]).stdout
     return include
+
+
+def gate_commits(config, folder, env):
+    """Has pre-commit, with that configuration, reject, fix and pass the sample."""
+    project = sample.copy(folder / "project").parent
+    env = {**env, "PRE_COMMIT_HOME": folder / "hooks"}
+    hook = config["repos"][0]["hooks"][0]
+    usual = hook["args"]
+
+    def pre_commit(*arguments, status):
+        hook["args"] = [*usual, *arguments]
+        (project / ".pre-commit-config.yaml").write_text(yaml.safe_dump(config))
+        run("git", "add", ".", cwd=project)
+        command = [sys.executable, "-m", "pre_commit", "run"]
+        return run(*command, cwd=project, env=env, status=status).stdout
+
+    run("git", "init", cwd=project)
+    assert sample.CHECKS[0] in pre_commit(status=1)
+    assert "files were modified" in pre_commit(*sample.FIX, status=1)
+    assert "Passed" in pre_commit(status=0)

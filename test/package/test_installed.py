@@ -30,7 +30,7 @@ def test_moved_tree_does_the_main_job(prefix, tmp_path):
 
 def test_nothing_installed_refers_to_the_checkout(prefix):
     for path in prefix.rglob("*"):
-        assert not path.is_symlink(), path
+        assert path.resolve().is_relative_to(prefix.resolve()), path
         if path.is_file():
             assert bytes(toolchain.ROOT / "checks") not in path.read_bytes(), path
             assert bytes(toolchain.BUILD / "lib") not in path.read_bytes(), path
@@ -85,7 +85,7 @@ def test_deb_declares_its_libraries_and_does_the_main_job(packages, tmp_path):
     depends = re.split(r"[\s,]+", run("dpkg-deb", "--field", deb, "Depends").stdout)
     dynamic = run("readelf", "--dynamic", tmp_path / "usr/bin/tl-atomic").stdout
     libraries = re.findall(r"\(NEEDED\).*\[(.*)\]", dynamic)
-    assert any("clang-cpp" in library for library in libraries)
+    assert "libc.so.6" in libraries
     for library in libraries:
         owners = run("dpkg", "--search", f"*/{library}").stdout
         assert set(re.findall(r"^[^:]+", owners, re.MULTILINE)) & set(depends), owners

@@ -5,8 +5,8 @@ import re
 import pytest
 from planted import ENVIRONMENT, copy, find_and_fix
 
-from support import toolchain
-from support.process import run
+from support import sample, toolchain
+from support.process import run, tl_atomic
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +68,14 @@ def test_build_recorded_by_bear(tmp_path):
     run(*record, "make", "-k", cwd=project, env=ENVIRONMENT, status=2)
     find_and_fix(project)
     run("make", cwd=project, env=ENVIRONMENT)
+
+
+@pytest.mark.parametrize("role", ["COMPILER", "COMPILER_LAUNCHER"])
+def test_stand_in_for_nvcc(role, tmp_path):
+    sample.cmake_project(tmp_path, f"include_directories({toolchain.RUNTIME_INCLUDE})")
+    options = {"cwd": tmp_path, "env": ENVIRONMENT}
+    run("cmake", "-GNinja", "-Bbuild", f"-DCMAKE_CUDA_{role}=tl-atomic-nvcc", **options)
+    stopped = run("cmake", "--build", "build", status=1, **options).stdout
+    assert all(f"[{check}]" in stopped for check in sample.CHECKS)
+    tl_atomic("-p", "build", *sample.FIX, cwd=tmp_path)
+    run("cmake", "--build", "build", **options)

@@ -1,11 +1,10 @@
 """The runtime under NVRTC, what including it adds, and its manual's examples."""
 
-import ctypes
 import re
 
 import pytest
 
-from support import toolchain
+from support import nvrtc, toolchain
 from support.process import nvcc, run
 
 HEADERS = toolchain.RUNTIME_INCLUDE / "tl_atomic"
@@ -15,25 +14,12 @@ CUDA_INCLUDES = [toolchain.cuda_root() / "include" / part for part in ("", "cccl
 
 @pytest.mark.parametrize(("standard", "target"), [(17, "sm_75"), (20, "sm_90")])
 def test_compiles_with_nvrtc(standard, target):
-    nvrtc = ctypes.CDLL(str(min(toolchain.cuda_root().glob("lib*/libnvrtc.so*"))))
     inputs = toolchain.ROOT / "test/runtime/Inputs"
     options = [f"-std=c++{standard}", f"-arch={target}", f"-I{inputs}"]
-    options += [f"-I{path}" for path in (toolchain.RUNTIME_INCLUDE, *CUDA_INCLUDES)]
     source = PUBLIC + '#include "sample.cu"\n'
-
-    program, size = ctypes.c_void_p(), ctypes.c_size_t()
-    nvrtc.nvrtcCreateProgram(ctypes.byref(program), source.encode(), None, 0, 0, 0)
-    words = (ctypes.c_char_p * len(options))(*map(str.encode, options))
-    status = nvrtc.nvrtcCompileProgram(program, len(options), words)
-
-    def get(what):
-        getattr(nvrtc, f"nvrtcGet{what}Size")(program, ctypes.byref(size))
-        text = ctypes.create_string_buffer(size.value)
-        getattr(nvrtc, f"nvrtcGet{what}")(program, text)
-        return text.value.decode()
-
-    assert (status, get("ProgramLog")) == (0, "")
-    assert "red.relaxed.gpu.global.max.s64" in get("PTX")
+    status, log, ptx = nvrtc.compile(source, *options, *nvrtc.include_flags())
+    assert (status, log) == (0, "")
+    assert "red.relaxed.gpu.global.max.s64" in ptx
 
 
 def clang(source, *flags):

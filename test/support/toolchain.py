@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 RUNTIME_INCLUDE = ROOT / "checks/runtime/include"
 BUILD = Path(os.environ.get("TL_ATOMIC_BUILD", ROOT / "build")).resolve()
 COMMAND = BUILD / "bin/tl-atomic"
+STAND_IN = BUILD / "bin/tl-atomic-nvcc"
 PLUGIN = BUILD / "lib/libTlAtomic.so"
 DOWNLOADS = Path(
     os.environ.get("TL_ATOMIC_DOWNLOADS")
@@ -76,6 +77,13 @@ def nvdisasm():
     except importlib.metadata.PackageNotFoundError:
         raise missing("nvdisasm") from None
     return next(file.locate() for file in files if file.name == "nvdisasm")
+
+
+def version_of(package):
+    try:
+        return importlib.metadata.version(package)
+    except importlib.metadata.PackageNotFoundError:
+        raise missing(package) from None
 
 
 def cuda_wheels(release):

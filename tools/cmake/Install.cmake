@@ -37,11 +37,13 @@ if(LLVM_INSTALL_PREFIX STREQUAL "/usr/lib/llvm-22")
   list(APPEND CPACK_GENERATOR DEB)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The tl-atomic project")
-  # Clang's built-in headers and a C++ library's are read while analysing.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libclang-cpp22 (>= 1:${LLVM_PACKAGE_VERSION}~)"
-    "libllvm22 (>= 1:${LLVM_PACKAGE_VERSION}~)"
-    libclang-common-22-dev libc6 libgcc-s1 libstdc++6 "g++ | libstdc++-dev")
+  # A C++ library's headers are read while analysing.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libc6 libgcc-s1 libstdc++6 "g++ | libstdc++-dev")
+  if(NOT TL_ATOMIC_STATIC)
+    list(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS libclang-common-22-dev
+      "libclang-cpp22 (>= 1:${LLVM_PACKAGE_VERSION}~)"
+      "libllvm22 (>= 1:${LLVM_PACKAGE_VERSION}~)")
+  endif()
   list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS clang-tidy-22)
 endif()

@@ -5,8 +5,11 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-# An LLVM outside the loader's search path is still found after installing.
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+option(TL_ATOMIC_PORTABLE "Need no library at run time but the C library" OFF)
+if(NOT TL_ATOMIC_PORTABLE)
+  # An LLVM outside the loader's search path is still found after installing.
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 
 find_package(LLVM 22.1 QUIET CONFIG PATHS /usr/lib/llvm-22)
 if(NOT LLVM_FOUND OR NOT EXISTS ${LLVM_INCLUDE_DIR}/clang-tidy/ClangTidyCheck.h)

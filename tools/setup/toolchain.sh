@@ -6,12 +6,14 @@
 declare -A debian_packages=(
   [llvm]="clang-22 clang-format-22 clang-tidy-22 libclang-22-dev
           libclang-cpp22-dev llvm-22-dev llvm-22-tools"
+  [static]="lld-22 libzstd-dev zlib1g-dev"
   [cmake]=cmake [ninja]=ninja-build [ccache]=ccache [g++]=g++
   [python]=python3-venv [git]=git [make]=make [bear]=bear [clangd]=clangd-22
   [pip]=python3-pip [sanitizers]=libclang-rt-22-dev
 )
 declare -A conda_packages=(
   [llvm]="clangdev=22.1 clangxx=22.1 clang-tools=22.1 llvmdev=22.1"
+  [static]="lld=22.1 zlib zstd-static"
   # CUDA 12.9 accepts no newer host compiler.
   [cmake]=cmake [ninja]=ninja [ccache]=ccache [g++]="gxx=14"
   [python]="python=3.12" [git]=git [make]=make [bear]=bear
@@ -30,6 +32,11 @@ is_met() {
         -e $prefix/include/clang-tidy/ClangTidyCheck.h &&
         -e $prefix/lib/libclang-cpp.so && -d $prefix/lib/cmake/llvm &&
         (-x $prefix/bin/FileCheck || -x $prefix/libexec/llvm/FileCheck) ]]
+    ;;
+  static)
+    have clang-22 && prefix=$(llvm_prefix) && [[ -x $prefix/bin/ld.lld ]] &&
+      echo 'int main() {}' | clang-22 -x c -L"$prefix/lib" -l:libz.a \
+        -l:libzstd.a -o /dev/null - 2>/dev/null
     ;;
   clangd) have clang-22 && [[ -x $(llvm_prefix)/bin/clangd ]] ;;
   sanitizers)
@@ -117,7 +124,7 @@ set_up_cuda() {
 set_up_toolchain() {
   local conda=$downloads/toolchain need missing=() packages=()
   PATH=$conda/bin:$PATH
-  for need in llvm cmake ninja ccache g++ "$@"; do
+  for need in llvm static cmake ninja ccache g++ "$@"; do
     is_met "$need" || missing+=("$need")
   done
   if ((${#missing[@]})); then

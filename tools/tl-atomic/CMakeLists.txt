@@ -42,6 +42,7 @@ add_executable(tl-atomic
   project/Dialect.cpp
   project/Flags.cpp
   project/HostCompiler.cpp
+  project/Packages.cpp
   project/Python.cpp
   project/RealCompiler.cpp
   project/Repository.cpp
@@ -104,5 +105,6 @@ if(TL_ATOMIC_INSTALL)
   if(TL_ATOMIC_STATIC)
     install(DIRECTORY ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/
       DESTINATION ${data}/clang/include)
+    install(DIRECTORY licences DESTINATION ${data})
   endif()
 endif()

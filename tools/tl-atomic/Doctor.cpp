@@ -61,7 +61,8 @@ void Doctor::checkCompilers() {
                               " (from " + Cuda->Origin + ")");
     if (Cuda->Nvcc.empty())
       missing(Optional, "nvcc",
-              "not found; it settles what Clang alone rejects");
+              "not found; it settles what Clang alone rejects, and comes with "
+              "'pip install nvidia-cuda-nvcc'");
     else
       found("nvcc", Cuda->Nvcc);
   } else {
@@ -70,8 +71,9 @@ void Doctor::checkCompilers() {
   if (const std::string Host = findHostCompiler(Command); !Host.empty())
     found("host compiler", Host);
   else
-    missing(Optional, "host compiler",
-            "no g++ found; Clang looks for a C++ library by itself");
+    missing(
+        Optional, "host compiler",
+        "no g++ found, whose C++ library is read; 'apt install g++' gives one");
 }
 
 void Doctor::checkClangTidy() {
@@ -107,7 +109,9 @@ void Doctor::checkClangTidy() {
                      "LLVM distribution that tl-atomic was built with");
   }
   if (!HasAny)
-    missing(Optional, "clang-tidy", "not found; only the plugin needs it");
+    missing(Optional, "clang-tidy",
+            "not found; for the plugin, 'apt install clang-tidy-" + Major +
+                "'");
 }
 
 void Doctor::checkBuild() {
@@ -174,7 +178,8 @@ ExitStatus Doctor::run() {
   if (const std::string Templates = findTileLangTemplates(); !Templates.empty())
     found("TileLang", Templates);
   else
-    missing(Optional, "TileLang", "not found; only its kernels need it");
+    missing(Optional, "TileLang",
+            "not found; for its kernels, 'pip install tilelang'");
   found("header cache",
         Given.Engine.Cache.Folder.empty() ? "off" : Given.Engine.Cache.Folder);
   return IsUsable ? Clean : Incomplete;

@@ -1,6 +1,7 @@
 //===- Outcome.cpp - What the units' results add up to --------------------===//
 
 #include "Outcome.h"
+#include "project/Packages.h"
 #include "llvm/Support/Regex.h"
 
 namespace tl_atomic::command {
@@ -25,6 +26,13 @@ static void addMissingIncludes(Report &Run, ArrayRef<const Unit *> Units,
       }
   for (const Header &Each : llvm::make_second_range(Missing)) {
     Finding First = mergeFindings(Each.Includes).front();
+    const StringRef Installer =
+        installerOf(StringRef(First.Main.Text).drop_front().rsplit('\'').first);
+    if (!Installer.empty())
+      First.Notes.emplace_back().Text =
+          ("'" + Installer +
+           "' gives it; if it is installed, name its folder with -I")
+              .str();
     if (Each.Files.size() > 1)
       First.Main.Text += "; " + counted(Each.Files.size(), "file") + " need it";
     Run.Errors.push_back(std::move(First));

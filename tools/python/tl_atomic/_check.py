@@ -44,7 +44,9 @@ def check(
         words += [f"--arch={target}" for target in targets]
 
     before = after = analyse(source, words, options)
-    if any(each.fix_is_safe or (unsafe_fixes and each.fixable) for each in before.findings):
+    if any(
+        each.fix_is_safe or (unsafe_fixes and each.fixable) for each in before.findings
+    ):
         words += ["--fix", "--unsafe-fixes"] if unsafe_fixes else ["--fix"]
         after = analyse(source, words, options)
     return Report(before.findings, after.source, after.findings, list(before.unjudged))

@@ -10,6 +10,11 @@
 
 // NOLINTBEGIN: the names are nvcc's.
 
+// Clang's texture reads would be a third of all that it includes by itself.
+#define __CLANG_CUDA_TEXTURE_INTRINSICS_H__
+template <class... T>
+__attribute__((device)) void __nv_tex_surf_handler(const char *, T...);
+
 #ifdef TL_ATOMIC_NVRTC
 #include "nvrtc_prelude.h"
 #else
@@ -141,6 +146,10 @@ constexpr auto __tl_atomic_unknown()
     -> decltype(__tl_atomic_stand_in<T>::get()) {
   return __tl_atomic_stand_in<T>::get();
 }
+
+#if defined(TL_ATOMIC_NVRTC) && defined(TL_ATOMIC_NVRTC_DEFAULT_DEVICE)
+#pragma clang force_cuda_host_device begin
+#endif
 
 // NOLINTEND
 

@@ -28,10 +28,6 @@ TL_ATOMIC_EACH_NAME(push_macro)
 #undef Pitch
 #undef Flags
 #undef Format
-// Clang's texture reads would be a third of all that it includes by itself.
-#define __CLANG_CUDA_TEXTURE_INTRINSICS_H__
-template <class... T>
-__attribute__((device)) void __nv_tex_surf_handler(const char *, T...);
 #include <__clang_cuda_runtime_wrapper.h>
 TL_ATOMIC_EACH_NAME(pop_macro)
 #undef TL_ATOMIC_EACH_NAME

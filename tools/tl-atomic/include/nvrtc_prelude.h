@@ -38,10 +38,15 @@
 #define __CUDACC__ 1
 #define __CUDACC_RTC__ 1
 #define __EDG__ 1
+#define __NV_BUILTIN_INITIALIZER_LIST 1
+#define __NV_BUILTIN_MOVE_FORWARD 1
 #define CUDART_VERSION (__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)
 #define NULL 0
 // libcu++ would spell it with a cast, which is no constant to Clang.
 #define offsetof __builtin_offsetof
+// An older libcu++ would add overloads to <string.h> by one of Clang's
+// attributes.
+#define _STRING_H_CPLUSPLUS_98_CONFORMANCE_
 #define va_start __builtin_va_start
 #define va_arg __builtin_va_arg
 #define va_end __builtin_va_end
@@ -65,6 +70,7 @@ typedef __builtin_va_list va_list;
 #include <library_types.h>
 #include <nv/target>
 #include <vector_functions.h>
+#include <vector_functions.hpp>
 
 #include TL_ATOMIC_NVRTC
 #include <crt/device_functions.h>
@@ -102,9 +108,5 @@ public:
   __device__ constexpr const T *end() const { return first + count; }
 };
 } // namespace std
-
-#ifdef TL_ATOMIC_NVRTC_DEFAULT_DEVICE
-#pragma clang force_cuda_host_device begin
-#endif
 
 // NOLINTEND
