@@ -3,10 +3,12 @@
 #include "frontend/Repairs.h"
 #include "frontend/Library.h"
 #include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -60,6 +62,29 @@ static SourceLocation memberTemplateName(SourceLocation Loc,
   }
 }
 
+/// The "<<" and ">>" that a space parts from their third angle, in the launch
+/// that has such an angle at \p Loc.
+static SmallVector<SourceLocation, 2> partedAngles(SourceLocation Loc,
+                                                   const SourceManager &SM) {
+  if (Loc.isInvalid())
+    return {};
+  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Loc);
+  const StringRef Whole = SM.getBufferData(File);
+  const StringRef Before = Whole.take_front(Offset).rtrim(),
+                  After = Whole.substr(Offset).split(';').first;
+  const auto At = [&, Offset = Offset](const char *Text) {
+    return Loc.getLocWithOffset(static_cast<int>(Text - Whole.data() - Offset));
+  };
+  const bool Opens = Before.ends_with("<<") && After.starts_with("<");
+  if (!Opens && !(Before.ends_with(">>") && After.starts_with(">")))
+    return {};
+  SmallVector<SourceLocation, 2> Found{At(Before.end() - 2)};
+  static const llvm::Regex Close(R"(>>[[:space:]]+>[[:space:]]*\()");
+  if (SmallVector<StringRef, 1> Match; Opens && Close.match(After, &Match))
+    Found.push_back(At(Match.front().data()));
+  return Found;
+}
+
 void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
                  std::vector<Repair> &Wanted) {
   const SourceManager &SM = PP.getSourceManager();
@@ -96,6 +121,10 @@ void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
     if (S && S->inTemplateInstantiation())
       Add(Repair::NameTemplate, memberTemplateName(Info.getLocation(), SM));
     break;
+  case diag::err_expected_expression:
+    for (const SourceLocation Angles : partedAngles(Info.getLocation(), SM))
+      Add(Repair::JoinAngles, Angles);
+    break;
   case diag::err_ovl_ambiguous_oper_binary:
     // As in "h = {}" for a half2, which Clang says is given void.
     if (Info.getNumRanges() == 2 && Info.getNumArgs() == 3 &&
@@ -121,6 +150,7 @@ RepairSet::RepairSet(ArrayRef<Repair> Repairs) {
     First.Opens += Each.What == Repair::CountBytes;
     First.UsesTypeOnly |= Each.What == Repair::UseTypeOnly;
     First.IsAssigned |= Each.What == Repair::AssignOwnClass;
+    First.JoinsNext |= Each.What == Repair::JoinAngles;
     First.IsTemplate |= Each.What == Repair::NameTemplate;
     First.IsOnBothSides |= Each.What == Repair::AllowOnBothSides;
   }
@@ -140,6 +170,13 @@ bool RepairSet::allowsOnBothSides(SourceLocation Name,
 
 bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
   const Changes Due = at(Next.getLocation(), PP);
+  if (Due.JoinsNext && Next.isOneOf(tok::lessless, tok::greatergreater)) {
+    Token Third;
+    PP.LexUnexpandedToken(Third);
+    Next.setKind(Next.is(tok::lessless) ? tok::lesslessless
+                                        : tok::greatergreatergreater);
+    return true;
+  }
   if (!Due.Opens && !Due.Closes && !Due.UsesTypeOnly && !Due.IsTemplate &&
       !Due.IsAssigned)
     return false;

@@ -35,6 +35,8 @@ struct Repair {
     /// The braces that are assigned to the object from First to Last make one
     /// of its own class.
     AssignOwnClass,
+    /// A launch's "<< <" or ">> >", which begins here, is one token.
+    JoinAngles,
   };
   Kind What = CountBytes;
   /// Name tokens in a way that holds from one parse to the next.
@@ -65,7 +67,7 @@ private:
   struct Changes {
     unsigned Opens = 0, Closes = 0;
     bool UsesTypeOnly = false, IsOnBothSides = false, IsTemplate = false;
-    bool IsAssigned = false;
+    bool IsAssigned = false, JoinsNext = false;
   };
   Changes at(clang::SourceLocation Loc, const clang::Preprocessor &PP) const;
 

@@ -214,3 +214,10 @@ def test_installed_tree_can_be_moved():
         run("./link", "--print-include-dir").stdout == f"{command.parents[1]}/include\n"
     )
     assert run("./link", "--explain=cas-loop").stdout
+
+
+def test_timing_tells_the_checks_from_the_rest():
+    write({"a.cu": CLEAN})
+    said = lint("--timing", "--no-cache", "a.cu", status=0).stderr
+    total, checks = map(float, re.findall(r"(\d+\.\d\d) s", said))
+    assert total > checks >= 0

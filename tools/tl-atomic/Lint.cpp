@@ -12,6 +12,7 @@
 #include "support/Console.h"
 #include "support/Files.h"
 #include "support/Installation.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 namespace tl_atomic::command {
@@ -167,6 +168,15 @@ Error Linter::writeDepfile(ArrayRef<Analysis> Results) {
   return writeAtomically(Given.Depfile, Rule + '\n');
 }
 
+static void printTime(ArrayRef<Analysis> Results) {
+  double Checks = 0;
+  for (const Analysis &Each : Results)
+    Checks += Each.CheckSeconds;
+  printNote(
+      llvm::formatv("{0:f2} s of CPU time, of which {1:f2} s in the checks",
+                    cpuSeconds(), Checks));
+}
+
 Error Linter::analyze() {
   if (Error Problem = verifyInstallation())
     return Problem;
@@ -204,6 +214,8 @@ Error Linter::analyze() {
     for (Edit &Change : Each.Fix)
       Change = fitted(Change, Texts.current(Change.File).bytes());
   summarize(Run, Units, Results, Valid);
+  if (Given.ShowsTime)
+    printTime(Results);
   if (Given.Engine.TakeInventory)
     Run.Inventory = mergeInventory(Results);
 

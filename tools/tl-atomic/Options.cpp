@@ -75,6 +75,7 @@ struct CommandLine {
   Switch Inventory{"inventory",
                    cl::desc("Also list each atomic, fence and barrier")};
   Switch Quiet{"quiet", cl::desc("Print no summary")};
+  Switch Timing{"timing", cl::desc("Say how much CPU time the checks took")};
   Text Baseline{"baseline", cl::value_desc("FILE"),
                 cl::desc("Leave out the findings in FILE")};
   Text WriteBaseline{"write-baseline", cl::value_desc("FILE"),
@@ -229,6 +230,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Words) {
   if (Given.UseColor != cl::BOU_UNSET)
     Result.Color = Given.UseColor == cl::BOU_TRUE;
   Result.Quiet = Given.Quiet;
+  Result.ShowsTime = Given.Timing;
   Result.FailOnUnjudged = Given.FailOnUnjudged;
   Result.Baseline = Given.Baseline;
   Result.WriteBaseline = Given.WriteBaseline;

@@ -49,6 +49,7 @@ struct Options {
   Format Output = Format::Text;
   std::optional<bool> Color;
   bool Quiet = false;
+  bool ShowsTime = false;
   bool FailOnUnjudged = false;
   std::string Baseline;
   std::string WriteBaseline;

@@ -1,15 +1,9 @@
-"""Times the checks of races beside the other checks alone, by CPU time.
+"""Shows how the CPU time of the checks of races grows with a kernel.
 
-    PYTHONPATH=test tools/dev run python test/benchmarks/command/races.py BUILD
-
-Each unit is linted with an empty cache, once with those checks and once without.
+PYTHONPATH=test tools/dev run python test/benchmarks/command/races.py
 """
 
-import argparse
-import json
 import os
-import random
-import statistics
 import tempfile
 from pathlib import Path
 
@@ -35,41 +29,19 @@ def kernel(steps):
     )
 
 
-def growth():
-    for steps in (100, 1000, 10000):
-        Path("k.cu").write_text(kernel(steps))
-        command("--arch=sm_90", "k.cu")
-        full, rest = in_turns(
-            3,
-            lambda: command("--arch=sm_90", "k.cu"),
-            lambda: command("--arch=sm_90", WITHOUT, "k.cu"),
-        )
-        print(f"| {4 * steps} accesses | {rest.cpu:.2f} s | {full.cpu:.2f} s | |")
-
-
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("build", type=Path, help="a folder with compile_commands.json")
-    parser.add_argument("--units", type=int, default=10, help="how many to draw")
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    build = options.build.resolve()
-    entries = json.loads((build / "compile_commands.json").read_text())
-    print("| Unit | Without | With | Ratio |\n" + "| --- " * 4 + "|")
-    ratios = []
+    print("| Accesses | Without | With |\n" + "| --- " * 3 + "|")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        growth()
-        for entry in random.Random(options.seed).sample(entries, options.units):
-            file = Path(entry["directory"], entry["file"])
-            rest = command("-p", build, WITHOUT, file, cold=True).cpu
-            full = command("-p", build, file, cold=True).cpu
-            ratios.append(full / rest)
-            print(
-                f"| {file.name} | {rest:.1f} s | {full:.1f} s | {ratios[-1]:.2f} |",
-                flush=True,
+        for steps in (100, 1000, 10000):
+            Path("k.cu").write_text(kernel(steps))
+            command("--arch=sm_90", "k.cu")
+            full, rest = in_turns(
+                3,
+                lambda: command("--arch=sm_90", "k.cu"),
+                lambda: command("--arch=sm_90", WITHOUT, "k.cu"),
             )
-    print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.2f} |")
+            print(f"| {4 * steps} | {rest.cpu:.2f} s | {full.cpu:.2f} s |")
 
 
 if __name__ == "__main__":

@@ -163,11 +163,20 @@ __global__ void k(int n) {
   if (n)
     FAULT;
 }
-//--- empty braces assigned to a half2
+//--- empty braces assigned to a half2, parsed again
 #include <cuda_fp16.h>
 __global__ void k(half2 *out) {
   half2 sum;
   sum = {};
   out[threadIdx.x] = {};
   FAULT;
+}
+//--- launches with spaces in their angles, parsed again
+template <int N> __global__ void k(int) { FAULT; }
+#define LAUNCH(n) k<n> << <1, n >> >(n)
+void go(int n) {
+  k<1> << <(n + 255) >> 8, 256 >> > (n);
+  k<2><<<1, 1 >> >(n);
+  k<3> << < dim3(1, n), 1>>>(n);
+  LAUNCH(4);
 }

@@ -69,10 +69,13 @@ struct Analysis {
   bool LostDeviceCode = false;
   /// Whether parsing gave up or lacked a header, so that no edit can be judged.
   bool WasCutShort = false;
+  /// The CPU time from the end of parsing on.
+  double CheckSeconds = 0;
 
   template <class F> void fields(F &Visit) {
     Visit(Findings, Errors, ExplainedErrors, Sites, Calls, Meant, Inventory,
-          UserFiles, LibraryFiles, Warnings, LostDeviceCode, WasCutShort);
+          UserFiles, LibraryFiles, Warnings, LostDeviceCode, WasCutShort,
+          CheckSeconds);
   }
 
   static Analysis failed(const std::string &File, const Twine &Why) {

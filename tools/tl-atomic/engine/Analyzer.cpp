@@ -109,6 +109,7 @@ static void absorb(Analysis &Whole, Analysis Part, Pass Which) {
   Take(&Analysis::UserFiles);
   Take(&Analysis::LibraryFiles);
   Whole.LostDeviceCode |= Part.LostDeviceCode;
+  Whole.CheckSeconds += Part.CheckSeconds;
   Whole.WasCutShort |= Part.WasCutShort;
   for (const std::string &Warning : Part.Warnings)
     printWarning(Warning);

@@ -5,6 +5,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "engine/Layers.h"
 #include "support/Files.h"
+#include "support/Process.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -25,10 +26,16 @@ namespace {
 /// would visit, and so load, every declaration of the precompiled prefix.
 class ScopeLimiter : public ASTConsumer {
 public:
+  explicit ScopeLimiter(double &Parsed) : Parsed(Parsed) {}
+
   void HandleTranslationUnit(ASTContext &Context) override {
+    Parsed = cpuSeconds();
     Context.setTraversalScope({});
   }
   bool shouldSkipFunctionBody(Decl *D) override { return isIrrelevantBody(*D); }
+
+private:
+  double &Parsed;
 };
 
 class FileRecorder : public PPCallbacks {
@@ -63,6 +70,8 @@ public:
       : Context(Context), Run(Run), Result(Result) {}
 
   std::shared_ptr<UnitContext> Unit;
+  /// The CPU time at the end of parsing.
+  double Parsed = 0;
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
@@ -77,7 +86,7 @@ public:
     PP.addPPCallbacks(
         std::make_unique<FileRecorder>(PP.getSourceManager(), Result));
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
-    Consumers.push_back(std::make_unique<ScopeLimiter>());
+    Consumers.push_back(std::make_unique<ScopeLimiter>(Parsed));
     Consumers.push_back(createChecks(Compiler, File));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
@@ -253,6 +262,7 @@ Analysis runChecks(const Compilation &Run, const Sources &Texts,
   CheckAction &Action = *new CheckAction(Context, Run, Result);
   llvm::BuryPointer(&Action);
   Compiler.ExecuteAction(Action);
+  Result.CheckSeconds = Action.Parsed > 0 ? cpuSeconds() - Action.Parsed : 0;
   collect(Consumer.take(), Action.Unit ? Action.Unit->Outcome : Verdict(),
           Result);
   if (Action.Unit)

@@ -28,6 +28,13 @@ TL_ATOMIC_EACH_NAME(push_macro)
 #undef Pitch
 #undef Flags
 #undef Format
+// CUDA 13.1 expects this of the wrapper, and Clang 22.1.0's lacks it.
+#include <features.h>
+#if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 242
+#define _NV_RSQRT_SPECIFIER noexcept(true)
+#else
+#define _NV_RSQRT_SPECIFIER
+#endif
 #include <__clang_cuda_runtime_wrapper.h>
 TL_ATOMIC_EACH_NAME(pop_macro)
 #undef TL_ATOMIC_EACH_NAME

@@ -9,7 +9,8 @@ StringRef installerOf(StringRef Header) {
   const StringRef Library = Header.take_until(
       [](char C) { return C == '/' || C == '_' || C == '.'; });
   return llvm::StringSwitch<StringRef>(Library)
-      .Cases({"climits", "cmath", "cstdlib", "stdlib", "features"},
+      .Cases({"climits", "cmath", "cstdlib", "stdlib", "features", "new",
+              "utility"},
              "apt install g++")
       .Case("Python", "apt install python3-dev")
       .Case("mpi", "apt install libopenmpi-dev")

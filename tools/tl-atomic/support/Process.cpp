@@ -14,6 +14,7 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/times.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -47,6 +48,14 @@ Expected<std::string> runProgram(const Strings &Command, unsigned Seconds) {
     return readFile(OutPath, MaxDataMiB);
   Why += llvm::expectedToOptional(readFile(ErrPath)).value_or("");
   return failure("'" + Command.front() + "' failed: " + StringRef(Why).trim());
+}
+
+double cpuSeconds() {
+  tms Used{};
+  ::times(&Used);
+  return static_cast<double>(Used.tms_utime + Used.tms_stime + Used.tms_cutime +
+                             Used.tms_cstime) /
+         static_cast<double>(::sysconf(_SC_CLK_TCK));
 }
 
 namespace {

@@ -16,6 +16,9 @@ std::string findProgram(StringRef Name);
 Expected<std::string> runProgram(const Strings &Command,
                                  unsigned Seconds = 120);
 
+/// The CPU time of this process, and of its children that have ended.
+double cpuSeconds();
+
 struct WorkerLimits {
   unsigned Jobs = 1;
   unsigned Seconds = 0; ///< For each task; 0 for no limit.
