@@ -72,6 +72,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Conditions.cpp
   analysis/sync/Conflicts.cpp
   analysis/sync/Crowd.cpp
+  analysis/sync/Doubts.cpp
   analysis/sync/Execution.cpp
   analysis/sync/Findings.cpp
   analysis/sync/HandOffs.cpp

@@ -1,6 +1,7 @@
 //===- Conflicts.cpp - Accesses to one cell that nothing orders -----------===//
 
 #include "analysis/sync/Detectors.h"
+#include "analysis/sync/Doubts.h"
 
 using namespace clang;
 
@@ -66,44 +67,11 @@ private:
 // How far a read and its use may be apart, in a thread's actions.
 constexpr size_t Nearby = 32;
 
-/// Whether the guard of \p Node asks for "a[i] < k && k <= b[i]", which in
-/// sorted data holds for one thread.
 bool Conflicts::isBracketed(unsigned Node) {
   const auto [Entry, IsNew] = Bracketed.try_emplace(Node);
-  if (!IsNew)
-    return Entry->second;
-  llvm::SmallDenseMap<unsigned, unsigned> Sides;
-  return Entry->second =
-             Code.mentions(Code.operands(Node).Guard, [&](unsigned Index) {
-               const Program::Step &Test = Code[Index];
-               if (!BinaryOperator::isRelationalOp(Test.Op))
-                 return false;
-               const bool IsLeft = Code[Test.Inputs[0]].Diverges;
-               const unsigned Own = Code.peel(Test.Inputs[!IsLeft]),
-                              Common = Code.peel(Test.Inputs[IsLeft]);
-               const bool IsData = Code.mentions(Own, [&](unsigned Each) {
-                 return Code[Each].What == Term::Load ||
-                        Code[Each].What == Term::Opaque ||
-                        Code[Each].isObscure() ||
-                        Code[Each].What == Term::Exchange;
-               });
-               return IsData && !Code[Common].Diverges &&
-                      Code[Common].What != Term::Literal &&
-                      Sides.try_emplace(Common, Own).first->second != Own;
-             });
-}
-
-/// Whether __syncwarp lies between the two, and only some inputs bring in a
-/// second warp.
-static bool expectsOneWarp(const Execution &Run, const Action &A,
-                           const Action &B) {
-  if (!Run.inOneBlock(A, B) || Run.inOneWarp(A, B) || B.WarpPhase < A.At)
-    return false;
-  const Action &Far = Run.thread(A).WarpId > Run.thread(B).WarpId ? A : B;
-  const ArrayRef<Action> Since = Run.Traces[B.Who].from(B.WarpPhase);
-  const Action *First = Run.counterpart(Far, 0);
-  return Run.event(Since.front()).What == Event::Barrier &&
-         Far.When != Always && (!First || First->When != Far.When);
+  if (IsNew)
+    Entry->second = tl_atomic::isBracketed(Code, Node);
+  return Entry->second;
 }
 
 void Conflicts::recall() {
@@ -469,8 +437,8 @@ void Conflicts::find() {
   std::vector<Race> Races;
   forEachOverlap(Run, [&](const Action &A, const Action &B, Overlap How) {
     std::optional<Verdict> Found = judge(A, B, How);
-    if (Found && Found->What == Hazard::Unordered)
-      Found->IsStrict |= expectsOneWarp(Run, A, B);
+    if (Found && !Found->IsStrict && Found->What == Hazard::Unordered)
+      Found->IsStrict = needsOddInputs(Run, A, B);
     if (Found && !Found->IsStrict && Found->What != Hazard::NarrowAtomic)
       Found->IsStrict = isBracketed(A.Node) && isBracketed(B.Node);
     if (!Found || (Found->IsStrict && !Out.WantsStrict))

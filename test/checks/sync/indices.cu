@@ -142,3 +142,13 @@ __global__ void beside_its_lock(int *words) {
   atomicExch(words + 2, 0); // expect: fence
   // FIXED: __threadfence();
 }
+
+// No thread is taken to run past the end of an array that is carved from a buffer.
+__global__ void __launch_bounds__(64) carved(float *out, int n) {
+  extern __shared__ float buffer[];
+  float *first = buffer, *second = buffer + 63;
+  if (threadIdx.x < n) {
+    first[threadIdx.x] = out[threadIdx.x];
+    second[threadIdx.x] = first[threadIdx.x];
+  }
+}

@@ -1,0 +1,76 @@
+//===- Doubts.cpp - Races that only unlikely inputs have ------------------===//
+
+#include "analysis/sync/Doubts.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+bool isBracketed(const Program &Code, unsigned Node) {
+  llvm::SmallDenseMap<unsigned, unsigned> Sides;
+  return Code.mentions(Code.operands(Node).Guard, [&](unsigned Index) {
+    const Program::Step &Test = Code[Index];
+    if (!BinaryOperator::isRelationalOp(Test.Op))
+      return false;
+    const bool IsLeft = Code[Test.Inputs[0]].Diverges;
+    const unsigned Own = Code.peel(Test.Inputs[!IsLeft]),
+                   Common = Code.peel(Test.Inputs[IsLeft]);
+    const bool IsData = Code.mentions(Own, [&](unsigned Each) {
+      return Code[Each].What == Term::Load || Code[Each].What == Term::Opaque ||
+             Code[Each].isObscure() || Code[Each].What == Term::Exchange;
+    });
+    return IsData && !Code[Common].Diverges &&
+           Code[Common].What != Term::Literal &&
+           Sides.try_emplace(Common, Own).first->second != Own;
+  });
+}
+
+/// Whether __syncwarp lies between the two, and only some inputs bring in a
+/// second warp.
+static bool expectsOneWarp(const Execution &Run, const Action &A,
+                           const Action &B) {
+  if (!Run.inOneBlock(A, B) || Run.inOneWarp(A, B) || B.WarpPhase < A.At)
+    return false;
+  const Action &Far = Run.thread(A).WarpId > Run.thread(B).WarpId ? A : B;
+  const ArrayRef<Action> Since = Run.Traces[B.Who].from(B.WarpPhase);
+  const Action *First = Run.counterpart(Far, 0);
+  return Run.event(Since.front()).What == Event::Barrier &&
+         Far.When != Always && (!First || First->When != Far.When);
+}
+
+/// Where in its buffer the array begins that the threads index for \p Node.
+static std::optional<int64_t> arrayStart(const Program &Code, unsigned Node) {
+  unsigned Index = Code.operands(Node).Address;
+  while (Code[Index].What == Term::Offset && Code[Index].Diverges)
+    Index = Code[Index].Inputs[0];
+  int64_t Start = 0;
+  for (; Code[Index].What == Term::Offset; Index = Code[Index].Inputs[0]) {
+    const unsigned Step = Code[Index].Inputs[1];
+    const std::optional<int64_t> Count = Code.firstValue(Step);
+    if (!Count || Code[Step].Carrier)
+      return std::nullopt;
+    Start += static_cast<int32_t>(*Count) * Code[Index].Number;
+  }
+  return Code[Index].What == Term::Variable ? std::optional(Start)
+                                            : std::nullopt;
+}
+
+/// Whether the two meet only if a bound that the inputs give lets one thread
+/// run from its array into the next that is carved from the same buffer.
+static bool overruns(const Execution &Run, const Action &A, const Action &B) {
+  // Anything nearer is a neighbour in one array.
+  constexpr int64_t Apart = 64;
+  const std::optional<int64_t> One = arrayStart(Run.Code, A.Node),
+                               Other = arrayStart(Run.Code, B.Node);
+  if (!One || !Other || std::abs(*One - *Other) < Apart)
+    return false;
+  const Action &Lower = *One < *Other ? A : B, &Upper = *One < *Other ? B : A;
+  return Lower.When != Always &&
+         Run.Code[Run.Code.operands(Upper.Node).Address].Diverges;
+}
+
+bool needsOddInputs(const Execution &Run, const Action &A, const Action &B) {
+  return expectsOneWarp(Run, A, B) || overruns(Run, A, B);
+}
+
+} // namespace tl_atomic

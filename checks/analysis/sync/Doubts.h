@@ -1,0 +1,19 @@
+//===- Doubts.h - Races that only unlikely inputs have ----------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_SYNC_DOUBTS_H
+#define TL_ATOMIC_ANALYSIS_SYNC_DOUBTS_H
+
+#include "analysis/sync/Execution.h"
+
+namespace tl_atomic {
+
+/// Whether the guard of \p Node asks for "a[i] < k && k <= b[i]", which in
+/// sorted data holds for one thread.
+bool isBracketed(const Program &Code, unsigned Node);
+
+/// Whether \p A and \p B meet only for sizes that the code seems to rule out.
+bool needsOddInputs(const Execution &Run, const Action &A, const Action &B);
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_SYNC_DOUBTS_H
