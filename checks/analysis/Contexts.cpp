@@ -58,8 +58,12 @@ static QualType objectType(const Effect &Reached, const Terms &Table,
     return P.Declared;
   if (A.Operand.Source.Kind != Declared.Kind)
     return P.Object;
+  // Words that are addressed in bytes hold numbers of either sign.
+  const Term Address = Table[Reached.Happens.Address];
+  const bool IsInBytes =
+      Address.What == Term::Offset && Address.Number == 1 && !Address.Named;
   if (Declared.bits() == A.Type.bits())
-    return A.Type.isInteger() ? P.Declared : P.Object;
+    return A.Type.isInteger() && !IsInBytes ? P.Declared : P.Object;
   const bool IsCarved = A.Type.bits() > 0 && P.isAligned(A.Type.bits() / 8) &&
                         (!P.Offset.isZero() || P.Spaces == Shared);
   return Declared.bits() < 32 && !IsCarved ? P.Declared : P.Object;

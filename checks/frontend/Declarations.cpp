@@ -144,8 +144,11 @@ static void adjust(Sema &S, FunctionDecl *Function) {
   if (Unit &&
       Unit->Repairs.allowsOnBothSides(Function->getLocation(), Unit->PP))
     allowOnBothSides(Function);
+  // It is not yet known as such, and declares no namesake that is no template.
+  const bool IsSpecialization = !isa<CXXMethodDecl>(Function) &&
+                                Function->getNumTemplateParameterLists() > 0;
   if (Function->getDeclName() && !Function->isLocalExternDecl() &&
-      Function->getFriendObjectKind() == Decl::FOK_None) {
+      !IsSpecialization && Function->getFriendObjectKind() == Decl::FOK_None) {
     joinSides(S, Function);
     joinLinkage(S, Function);
   }

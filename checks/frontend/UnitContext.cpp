@@ -51,6 +51,20 @@ public:
     Macros.enter(Loc, InUserCode);
   }
 
+  // nvcc reads the preprocessor's output again, so "#define UNROLL #pragma
+  // unroll" works. No such pragma matters here.
+  void MacroDefined(const Token &Name, const MacroDirective *Macro) override {
+    const ArrayRef<Token> Body = Macro->getMacroInfo()->tokens();
+    if (Body.size() < 2 || Body[0].isNot(tok::hash) ||
+        !Body[1].getIdentifierInfo() ||
+        !Body[1].getIdentifierInfo()->isStr("pragma") ||
+        Macro->getMacroInfo()->isFunctionLike())
+      return;
+    MacroInfo *Empty = Unit.PP.AllocateMacroInfo(Name.getLocation());
+    Empty->setDefinitionEndLoc(Name.getLocation());
+    Unit.PP.appendDefMacroDirective(Name.getIdentifierInfo(), Empty);
+  }
+
   // Clang would make this fatal, and then instantiate nothing more.
   bool FileNotFound(StringRef) override { return true; }
   void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 
@@ -93,3 +94,14 @@ def test_pre_commit_takes_it(wheel, tmp_path):
     )
     config["repos"][0]["hooks"][0]["additional_dependencies"] = [str(wheel)]
     gate_commits(config, tmp_path, {})
+
+
+def test_hook_works_next_to_torch(venv, bare, tmp_path):
+    [site] = venv.glob("lib/*/site-packages")
+    newest = toolchain.tilelang_site(toolchain.TILELANG_RELEASES[-1])
+    (site / "others.pth").write_text(f"{newest}\n{sysconfig.get_path('purelib')}\n")
+    [example] = manual.blocks(toolchain.ROOT / "docs/tilelang.md", "python")
+    (tmp_path / "histogram.py").write_text(example)
+    env = {**bare, "TILELANG_CACHE_DIR": tmp_path / "cache"}
+    failed = run("python", "histogram.py", cwd=tmp_path, env=env, status=1)
+    assert f"[{sample.CHECKS[0]}]" in failed.stderr

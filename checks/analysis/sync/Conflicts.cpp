@@ -33,6 +33,7 @@ private:
   Reliance reliance(const Action &Write);
   bool decidesOnAtomic(const Action &Read);
   bool isBracketed(unsigned Node);
+  bool claims(const Action &A);
   bool isSlot(const Action &Read);
   const Action *wonExtreme(const Action &Write) const;
   bool isElected(const Action &A, const Action &Rival);
@@ -184,6 +185,13 @@ bool Conflicts::surelyMeet(const Action &A, const Action &B,
   return !Direct.Address.Parts[Quantity::ThreadData] &&
          !(Direct.GuardOrigins & FromData) && Same &&
          Same->Address.Offset == Indexed.Address.Offset;
+}
+
+/// Whether \p A fills a vacant cell if its data matches, so that any winner of
+/// a tie will do.
+bool Conflicts::claims(const Action &A) {
+  return A.isInShared() && reliance(A) == Reliance::Guard &&
+         isMatched(Code, A.Node);
 }
 
 bool Conflicts::isElected(const Action &A, const Action &Rival) {
@@ -440,7 +448,8 @@ void Conflicts::find() {
     if (Found && !Found->IsStrict && Found->What == Hazard::Unordered)
       Found->IsStrict = needsOddInputs(Run, A, B);
     if (Found && !Found->IsStrict && Found->What != Hazard::NarrowAtomic)
-      Found->IsStrict = isBracketed(A.Node) && isBracketed(B.Node);
+      Found->IsStrict = (isBracketed(A.Node) && isBracketed(B.Node)) ||
+                        claims(A) || claims(B);
     if (!Found || (Found->IsStrict && !Out.WantsStrict))
       return;
     if (Found->What == Hazard::Unordered)

@@ -19,6 +19,8 @@ struct Expectation {
 
   std::bitset<CoordinateCount> Reads;
   bool HasWarps = false, HasBarrier = false;
+  /// Whether it has __syncwarp, and finds a warp or a lane from threadIdx.x.
+  bool SyncsWarp = false, SplitsRows = false;
   bool SinglesOutLast = false, Halves = false;
   /// A block has at least so many threads, if it has all that the code names.
   int64_t Size = 0;
@@ -74,6 +76,12 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
           std::max(Size, Right.Number + BinaryOperator::isEqualityOp(Each.Op));
     HasWarps |= (Each.Op == BO_Shr && Right.Number == 5) ||
                 ((Compares || Each.Op == BO_Div) && Right.Number >= WarpSize);
+    SplitsRows |= llvm::is_contained<std::pair<BinaryOperatorKind, int64_t>>(
+        {{BO_Shr, 5},
+         {BO_Div, WarpSize},
+         {BO_Rem, WarpSize},
+         {BO_And, WarpSize - 1}},
+        std::pair(Each.Op, Right.Number));
     if (BinaryOperator::isEqualityOp(Each.Op) || Each.Op == BO_LT ||
         Each.Op == BO_GE)
       Bounds.insert(Right.Number);
@@ -85,6 +93,7 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
         (Shape.Where && E.Spaces == Global &&
          (E.performs(Operation::Add) || E.performs(Operation::Inc)) &&
          E.Type.isInteger());
+    SyncsWarp |= E.What == Event::Barrier && E.Visibility == Scope::Warp;
     HasBarrier |= E.What == Event::Barrier && E.Visibility == Scope::Block;
   });
   HasWarps |= Reads[BlockSize] && HasBarrier;
@@ -110,12 +119,13 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
   int64_t Known = Shape.Block[0];
   if (!Known && IsFlat)
     Known = Shape.MaxThreads;
+  // Then each row of the block is a warp.
+  if (!Known && !IsFlat && Wants.SyncsWarp && !Wants.SplitsRows)
+    Known = WarpSize;
   constexpr int64_t Usual = 256, Most = 1024;
   // More threads than that would do the loop's work twice.
-  if (!Shape.Block[0] && Wants.Stride &&
-      Wants.Stride < (Known ? Known : Usual)) {
+  if (!Shape.Block[0] && Wants.Stride && Wants.Stride < (Known ? Known : Usual))
     Known = Wants.Stride;
-  }
   const int64_t Likely = std::clamp(Wants.Size, Usual, Most);
   BlockExtent[0] = IsFlat || Wants.HasWarps ? Likely : WarpSize;
   if (Known)

@@ -25,6 +25,17 @@ bool isBracketed(const Program &Code, unsigned Node) {
   });
 }
 
+bool isMatched(const Program &Code, unsigned Node) {
+  return Code.mentions(Code.operands(Node).Guard, [&](unsigned Index) {
+    const Program::Step &Test = Code[Index];
+    const bool IsLeft = Code[Test.Inputs[0]].Diverges;
+    const Program::Step &Own = Code[Code.peel(Test.Inputs[!IsLeft])],
+                        &Common = Code[Code.peel(Test.Inputs[IsLeft])];
+    return Test.Op == BO_EQ && Own.Diverges && Own.What != Term::Builtin &&
+           !Common.Diverges && Common.What == Term::Load;
+  });
+}
+
 /// Whether __syncwarp lies between the two, and only some inputs bring in a
 /// second warp.
 static bool expectsOneWarp(const Execution &Run, const Action &A,

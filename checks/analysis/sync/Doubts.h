@@ -11,6 +11,10 @@ namespace tl_atomic {
 /// sorted data holds for one thread.
 bool isBracketed(const Program &Code, unsigned Node);
 
+/// Whether the guard of the write \p Node asks that the thread's own data equal
+/// the block's, as in a search for who holds the maximum.
+bool isMatched(const Program &Code, unsigned Node);
+
 /// Whether \p A and \p B meet only for sizes that the code seems to rule out.
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B);
 

@@ -127,3 +127,7 @@ __global__ void distances(float *p, const float *x) {
   atomicMax((int *)p, __float_as_int(a - floorf(b))); // expect: minmax-sign (unsafe)
   // FIXED: tl_atomic::store_max(p, a - floorf(b));
 }
+
+__global__ void in_a_blob(unsigned *words, unsigned bytes) {
+  atomicMin((int *)((char *)words + bytes), (int)words[0]);
+}

@@ -152,3 +152,20 @@ __global__ void __launch_bounds__(64) carved(float *out, int n) {
     second[threadIdx.x] = first[threadIdx.x];
   }
 }
+
+__global__ void who_has_it(int *out, const float *x, const float *top) {
+  __shared__ int holder;
+  if (threadIdx.x == 0) holder = -1;
+  __syncthreads();
+  if (holder == -1 && x[threadIdx.x] == *top) holder = threadIdx.x;
+  __syncthreads();
+  out[threadIdx.x] = holder;
+}
+
+__global__ void rows_are_warps(int *out, int *next) {
+  __shared__ int work[8];
+  __syncthreads();
+  if (threadIdx.x == 0) work[threadIdx.y] = atomicAdd(next, blockDim.x);
+  __syncwarp();
+  out[work[threadIdx.y] + threadIdx.x] = 0;
+}

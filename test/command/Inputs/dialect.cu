@@ -180,3 +180,14 @@ void go(int n) {
   k<3> << < dim3(1, n), 1>>>(n);
   LAUNCH(4);
 }
+//--- specialization beside a plain function for both sides
+__host__ __device__ inline int flip(const int &x) { return -x; }
+template <int Really> __device__ inline int flip(const int &x) { return -x; }
+template <> __device__ inline int flip<0>(const int &x) { return FAULT + x; }
+__global__ void k(int *p) { *p = flip<0>(*p); }
+//--- pragma in a macro's body
+#define UNROLL #pragma unroll 2
+__global__ void k(int n) {
+  UNROLL
+  for (int i = 0; i < n; ++i) FAULT;
+}
