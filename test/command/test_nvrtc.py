@@ -16,7 +16,7 @@ MACROS = """
     __CUDACC_VER_MINOR__ __CUDA_API_VER_MAJOR__ CUDA_VERSION CUDART_VERSION
     __NVCC_DIAG_PRAGMA_SUPPORT__ __CUDACC_DEVICE_ATOMIC_BUILTINS__ __SIZEOF_INT128__
     CUDA_DOUBLE_MATH_FUNCTIONS __cplusplus NULL INT_MAX
-""".split()
+"""
 LIBRARIES = """cuda_fp16.h cuda_bf16.h cuda_fp8.h cuda_runtime.h cuda/atomic
     cuda/barrier cuda/std/cstdint cooperative_groups.h mma.h tl_atomic/atomic.cuh"""
 
@@ -46,7 +46,7 @@ def read(source, *options):
 def test_macros(options):
     probe = "#define TEXT_(x) #x\n#define TEXT(x) TEXT_(x)\n" + "".join(
         f'#ifdef {name}\nstatic_assert(0, "{name}=" TEXT({name}));\n#endif\n'
-        for name in MACROS
+        for name in MACROS.split()
     )
     values = dict(re.findall(r'with "(\w+)=(\w+)"', nvrtc.compile(probe, *options).log))
     assert "__CUDACC_RTC__" in values
@@ -54,7 +54,7 @@ def test_macros(options):
         f"#if !defined({name}) || {name} != {values[name]}\n#error {name}\n#endif\n"
         if name in values
         else f"#ifdef {name}\n#error {name}\n#endif\n"
-        for name in MACROS
+        for name in MACROS.split()
     )
     assert read(same, *options)["errors"] == []
 
