@@ -1,15 +1,20 @@
 //===- Conditions.cpp - Formulas over unknowns ----------------------------===//
 
 #include "analysis/sync/Conditions.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace tl_atomic {
 
 Condition Conditions::intern(Formula F) {
   const auto [Entry, IsNew] =
       Known.try_emplace({F.What, F.Subject, F.Number}, Formulas.size() * 2);
-  if (IsNew)
-    Formulas.push_back(F);
+  if (!IsNew)
+    return Entry->second;
+  if (F.What >= Equal)
+    F.Unknown =
+        Subjects.try_emplace(F.Subject, Subjects.size() + 1).first->second;
+  Formulas.push_back(F);
   return Entry->second;
 }
 
@@ -25,23 +30,29 @@ Condition Conditions::both(Condition A, Condition B) {
 class Conditions::Search {
 public:
   Search(const Conditions &Table, llvm::ArrayRef<Condition> All)
-      : Formulas(Table.Formulas), Assumed(All.begin(), All.end()) {}
+      : Formulas(Table.Formulas), IsAssumed(Table.IsAssumed),
+        LastBound(Table.LastBound) {
+    IsAssumed.resize(Formulas.size() * 2);
+    LastBound.resize(Table.Subjects.size() + 1);
+    for (const Condition C : All)
+      assume(C);
+  }
+  ~Search() { retract(0); }
 
   /// All before \p Next is consistent, and all before \p Open is satisfied.
   bool run(size_t Next, size_t Open) {
     for (; Next < Assumed.size(); ++Next)
-      if (++Steps > MaxSteps || !expand(Assumed[Next]))
+      if (++Steps > MaxSteps || !expand(Assumed[Next].What))
         return false;
     for (; Open < Next; ++Open) {
-      const Formula &F = Formulas[Assumed[Open] / 2];
+      const Formula &F = Formulas[Assumed[Open].What / 2];
       const Condition Sides[] = {negate(F.Subject), negate(F.Number)};
-      if (F.What != Both || Assumed[Open] % 2 == 0 ||
-          Assumed.contains(Sides[0]) || Assumed.contains(Sides[1]))
+      if (F.What != Both || Assumed[Open].What % 2 == 0 ||
+          IsAssumed[Sides[0]] || IsAssumed[Sides[1]])
         continue;
       return llvm::any_of(Sides, [&](Condition Side) {
-        while (Assumed.size() > Next)
-          Assumed.pop_back();
-        Assumed.insert(Side);
+        retract(Next);
+        assume(Side);
         return run(Next, Open + 1);
       });
     }
@@ -51,24 +62,45 @@ public:
 private:
   static constexpr unsigned MaxSteps = 2048;
 
-  bool expand(Condition C) {
-    const Formula &F = Formulas[C / 2];
-    if (C == Never || Assumed.contains(negate(C)))
-      return false;
-    if (F.What == Both && C % 2 == 0) {
-      Assumed.insert(F.Subject);
-      Assumed.insert(F.Number);
-    }
-    return F.What < Equal || hasValue(F.Subject);
+  struct Assumption {
+    Condition What;
+    /// The place of the bound before it on the same unknown, plus one.
+    unsigned Earlier;
+  };
+
+  void assume(Condition C) {
+    if (std::exchange(IsAssumed[C], true))
+      return;
+    unsigned &Last = LastBound[Formulas[C / 2].Unknown];
+    Assumed.push_back({C, Last});
+    Last = Assumed.size();
   }
 
-  bool hasValue(uint64_t Subject) const {
+  void retract(size_t Kept) {
+    while (Assumed.size() > Kept) {
+      const Assumption Last = Assumed.pop_back_val();
+      IsAssumed[Last.What] = false;
+      LastBound[Formulas[Last.What / 2].Unknown] = Last.Earlier;
+    }
+  }
+
+  bool expand(Condition C) {
+    const Formula &F = Formulas[C / 2];
+    if (C == Never || IsAssumed[negate(C)])
+      return false;
+    if (F.What == Both && C % 2 == 0) {
+      assume(F.Subject);
+      assume(F.Number);
+    }
+    return F.What < Equal || hasValue(F.Unknown);
+  }
+
+  bool hasValue(unsigned Unknown) const {
     int64_t Low = INT64_MIN, High = INT64_MAX;
     llvm::SmallVector<int64_t> Excluded;
-    for (const Condition C : Assumed) {
+    for (unsigned At = LastBound[Unknown]; At; At = Assumed[At - 1].Earlier) {
+      const Condition C = Assumed[At - 1].What;
       const Formula &F = Formulas[C / 2];
-      if (F.What < Equal || F.Subject != Subject)
-        continue;
       if (C % 2 == 0)
         High = std::min(High, F.Number);
       if (F.What == Equal && C % 2 == 0)
@@ -84,12 +116,17 @@ private:
   }
 
   llvm::ArrayRef<Formula> Formulas;
-  llvm::SmallSetVector<Condition, 32> Assumed;
+  std::vector<uint8_t> &IsAssumed;
+  std::vector<unsigned> &LastBound;
+  llvm::SmallVector<Assumption, 64> Assumed;
   unsigned Steps = 0;
 };
 
 bool Conditions::canHold(llvm::ArrayRef<Condition> All) const {
-  return Search(*this, All).run(0, 0);
+  const auto [Entry, IsNew] = Answers.try_emplace(llvm::hash_value(All) / 2);
+  if (IsNew)
+    Entry->second = Search(*this, All).run(0, 0);
+  return Entry->second;
 }
 
 } // namespace tl_atomic

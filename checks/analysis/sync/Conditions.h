@@ -40,6 +40,8 @@ private:
     /// For Both, the two operands.
     uint64_t Subject = 0;
     int64_t Number = 0;
+    /// For a bound, the place of its subject in Subjects.
+    unsigned Unknown = 0;
   };
   class Search;
 
@@ -47,6 +49,12 @@ private:
 
   std::vector<Formula> Formulas{1};
   llvm::DenseMap<std::tuple<uint8_t, uint64_t, int64_t>, Condition> Known;
+  llvm::DenseMap<uint64_t, unsigned> Subjects;
+  mutable llvm::DenseMap<uint64_t, bool> Answers;
+  // A search's tables, by condition and by unknown. It leaves them zero, so its
+  // cost does not grow with them.
+  mutable std::vector<uint8_t> IsAssumed;
+  mutable std::vector<unsigned> LastBound;
 };
 
 } // namespace tl_atomic
