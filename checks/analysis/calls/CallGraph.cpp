@@ -108,6 +108,11 @@ void CallGraph::scanStatement(Node &Caller, const Stmt *S) {
       scanCall(Caller, Call, Callee);
     else if (Call->containsErrors())
       Caller.NamedCalls.push_back(Call);
+    for (const Expr *Argument : Call->arguments())
+      if (const auto *Name = dyn_cast<DeclRefExpr>(Argument->IgnoreImpCasts()))
+        if (const auto *Kernel = dyn_cast<FunctionDecl>(Name->getDecl());
+            Kernel && isKernel(Kernel) && !Kernel->isDependentContext())
+          add(Kernel).PassedIn.push_back(Call);
   } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
     scanCall(Caller, Construct, Construct->getConstructor());
   } else if (const auto *Base = dyn_cast<CXXInheritedCtorInitExpr>(S)) {

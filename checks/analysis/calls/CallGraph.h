@@ -33,6 +33,8 @@ public:
     unsigned Size = 0, Nesting = 0;
     llvm::SmallVector<Edge, 1> Callers;
     llvm::SmallVector<Node *, 2> Callees;
+    /// For a kernel, the calls that have it as an argument.
+    llvm::SmallVector<const clang::CallExpr *, 0> PassedIn;
     /// Calls by the name of an atomic API, and all calls that failed.
     llvm::SmallVector<const clang::Expr *, 0> NamedCalls;
   };

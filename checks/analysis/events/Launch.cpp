@@ -135,6 +135,40 @@ std::optional<Launch> parseLaunch(StringRef Text) {
   return std::nullopt;
 }
 
+const Expr *Launch::argument(const ParmVarDecl *Parameter) const {
+  const unsigned Index = Parameter->getFunctionScopeIndex();
+  if (!Where || Index >= Where->getNumArgs())
+    return nullptr;
+  if (!Through)
+    return Where->getArg(Index);
+  const FunctionDecl *Helper = Through->getDirectCallee()->getDefinition();
+  const ValueDecl *Passed = namedBy(Where->getArg(Index));
+  for (const auto &[Own, Given] :
+       llvm::zip(Helper->parameters(), Through->arguments()))
+    if (Own == Passed)
+      return isOnlyRead(Own, Helper->getBody()) ? Given : nullptr;
+  return nullptr;
+}
+
+/// Where \p Helper launches the \p Kernel that \p Call passes to it.
+static const CUDAKernelCallExpr *launchIn(const FunctionDecl *Helper,
+                                          const CallExpr *Call,
+                                          const FunctionDecl *Kernel) {
+  SmallVector<const CUDAKernelCallExpr *, 1> Found;
+  for (const auto &[Own, Given] :
+       llvm::zip(Helper->parameters(), Call->arguments())) {
+    if (!declaresSameEntity(namedBy(Given), Kernel))
+      continue;
+    walk(Helper->getBody(), [&, Parameter = Own](const Stmt *S) {
+      if (const auto *Start = dyn_cast<CUDAKernelCallExpr>(S);
+          Start && namedBy(Start->getCallee()) == Parameter)
+        Found.push_back(Start);
+      return true;
+    });
+  }
+  return Found.size() == 1 ? Found.front() : nullptr;
+}
+
 SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
   Launch Unknown;
   if (const auto *Bounds = Function.Function->getAttr<CUDALaunchBoundsAttr>())
@@ -143,23 +177,28 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
             .value_or(0));
   constexpr size_t MaxShapes = 4;
   SmallVector<Launch, 1> All;
-  for (const CallGraph::Edge &Caller : Function.Callers) {
-    const auto *Call = dyn_cast<CUDAKernelCallExpr>(Caller.Call);
-    if (!Call || Call->getConfig()->getNumArgs() < 2)
-      continue;
+  const auto Add = [&](const CUDAKernelCallExpr *Call, const FunctionDecl *In,
+                       const CallExpr *Through) {
+    if (!Call || Call->getConfig()->getNumArgs() < 2 || All.size() == MaxShapes)
+      return;
     Launch New = Unknown;
-    New.Grid =
-        extentOf(Call->getConfig()->getArg(0), Call, Caller.From->Function);
-    New.Block =
-        extentOf(Call->getConfig()->getArg(1), Call, Caller.From->Function);
+    New.Grid = extentOf(Call->getConfig()->getArg(0), Call, In);
+    New.Block = extentOf(Call->getConfig()->getArg(1), Call, In);
     New.Where = Call;
+    New.Through = Through;
     if (llvm::none_of(All, [&](const Launch &Known) {
           return Known.Grid == New.Grid && Known.Block == New.Block;
         }))
       All.push_back(New);
-    if (All.size() == MaxShapes)
-      break;
-  }
+  };
+  for (const CallGraph::Edge &Caller : Function.Callers)
+    Add(dyn_cast<CUDAKernelCallExpr>(Caller.Call), Caller.From->Function,
+        nullptr);
+  for (const CallExpr *Call : Function.PassedIn)
+    if (const FunctionDecl *Helper = nullptr;
+        Call->getDirectCallee() && Call->getDirectCallee()->hasBody(Helper) &&
+        !isa<CXXOperatorCallExpr>(Call))
+      Add(launchIn(Helper, Call, Function.Function), Helper, Call);
   if (All.empty())
     All.push_back(Unknown);
   return All;

@@ -15,13 +15,11 @@ struct Launch {
   int64_t MaxThreads = 0;
   /// Null if no launch is in sight.
   const clang::CallExpr *Where = nullptr;
+  /// The call that passes the kernel to the function which launches it, if any.
+  const clang::CallExpr *Through = nullptr;
 
   /// Null if the launch does not show it.
-  const clang::Expr *argument(const clang::ParmVarDecl *Parameter) const {
-    const unsigned Index = Parameter->getFunctionScopeIndex();
-    return Where && Index < Where->getNumArgs() ? Where->getArg(Index)
-                                                : nullptr;
-  }
+  const clang::Expr *argument(const clang::ParmVarDecl *Parameter) const;
 };
 
 /// Reads a grid and a block such as "64x4/128", in which '?' is an extent that

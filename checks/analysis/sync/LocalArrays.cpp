@@ -62,6 +62,10 @@ private:
     const Quantity Distance = offsetBy(Offset, Last.Key, -1);
     if (Distance.isExact() && Distance.Offset == 0 && Last.Size == Size)
       return Last.Content;
+    // A lane of a vector that was stored whole.
+    if (Distance.isExact() && Distance.Offset >= 0 &&
+        Distance.Offset + Size <= Last.Size && Last.Content.hasData())
+      return Quantity::derived(Size, {Last.Content, Distance});
     HasFailed |= !Distance.isExact() ||
                  (Distance.Offset > -Size && Distance.Offset < Last.Size);
     return find(Last.Before);

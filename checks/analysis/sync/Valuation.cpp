@@ -231,6 +231,16 @@ Quantity Valuation::select(const Program::Step &S) {
   return Chosen;
 }
 
+/// A float that is held against a constant or an argument is data, however it
+/// was computed: no thread is elected by that.
+static Quantity testFloat(const Program::Step &S, const Quantity &L,
+                          const Quantity &R, Conditions &Logic) {
+  Quantity Test = calculateQuantity(S.Op, L, R, S.Type, Logic);
+  if (Test.comesFrom(FromUnknown) && (!L.Origins || !R.Origins))
+    Test.Origins = (Test.Origins & ~FromUnknown) | FromData;
+  return Test;
+}
+
 Quantity Valuation::compute(const Program::Step &S) {
   const auto Input = [&](unsigned Which) { return (*this)(S.Inputs[Which]); };
   switch (S.What) {
@@ -257,6 +267,8 @@ Quantity Valuation::compute(const Program::Step &S) {
   case Term::Binary:
     if (BinaryOperator::isComparisonOp(S.Op) && hasBits(S.Type))
       return compare(S, S.Inputs[0], S.Inputs[1], 0);
+    if (BinaryOperator::isComparisonOp(S.Op) && S.Type.isFloating())
+      return testFloat(S, Input(0), Input(1), Run.Logic);
     if (S.Op == BO_Div || S.Op == BO_Rem)
       return divide(S);
     return BinaryOperator::isLogicalOp(S.Op)

@@ -169,3 +169,33 @@ __global__ void rows_are_warps(int *out, int *next) {
   __syncwarp();
   out[work[threadIdx.y] + threadIdx.x] = 0;
 }
+
+// A test of a float elects no thread, whatever the float was unpacked from.
+__global__ void unpacked(const float4 *in, float *out) {
+  __shared__ float total;
+  float lanes[4], sum = 0;
+  *reinterpret_cast<float4 *>(lanes) = in[threadIdx.x];
+  for (int k = 0; k < 4; ++k) sum += lanes[k];
+  if (threadIdx.x == 0) total = 0;
+  __syncthreads();
+  if (sum != 0) atomicAdd(&total, sum);
+  if (threadIdx.x == 0) out[blockIdx.x] = total; // expect: barrier (unsafe)
+  // FIXED: __syncthreads();
+}
+
+// A helper that launches its parameter shows the shape and the arguments.
+template <class Kernel, class... Rest>
+void linear(Kernel kernel, unsigned count, Rest... rest) {
+  kernel<<<(count + 127) / 128, 128>>>(count, rest...);
+}
+__global__ void decay_once(unsigned count, float *moment) {
+  if (threadIdx.x + blockIdx.x * blockDim.x < count) *moment += 0.5f;
+}
+__global__ void decay_often(unsigned count, float *moment) {
+  if (threadIdx.x + blockIdx.x * blockDim.x < count) *moment += 2; // expect: lost-update (unsafe)
+  // FIXED: atomicAdd(moment, 2);
+}
+void decay(float *moment) {
+  linear(decay_once, 1, moment);
+  linear(decay_often, 2, moment);
+}
