@@ -81,7 +81,8 @@ def test_implementation(tmp_path, arch):
         for number, key in enumerate(keys)
     }
 
-    result = tl_atomic("--inventory", "--format=json", f"--arch={arch}", source.path)
+    options = ["--inventory", "--format=json", "--checks=-uninitialized"]
+    result = tl_atomic(*options, f"--arch={arch}", source.path)
     assert {
         (*source.keys[site["line"]], site["implementation"])
         for site in json.loads(result.stdout)["inventory"]

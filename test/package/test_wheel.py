@@ -66,7 +66,8 @@ def test_reads_nothing_of_an_llvm_or_a_toolkit(venv, bare, tmp_path):
     command = ["tl-atomic", "--arch=sm_80", "--depfile=read.d", "histogram.cu"]
     run(*command, *sample.FIX, cwd=tmp_path, env=bare)
     read = (tmp_path / "read.d").read_text().split()[1:]
-    ours = [path for path in read if re.search("cuda|clang|llvm", path)]
+    others = [path for path in read if not Path(path).is_relative_to(tmp_path)]
+    ours = [path for path in others if re.search("cuda|clang|llvm", path)]
     assert any(path.endswith("/cuda_runtime.h") for path in ours)
     assert all(Path(path).is_relative_to(venv.resolve()) for path in ours), ours
 
