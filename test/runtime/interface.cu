@@ -91,6 +91,11 @@ __global__ void lane_values(float *p, __half2 *pairs, volatile short *shorts) {
   store_add<4>(p, longer);
   store_add<8>(p, pairs);
   store_add<2>(p, shorts);
+  store_add<3>(p, {1, 2.5, shorts[0]});
+  store_add<19>(p, [&](int i) { return shorts[i]; });
+  warp_add(p, 1, shorts, 2.5, pairs, *pairs);
+  warp_add<2>(shorts, {1, 2});
+  warp_add<2>(pairs, [&](unsigned i) { return pairs[i]; });
   store_add<2>(shorts, *pairs);
   RETURNS(__half2, fetch_min(pairs, make_int2(1, 2)));
 }

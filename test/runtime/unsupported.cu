@@ -46,8 +46,8 @@ __global__ void calls() {
   fetch_or(cell<float>(), 1);
   // CHECK-DAG: error: {{.*}}tl_atomic: complex numbers have only add and sub
   store_max(cell<cuda::std::complex<float>>(), 1);
-  // CHECK-DAG: error: {{.*}}tl_atomic: an add has 2, 4 or 8 lanes
-  store_add<3>(cell<float>(), three);
+  // CHECK-DAG: error: {{.*}}tl_atomic: warp_add takes pairs of a pointer and a value
+  warp_add(cell<float>(), 1, cell<float>());
   // CHECK-DAG: error: {{.*}}tl_atomic: the value must have as many lanes
   store_add<4>(cell<float>(), three);
   // CHECK-DAG: error: {{.*}}tl_atomic: the value must have as many lanes

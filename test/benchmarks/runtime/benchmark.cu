@@ -7,6 +7,7 @@
 
 #include <tl_atomic/accumulate.cuh>
 #include <tl_atomic/atomic.cuh>
+#include <tl_atomic/extrema.cuh>
 
 namespace ta = tl_atomic;
 constexpr auto relaxed = cuda::memory_order_relaxed;
@@ -77,20 +78,27 @@ static void time_int64(stopwatch &watch) {
       .run(watch);
 }
 
+template <rule Rule, class T> void time_extreme(stopwatch &watch, const std::string &type) {
+  using update_type = update<T, 1>;
+  constexpr bool is_max = Rule == rule::max;
+  using extrema = std::conditional_t<is_max, ta::maxima<T>, ta::minima<T>>;
+  random_case<Rule, T> test(type + (is_max ? " max" : " min"));
+  test OURS(is_max ? ta::store_max(u.at(), u.value()) : ta::store_min(u.at(), u.value()))
+      CONTENDER("extrema", extrema(u.base, u.size).add(u.index, u.value()))
+      CONTENDER("early exit", early_exit<is_max>(u.at(), u.value()))
+      PYTORCH(is_max ? gpuAtomicMax(for_torch(u.at()), u.real(0)) : gpuAtomicMin(for_torch(u.at()), u.real(0)))
+      TILELANG(is_max ? AtomicMax(for_tilelang(u.at()), u.real(0)) : AtomicMin(for_tilelang(u.at()), u.real(0)));
+  if constexpr (!std::is_same_v<T, __half>)
+    test.add("atomic_ref", by_atomic_ref<is_max>());
+  if constexpr (std::is_floating_point_v<T>)
+    test.add("sign bit", by_sign_bit<is_max>());
+  test.run(watch);
+}
+
 template <class T> void time_extrema(stopwatch &watch, const std::string &type) {
   using update_type = update<T, 1>;
-  random_case<rule::max, T>(type + " max")
-      OURS(ta::store_max(u.at(), u.value()))
-      ATOMIC_REF(ref(u.at()).fetch_max(u.value(), relaxed))
-      PYTORCH(gpuAtomicMax(u.at(), u.value()))
-      TILELANG(AtomicMax(u.at(), u.value()))
-      .run(watch);
-  random_case<rule::min, T>(type + " min")
-      OURS(ta::store_min(u.at(), u.value()))
-      ATOMIC_REF(ref(u.at()).fetch_min(u.value(), relaxed))
-      PYTORCH(gpuAtomicMin(u.at(), u.value()))
-      TILELANG(AtomicMin(u.at(), u.value()))
-      .run(watch);
+  time_extreme<rule::max, T>(watch, type);
+  time_extreme<rule::min, T>(watch, type);
   random_case<rule::max, T>(type + " fetch_max")
       OURS(u.use(ta::fetch_max(u.at(), u.value())))
       ATOMIC_REF(u.use(ref(u.at()).fetch_max(u.value(), relaxed)))
@@ -139,12 +147,13 @@ template <class T, class Pair> void time_half(stopwatch &watch, const std::strin
       .run(watch);
 }
 
-static void time_half_max(stopwatch &watch) {
+/// A swap's luck depends on the values, and on how the updates are spread.
+template <rule Rule> void time_half_add_of(stopwatch &watch, const char *data) {
   using update_type = update<__half, 1>;
-  random_case<rule::max, __half>("half max")
-      OURS(ta::store_max(u.at(), u.value()))
-      PYTORCH(gpuAtomicMax(for_torch(u.at()), u.real(0)))
-      TILELANG(AtomicMax(for_tilelang(u.at()), u.real(0)))
+  random_case<Rule, __half>(std::string("half add of ") + data)
+      OURS(ta::store_add(u.at(), u.value()))
+      CONTENDER("accumulator", ta::accumulator<__half>(u.base, u.size).add(u.index, u.value()))
+      BUILT_IN(atomicAdd(u.at(), u.value()))
       .run(watch);
 }
 
@@ -218,7 +227,10 @@ int main(int argc, char **argv) {
   time_narrow<int16_t>(watch, "int16");
   time_half<__half, __half2>(watch, "half");
   time_half<__nv_bfloat16, __nv_bfloat162>(watch, "bf16");
-  time_half_max(watch);
+  time_extreme<rule::max, __half>(watch, "half");
+  time_extreme<rule::min, __half>(watch, "half");
+  time_half_add_of<rule::walk>(watch, "+-1");
+  time_half_add_of<rule::uneven_sum>(watch, "uneven slots");
   time_eight_halves(watch);
   time_float_vectors(watch);
   time_shared_add<int>(watch, "int32");

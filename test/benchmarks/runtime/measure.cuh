@@ -9,6 +9,7 @@
 #include <cuda_fp16.h>
 #include <functional>
 #include <numeric>
+#include <regex>
 #include <type_traits>
 
 constexpr unsigned all_updates = 1U << 22;
@@ -22,14 +23,16 @@ __host__ __device__ inline unsigned hash(unsigned x) {
 
 /// Which values a case uses, and how they combine. They are small integers, so
 /// that every type and every order of arrival gives the same result.
-enum class rule { sum, count, max, min, bits, mark };
+enum class rule { sum, uneven_sum, walk, count, max, min, bits, mark };
 
 template <rule Rule, class T>
 __device__ int value_of(unsigned random, unsigned slot) {
   if constexpr (Rule == rule::sum && std::is_integral_v<T>)
     return static_cast<int>(random & 7);
-  else if constexpr (Rule == rule::sum)
+  else if constexpr (Rule == rule::sum || Rule == rule::uneven_sum)
     return static_cast<int>(random & 14) - 7;
+  else if constexpr (Rule == rule::walk)
+    return static_cast<int>(random & 2) - 1;
   else if constexpr (Rule == rule::count)
     return 1;
   else if constexpr (Rule == rule::bits)
@@ -51,7 +54,7 @@ constexpr size_t exact_updates =
 
 /// The oracle: CUDA's own 32-bit atomics.
 template <rule Rule> __device__ void combine(int *cell, int value) {
-  if constexpr (Rule == rule::sum || Rule == rule::count)
+  if constexpr (Rule <= rule::count)
     atomicAdd(cell, value);
   else if constexpr (Rule == rule::max)
     atomicMax(cell, value);
@@ -87,14 +90,14 @@ struct trial {
 
 class stopwatch {
 public:
-  /// Only the cases whose names contain `filter` are run.
-  explicit stopwatch(std::string filter) : filter(std::move(filter)) {
+  /// Only the cases whose names match the expression `filter` are run.
+  explicit stopwatch(const std::string &filter) : filter(filter) {
     check(cudaEventCreate(&start));
     check(cudaEventCreate(&stop));
   }
 
   template <class T> void run(const trial &test) {
-    if (test.name.find(filter) == std::string::npos)
+    if (!std::regex_search(test.name, filter))
       return;
     for (const unsigned slots : test.slot_counts)
       run<T>(test, slots);
@@ -158,7 +161,7 @@ private:
     return elapsed;
   }
 
-  std::string filter;
+  std::regex filter;
   cudaEvent_t start = nullptr;
   cudaEvent_t stop = nullptr;
 };

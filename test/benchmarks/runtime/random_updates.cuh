@@ -26,7 +26,11 @@ template <class T, int Lanes> struct update {
 template <rule Rule, class Kind, int Lanes, class T, class Update>
 __device__ void update_one(T *cells, unsigned slots, unsigned id, Update run) {
   const unsigned random = hash(id + 1);
-  const unsigned slot = random & (slots - 1);
+  // Squaring makes the first of n slots get 1 / sqrt(n) of the updates.
+  const unsigned slot =
+      Rule == rule::uneven_sum
+          ? hash(__umulhi(__umulhi(random, random), slots)) & (slots - 1)
+          : random & (slots - 1);
   update<T, Lanes> one = {cells, slot * Lanes, slots * Lanes, {}};
   for (int lane = 0; lane < Lanes; ++lane)
     one.values[lane] = value_of<Rule, Kind>(hash(random) >> lane, slot);
@@ -76,6 +80,8 @@ public:
     test.slot_counts = {all_updates, 4096, 64};
     if (Shared)
       test.slot_counts = {4096, 64};
+    if (Rule == rule::uneven_sum)
+      test.slot_counts = {all_updates};
     test.cell_count = [](unsigned slots) {
       return slots * Lanes * (Shared ? all_updates / block_size / rounds : 1);
     };

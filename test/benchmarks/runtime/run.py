@@ -19,10 +19,11 @@ sys.path.insert(0, str(HERE.parents[1]))
 from support import gpu, toolchain  # noqa: E402
 
 SLOTS = {1 << 22: "4M", 4096: "4096", 64: "64"}
-OURS = ("tl_atomic", "accumulator", "bulk_reduce")
+OURS = ("tl_atomic", "accumulator", "extrema", "bulk_reduce")
 FASTEST = "fastest peer"
 # fastAtomicAdd touches a neighbour, so it is a peer of the accumulator alone.
 PEERS = ("built-in", "atomic_ref", "gpuAtomic", "TileLang", "before --fix")
+PEERS += ("early exit", "sign bit")
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ def goals_for(cases, peer, least, ours="tl_atomic"):
     return [Goal(case, peer, least, ours) for case in cases.split(", ")]
 
 
+EXTREMES = "float max, float min, double max, double min, half max, half min"
 GOALS = [
     *goals_for(
         "int32 add, int64 add, float add, double add, int32 fetch_add, int32 max, "
@@ -47,9 +49,15 @@ GOALS = [
         "built-in",
         (1 / 1.03,) * 3,
     ),
-    *goals_for("float max, float min, double max, double min", FASTEST, (1.7, 2.5, 10)),
+    *goals_for(EXTREMES, FASTEST, (0.97,) * 3, "extrema"),
+    # These also hold where a cell is lowered or is NaN, which the fastest do not.
+    *goals_for(EXTREMES, FASTEST, (0,) * 3),
+    *goals_for(
+        "float max, float min, double max, double min", "atomic_ref", (1.7, 2.5, 10)
+    ),
     *goals_for("int8 add, int16 add", FASTEST, (1, 3, 30)),
-    *goals_for("half add, bf16 add", "built-in", (1, 1.5, 10)),
+    *goals_for("half add, bf16 add, half add of +-1", "built-in", (1, 1.5, 10)),
+    *goals_for("half add of +-1", "built-in", (0,) * 3, "accumulator"),
     *goals_for("half add, bf16 add", "built-in", (1.8, 40, 1000), "accumulator"),
     *goals_for("int16 add", "atomic_ref", (1.8, 40, 1000), "accumulator"),
     *goals_for("half add", "fastAtomicAdd", (1, 1, 1), "accumulator"),
@@ -130,7 +138,13 @@ def label(goal):
 def plot(times, path):
     from matplotlib import pyplot
 
-    goals = [goal for goal in GOALS if goal.least[-1] > 1 and goal.case in times]
+    goals = [
+        goal
+        for goal in GOALS
+        if goal.case in times
+        and "min" not in goal.case
+        and (goal.least[-1] > 1 or goal.case in EXTREMES)
+    ]
     figure, axes = pyplot.subplots(figsize=(8, 6), layout="constrained")
     for offset, (slots, name) in enumerate(SLOTS.items()):
         bars = axes.barh(
@@ -140,8 +154,9 @@ def plot(times, path):
             label=f"{name} slots",
         )
         axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=7)
-    axes.set_yticks(range(len(goals)), [label(goal) for goal in goals])
-    axes.set(xscale="log", xlim=(0.5, 1e4), xlabel="Speed-up over the peer")
+    labels = [f"{label(goal)}\nagainst {goal.peer}" for goal in goals]
+    axes.set_yticks(range(len(goals)), labels, fontsize=8)
+    axes.set(xscale="log", xlim=(0.2, 1e4), xlabel="Speed-up over the peer")
     axes.axvline(1, color="black", linewidth=0.8)
     axes.invert_yaxis()
     axes.legend()
@@ -150,7 +165,9 @@ def plot(times, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("filter", nargs="?", default="", help="part of a case's name")
+    parser.add_argument(
+        "filter", nargs="?", default="", help="a pattern for cases' names"
+    )
     parser.add_argument("--csv", type=Path, help="save every contender's times here")
     parser.add_argument("--replay", type=Path, help="read saved times, without a GPU")
     parser.add_argument("--plot", type=Path, help="draw a chart (needs matplotlib)")

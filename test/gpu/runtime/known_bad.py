@@ -44,7 +44,7 @@ FAULTS = {
         "edge",
     ),
     "accumulator ignores its extent": Fault(
-        "accumulate.cuh",
+        "detail/cas_loop.cuh",
         "return index >= position &&",
         "return true ||",
         "accumulate",
@@ -59,6 +59,12 @@ FAULTS = {
         "(*static_cast<uint32_t *>(cell.word) += step) - step",
         "accumulate",
         "result",
+    ),
+    "warp sums what goes to different cells": Fault(
+        "detail/warp.cuh", "return is_same;", "return true;", "warp", "result"
+    ),
+    "a lane with no partner takes its own value": Fault(
+        "detail/warp.cuh", "if (exists)", "if (true)", "warp", "result"
     ),
     "acquire is dropped": Fault(
         "detail/order.cuh",

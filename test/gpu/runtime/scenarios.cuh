@@ -19,6 +19,8 @@ public:
 
   /// How many calls fit side by side between two guards.
   unsigned calls_in_a_run = 2;
+  /// Whether no cell may start as a NaN.
+  bool cells_hold_numbers = false;
 
   void run(const subject &what, operation op, bool fetch) {
     for (const space where : {space::global, space::shared}) {
@@ -53,6 +55,8 @@ private:
     std::vector<request> requests;
     for (const uint64_t cell : what.type.edge_values())
       for (const uint64_t value : what.type.edge_values()) {
+        if (cells_hold_numbers && std::isnan(what.type.decode(cell)))
+          continue;
         requests.push_back({value, cells.size() % 2 ? cell : value,
                             static_cast<unsigned>(cells.size()),
                             cuda::memory_order_relaxed,

@@ -74,12 +74,12 @@ static void test_vector(scenarios &tests) {
 
 int main(int argc, char **argv) {
   scenarios tests(argc, argv);
-  test_lanes<__half, 2, 4, 8>(tests);
+  test_lanes<__half, 2, 3, 4, 8>(tests);
   test_lanes<__nv_bfloat16, 2, 4, 8>(tests);
-  test_lanes<float, 2, 4, 8>(tests);
+  test_lanes<float, 1, 2, 3, 4, 6, 8, 9>(tests);
   test_lanes<__nv_fp8_e4m3, 2, 8>(tests);
   test_lanes<bool, 2>(tests);
-  test_lanes<int8_t, 2, 4>(tests);
+  test_lanes<int8_t, 2, 3, 4>(tests);
   test_lanes<uint16_t, 4>(tests);
   test_lanes<int32_t, 4>(tests);
   test_lanes<int64_t, 2>(tests);

@@ -4,6 +4,7 @@
 #include <tl_atomic/accumulate.cuh>
 #include <tl_atomic/atomic.cuh>
 #include <tl_atomic/bulk_tensor.cuh>
+#include <tl_atomic/extrema.cuh>
 
 namespace ta = tl_atomic;
 
@@ -28,12 +29,16 @@ template <class Cell> __global__ void scalar(Cell *p, Cell value) {
     BOTH(fetch_dec, store_dec);
   }
   ta::accumulator<Cell>(p, 7).add(threadIdx.x, value);
+  ta::maxima<Cell>(p + 8, 7).add(threadIdx.x, value);
+  ta::warp_add(p + 16, value, p + 17, 1);
 }
 
 template <class Cell> __global__ void lanes(Cell *p, const float *values) {
   ta::store_add<8>(p, values);
   ta::store_add<2>(p + 8, ta::fetch_add<2>(p + 10, values));
   ta::store_add<4>(p + 12, make_int4(1, 2, 3, 4));
+  ta::store_add<3>(p + 16, {1, 2, 3});
+  ta::warp_add<2>(p + 20, [&](int i) { return values[i]; });
 }
 
 template <class Cell> __global__ void composite(Cell *p, Cell *q) {

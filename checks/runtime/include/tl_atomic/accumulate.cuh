@@ -65,12 +65,12 @@ public:
       if constexpr (sizeof(Type) < 4 && detail::lane_count<Type> == 1) {
         lane *p = detail::first_lane(data + index);
         if constexpr (detail::is_integer<lane>) {
-          if (owns_word(index))
+          if (detail::owns_word(data, size, index))
             return detail::add_and_repair(p, detail::convert<lane>(value));
         } else if constexpr (detail::instruction<
                                  detail::op::add,
                                  detail::pack<lane, 2>>::exists) {
-          if (owns_word(index) && detail::in_global(p))
+          if (detail::owns_word(data, size, index) && detail::in_global(p))
             return detail::add_padded(p, detail::convert<lane>(value));
         }
       }
@@ -79,14 +79,6 @@ public:
   }
 
 private:
-  /// Whether the element's whole word lies within the buffer.
-  TL_ATOMIC_DEVICE bool owns_word(size_t index) const {
-    const unsigned position =
-        detail::misalignment<4>(detail::address_of(data + index)) /
-        sizeof(Type);
-    return index >= position && index - position + 4 / sizeof(Type) <= size;
-  }
-
   Type *data;
   size_t size;
 };

@@ -17,6 +17,7 @@
 #include "detail/operations.cuh"
 #include "detail/ptx.cuh"
 #include "detail/scalar.cuh"
+#include "detail/warp.cuh"
 #include "lanes.cuh"
 #include "native_type.cuh"
 
@@ -122,18 +123,81 @@ TL_ATOMIC_DEFINE_UPDATE(fetch_xor, store_xor, bit_xor)
 TL_ATOMIC_DEFINE_UPDATE(fetch_inc, store_inc, increment)
 TL_ATOMIC_DEFINE_UPDATE(fetch_dec, store_dec, decrement)
 
-/// Adds a pointer's, an array's or a vector's lanes to p[0] ... p[Lanes - 1].
-/// Each lane is atomic by itself. Aligning p to all of them only adds speed.
-template <int Lanes, class Type, class Value>
+/// Adds a pointer's, an array's, a vector's or a braced list's lanes to
+/// p[0] ... p[Lanes - 1]. Each lane is atomic by itself. Aligning p to all of
+/// them only adds speed.
+template <int Lanes, class Type, class Value = detail::listed<Type, Lanes>>
 TL_ATOMIC_DEVICE lanes<detail::remove_cv_t<Type>, Lanes>
 fetch_add(Type *p, const Value &value, TL_ATOMIC_ORDER_AND_SCOPE) {
   return detail::add_lanes<Lanes, true>(p, value, order, scope);
 }
 
-template <int Lanes, class Type, class Value>
+template <int Lanes, class Type, class Value = detail::listed<Type, Lanes>,
+          detail::enable_if_t<!detail::makes_lanes<Value>, int> = 0>
 TL_ATOMIC_DEVICE void store_add(Type *p, const Value &value,
                                 TL_ATOMIC_ORDER_AND_SCOPE) {
   detail::add_lanes<Lanes, false>(p, value, order, scope);
+}
+
+/// Adds make(i) to p[i], as a loop from 0 up to Lanes would.
+template <int Lanes, class Type, class Make,
+          detail::enable_if_t<detail::makes_lanes<Make>, int> = 0>
+TL_ATOMIC_DEVICE void store_add(Type *p, const Make &make,
+                                TL_ATOMIC_ORDER_AND_SCOPE) {
+  if constexpr (detail::lane_count<Type> == 1) {
+    constexpr int width = detail::batch_lanes, rest = Lanes % width;
+#pragma unroll
+    for (int first = 0; first < Lanes - rest; first += width)
+      tl_atomic::store_add<width>(
+          p + first, detail::batch<Type, width>(make, first), order, scope);
+    if constexpr (rest > 0)
+      tl_atomic::store_add<rest>(p + (Lanes - rest),
+                                 detail::batch<Type, rest>(make, Lanes - rest),
+                                 order, scope);
+  } else {
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i)
+      tl_atomic::store_add(p + i, make(i), order, scope);
+  }
+}
+
+/// Relaxed adds at device scope, of `value` to *p and of each further value to
+/// the pointer before it. Threads of a warp that come here together with the
+/// same pointers sum their values first, and add once.
+template <class Type, class Value, class... More>
+TL_ATOMIC_DEVICE void warp_add(Type *p, Value value, More... more) {
+  static_assert(sizeof...(More) % 2 == 0,
+                "tl_atomic: warp_add takes pairs of a pointer and a value");
+  if constexpr (sizeof...(More) % 2 == 0)
+    detail::add_pairs<1 + sizeof...(More) / 2>(p, value, more...);
+}
+
+/// The same for p[0] ... p[Lanes - 1], with the values that store_add takes.
+template <int Lanes, class Type, class Value = detail::listed<Type, Lanes>,
+          detail::enable_if_t<!detail::makes_lanes<Value>, int> = 0>
+TL_ATOMIC_DEVICE void warp_add(Type *p, const Value &value) {
+  if constexpr (detail::check_add_lanes<Lanes, Type, Value>())
+    detail::add_in_warp(detail::addend_of(
+        p, detail::convert_lanes<detail::lane_t<Type>, Lanes>(value)));
+}
+
+template <int Lanes, class Type, class Make,
+          detail::enable_if_t<detail::makes_lanes<Make>, int> = 0>
+TL_ATOMIC_DEVICE void warp_add(Type *p, const Make &make) {
+  if constexpr (detail::lane_count<Type> == 1) {
+    constexpr int width = detail::batch_lanes, rest = Lanes % width;
+#pragma unroll
+    for (int first = 0; first < Lanes - rest; first += width)
+      tl_atomic::warp_add<width>(p + first,
+                                 detail::batch<Type, width>(make, first));
+    if constexpr (rest > 0)
+      tl_atomic::warp_add<rest>(p + (Lanes - rest),
+                                detail::batch<Type, rest>(make, Lanes - rest));
+  } else {
+#pragma unroll
+    for (int i = 0; i < Lanes; ++i)
+      tl_atomic::warp_add(p + i, make(i));
+  }
 }
 
 /// Makes an integer destination round a floating value toward zero, as C++

@@ -29,7 +29,42 @@ inline constexpr bool carries_bits =
     is_one_of<Value, uint1, uint2, uint4> &&
     sizeof(Value) == Lanes * sizeof(Type) && sizeof(Type) < 4;
 
+/// What a braced list of numbers becomes.
+template <class Type, int Lanes> struct listed : pack<lane_t<Type>, Lanes> {
+  template <class... Values, enable_if_t<sizeof...(Values) == Lanes &&
+                                             (is_scalar_value<Values> && ...),
+                                         int> = 0>
+  TL_ATOMIC_DEVICE listed(Values... values)
+      : pack<lane_t<Type>, Lanes>{{detail::convert<lane_t<Type>>(values)...}} {}
+};
+
+/// Whether a Value is a function from a lane's number to what it is given.
+template <class Value, class = void> inline constexpr bool makes_lanes = false;
+template <class Value>
+inline constexpr bool
+    makes_lanes<Value, void_t<decltype(declval<const Value &>()(0))>> =
+        lane_count<Value> == 0 &&
+        is_same_v<typename element<Value>::type, void>;
+
+/// So many lanes fill any instruction, and more would only hold registers.
+inline constexpr int batch_lanes = 8;
+
+/// What `make` returns for the lanes from `first` on, asked in order.
+template <class Type, int Lanes, class Make>
+TL_ATOMIC_DEVICE pack<lane_t<Type>, Lanes> batch(const Make &make, int first) {
+  pack<lane_t<Type>, Lanes> values;
+#pragma unroll
+  for (int i = 0; i < Lanes; ++i)
+    values.lane[i] = detail::convert<lane_t<Type>>(make(first + i));
+  return values;
+}
+
 } // namespace detail
+
+template <class Type, int Lanes>
+struct native_type<detail::listed<Type, Lanes>> {
+  using type = detail::pack<detail::lane_t<Type>, Lanes>;
+};
 
 /// Several values of one Type. Two or four of them are also named x, y, z and
 /// w.

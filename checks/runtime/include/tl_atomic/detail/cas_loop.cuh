@@ -45,6 +45,15 @@ template <class Type> struct field {
   }
 };
 
+/// Whether the whole word of data[index] lies within the `size` elements.
+template <class Type>
+TL_ATOMIC_DEVICE bool owns_word(Type *data, size_t size, size_t index) {
+  const unsigned position =
+      misalignment<4>(const_cast<remove_cv_t<Type> *>(data + index)) /
+      sizeof(Type);
+  return index >= position && index - position + 4 / sizeof(Type) <= size;
+}
+
 #if TL_ATOMIC_ARCH >= 700
 
 /// Random sleeps that grow longer. A word takes one swap for each round trip to

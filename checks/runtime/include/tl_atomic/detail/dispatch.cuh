@@ -62,12 +62,16 @@ __host__ __device__ constexpr bool check_update() {
 
 template <int Lanes, class Type, class Value>
 __host__ __device__ constexpr bool check_add_lanes() {
-  if constexpr (Lanes != 2 && Lanes != 4 && Lanes != 8)
-    static_assert(never<Type>, "tl_atomic: an add has 2, 4 or 8 lanes");
+  if constexpr (Lanes < 1)
+    static_assert(never<Type>, "tl_atomic: an add has at least one lane");
   else if constexpr (lane_count<Type> > 1)
     static_assert(never<Type>, "tl_atomic: with a number of lanes, the "
                                "destination is a pointer to the first scalar");
-  else if constexpr (detail::check_update<op::add, Type, int>())
+  else if constexpr (!detail::check_update<op::add, Type, int>())
+    return false;
+  else if constexpr (detail::supplies_lanes<Value, Lanes>())
+    return true;
+  else
     return detail::check_operand<pack<lane_t<Type>, Lanes>, Value>();
   return false;
 }
