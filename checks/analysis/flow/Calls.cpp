@@ -227,8 +227,10 @@ Value computeConstruct(Frame &F, const CXXConstructExpr *Construct) {
                   Construct);
   if (Atomic && Atomic->IsReference && !Args.Passed.empty())
     return Args.Passed.front();
-  if (Constructor->isTrivial() && !Construct->requiresZeroInitialization())
-    return Empty;
+  if (Constructor->isTrivial())
+    return Construct->requiresZeroInitialization()
+               ? Value::unknown(symbol(Construct))
+               : Empty;
   if (Own.isKnown() && Args.Contents.size() == 1 &&
       Args.Contents.front().Type.isKnown())
     return convert(F, Args.Contents.front(), Own);
