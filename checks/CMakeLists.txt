@@ -31,6 +31,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/Layout.cpp
   analysis/Meaning.cpp
   analysis/UnitFacts.cpp
+  analysis/Uses.cpp
   analysis/Vocabulary.cpp
   analysis/calls/Barriers.cpp
   analysis/calls/CallGraph.cpp
@@ -68,6 +69,13 @@ add_library(tlAtomicChecks OBJECT
   analysis/flow/State.cpp
   analysis/flow/Statements.cpp
   analysis/flow/Summaries.cpp
+  analysis/speed/AddRuns.cpp
+  analysis/speed/Emulations.cpp
+  analysis/speed/Linear.cpp
+  analysis/speed/Speedups.cpp
+  analysis/speed/Traffic.cpp
+  analysis/speed/Trial.cpp
+  analysis/speed/Warp.cpp
   analysis/sync/Cells.cpp
   analysis/sync/Conditions.cpp
   analysis/sync/Conflicts.cpp
@@ -98,6 +106,8 @@ add_library(tlAtomicChecks OBJECT
   fixes/Updates.cpp
   fixes/Editor.cpp
   fixes/Include.cpp
+  fixes/Loops.cpp
+  fixes/Merges.cpp
   fixes/Overloads.cpp
   fixes/Peel.cpp
   fixes/Repairs.cpp
@@ -120,6 +130,7 @@ add_library(tlAtomicRules OBJECT
   rules/Module.cpp
   rules/Notes.cpp
   rules/SharedState.cpp
+  rules/SpeedCheck.cpp
   rules/SyncCheck.cpp
   ${rules})
 target_link_libraries(tlAtomicRules PUBLIC tlAtomicLLVM)

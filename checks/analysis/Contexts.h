@@ -30,6 +30,8 @@ public:
 
   /// The runs that really happen.
   llvm::ArrayRef<const Summary *> live() const { return Live.getArrayRef(); }
+  /// Those of kernels, and of functions with no caller.
+  llvm::ArrayRef<const Summary *> roots() const { return Roots.getArrayRef(); }
   /// The statements in templates with no instantiation that were judged anyway.
   llvm::DenseSet<const clang::Stmt *> judgedInPatterns();
 

@@ -7,6 +7,7 @@
 #include "analysis/calls/Failures.h"
 #include "frontend/Pass.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -63,6 +64,12 @@ ArrayRef<Hazard> UnitFacts::hazards(const SyncOptions &Options) {
   return Races ? Races->all() : ArrayRef<Hazard>();
 }
 
+const Speedups *UnitFacts::speedups() {
+  if (Working && !Faster)
+    Faster.emplace(Working->roots(), Store, Sites);
+  return Faster ? &*Faster : nullptr;
+}
+
 const Stmt *UnitFacts::parent(const CallSite &Site, const Stmt *Node) {
   const Stmt *Body = Site.Function->getBody();
   return Body && Node ? Sites.parents(Body).getParentIgnoreParenImpCasts(
@@ -84,6 +91,20 @@ void UnitFacts::noteFaulty(const FunctionDecl *Function) {
 void UnitFacts::noteChanged(const Stmt *Node) {
   for (const Spellings::Twin &Each : Spelled.twins(Node))
     noteFaulty(Each.Node);
+}
+
+void UnitFacts::noteDropped(const FunctionDecl *Function) {
+  llvm::SmallSetVector<const CallGraph::Node *, 8> Work;
+  Work.insert(Graph.find(Function));
+  for (size_t Next = 0; Next < Work.size(); ++Next) {
+    const CallGraph::Node *Node = Work[Next];
+    if (!Node || !Node->IsUserCode)
+      continue;
+    if (Node->Function->isTemplateInstantiation() ||
+        isLambdaCallOperator(Node->Function))
+      noteFaulty(Node->Function->getBody());
+    Work.insert_range(Node->Callees);
+  }
 }
 
 static FilePosition positionOf(SourceLocation Loc, const SourceManager &SM) {

@@ -8,6 +8,7 @@
 #include "analysis/calls/Spellings.h"
 #include "analysis/events/EventGraph.h"
 #include "analysis/events/Launch.h"
+#include "analysis/speed/Speedups.h"
 #include "analysis/sync/Hazards.h"
 #include "frontend/UnitContext.h"
 
@@ -35,6 +36,9 @@ public:
   /// The first call's options count.
   llvm::ArrayRef<Hazard> hazards(const SyncOptions &Options);
 
+  /// Null in the host pass.
+  const Speedups *speedups();
+
   const clang::ParentMap &parents(const clang::FunctionDecl *Function) {
     return Sites.parents(Function->getBody());
   }
@@ -53,6 +57,9 @@ public:
   void noteFaulty(const clang::FunctionDecl *Function);
   /// The same for what a fix changes, in each instantiation and expansion.
   void noteChanged(const clang::Stmt *Node);
+  /// The same for the instantiations and lambdas that may exist only because
+  /// of \p Function, whose calls a fix removes.
+  void noteDropped(const clang::FunctionDecl *Function);
   /// Once all checks have run: completes the unit's Verdict.
   void publishVerdict();
 
@@ -69,6 +76,7 @@ private:
   /// Not for the host pass, which runs no device code.
   std::optional<Contexts> Working;
   std::optional<Hazards> Races;
+  std::optional<Speedups> Faster;
   std::map<const Summary *, EventGraph> Graphs;
   std::map<const clang::FunctionDecl *, llvm::SmallVector<Launch, 1>> Launches;
   llvm::DenseSet<const clang::Stmt *> Faulty;

@@ -245,6 +245,10 @@ std::optional<Api> Vocabulary::api(const NamedDecl *D) const {
 
 std::optional<Api> Vocabulary::primitive(const FunctionDecl *Function) const {
   const std::optional<Api> Shape = api(Function);
+  // A function that makes the values is the user's code, and is followed.
+  if (Shape && Shape->From == Family::Runtime && Function->getNumParams() > 1 &&
+      simpleName(Function->getParamDecl(1)) == "make")
+    return std::nullopt;
   if (!Shape || Shape->From == Family::AtomicRef ||
       Shape->From == Family::Runtime || Shape->From == Family::NvAtomic)
     return Shape;

@@ -30,6 +30,16 @@ template <class F> void walk(const clang::Stmt *Root, F Visit) {
   }
 }
 
+/// Whether \p Test holds for \p Root or anything below it.
+template <class F> bool contains(const clang::Stmt *Root, F Test) {
+  bool IsFound = false;
+  walk(Root, [&](const clang::Stmt *S) {
+    IsFound = IsFound || Test(S);
+    return !IsFound;
+  });
+  return IsFound;
+}
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_WALK_H

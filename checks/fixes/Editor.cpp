@@ -94,6 +94,32 @@ void Editor::replace(SourceRange Range, StringRef Text) {
         Place, commentsOf(Place, Text) + Text.str()));
 }
 
+void Editor::removeStatement(SourceRange Range) {
+  CharSourceRange Place = spelled(Range);
+  if (HasFailed)
+    return;
+  const auto [File, Offset] = SM.getDecomposedLoc(Place.getEnd());
+  const StringRef Text = SM.getBufferData(File);
+  StringRef Rest = Text.substr(Offset);
+  if (Text[Offset - 1] != ';') {
+    Rest = Rest.ltrim();
+    HasFailed = !Rest.consume_front(";");
+  }
+  // A directive keeps its own line.
+  if (!Rest.ltrim().starts_with("#"))
+    Rest = Rest.ltrim();
+  Place.setEnd(SM.getComposedLoc(File, Text.size() - Rest.size()));
+  Edits.push_back(FixItHint::CreateReplacement(Place, commentsOf(Place, "")));
+}
+
+bool Editor::spansDirective(SourceRange Range) {
+  const std::string Text = text(Range);
+  return llvm::any_of(llvm::split(Text, '\n'), [](StringRef Line) {
+    Line = Line.ltrim();
+    return Line.consume_front("#") && !Line.ltrim().starts_with("pragma");
+  });
+}
+
 void Editor::insertBefore(SourceLocation Token, StringRef Text) {
   // A token that merely ends another macro is no place to insert before.
   const CharSourceRange Place = spelled(Token);

@@ -18,10 +18,14 @@ public:
   bool isInMacroDefinition() const { return IsInDefinition; }
 
   void replace(clang::SourceRange Range, llvm::StringRef Text);
+  /// Removes a statement with its semicolon, and the space up to what follows.
+  void removeStatement(clang::SourceRange Range);
   void insertBefore(clang::SourceLocation Token, llvm::StringRef Text);
   void wrap(clang::SourceRange Range, llvm::StringRef Before,
             llvm::StringRef After);
   std::string text(clang::SourceRange Range);
+  /// Whether a conditional or another directive, pragmas aside, lies within.
+  bool spansDirective(clang::SourceRange Range);
   void giveUp() { HasFailed = true; }
 
   std::optional<Fix> finish(bool IsSafe, std::string Description);

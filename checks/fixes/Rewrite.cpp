@@ -324,4 +324,13 @@ std::optional<Fix> rewriteCall(const CallSite &Site, Rewriting How,
   return Rewriter(Site, How, Facts).run();
 }
 
+std::string controlArguments(Order Ordering, Scope Visibility,
+                             const FunctionDecl *Function) {
+  const std::string Next = (", " + cudaPrefix(Function)).str();
+  const std::string Ordered = Next + "memory_order_" + name(Ordering).str();
+  if (Visibility != Scope::Device)
+    return Ordered + Next + "thread_scope_" + name(Visibility).str();
+  return Ordering == Order::Relaxed ? "" : Ordered;
+}
+
 } // namespace tl_atomic

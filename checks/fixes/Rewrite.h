@@ -30,6 +30,11 @@ std::pair<Element, Element> typesWithoutCasts(const CallSite &Site,
 /// "cuda::", or "::cuda::" where another namespace of that name is in the way.
 llvm::StringRef cudaPrefix(const clang::FunctionDecl *Function);
 
+/// The arguments that give a function of the runtime an order and a scope, each
+/// after a comma.
+std::string controlArguments(Order Ordering, Scope Visibility,
+                             const clang::FunctionDecl *Function);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_FIXES_REWRITE_H

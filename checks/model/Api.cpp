@@ -118,6 +118,11 @@ std::optional<Api> findAtomicMember(StringRef Name) {
 std::optional<Api> findRuntimeFunction(StringRef Name) {
   if (Name == "compare_exchange")
     return shape(Family::Runtime, Operation::CompareSwap);
+  if (Name == "warp_add") {
+    Api Shape{Family::Runtime, Operation::Add};
+    Shape.Passes = Form::Pairs;
+    return Shape;
+  }
   if (!Name.consume_front("fetch_"))
     Name.consume_front("store_");
   return shape(Family::Runtime, parseOperation(Name));

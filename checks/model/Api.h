@@ -34,6 +34,8 @@ enum class Form : uint8_t {
   Flag,
   /// Operands and the result are passed through pointers.
   Generic,
+  /// Any number of destinations, each with its operand, and no order.
+  Pairs,
 };
 
 /// Every call has the destination first (AtomicRef: as its object), then
@@ -56,7 +58,8 @@ struct Api {
   bool takesOrder() const {
     if (From == Family::NvAtomic)
       return Passes == Form::Plain && Op != Operation::CompareSwap;
-    return From == Family::AtomicRef || From == Family::Runtime ||
+    return From == Family::AtomicRef ||
+           (From == Family::Runtime && Passes != Form::Pairs) ||
            (From == Family::TileLang && !IsBulk);
   }
 };

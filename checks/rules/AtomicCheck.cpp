@@ -19,8 +19,8 @@ using namespace clang::tidy;
 namespace tl_atomic {
 
 constexpr llvm::StringLiteral CommonOptions[] = {
-    "Functions", "Types",  "PreferredFunctions",
-    "NoRuntime", "Strict", "Launches"};
+    "Functions", "Types", "PreferredFunctions", "NoRuntime", "Strict",
+    "Launches",  "Advice"};
 
 /// The symbol of clang-tidy's own reader depends on the compiler that built it.
 static std::optional<bool> isOn(StringRef Option) {
@@ -44,9 +44,12 @@ AtomicCheck::AtomicCheck(StringRef Name, ClangTidyContext *Context)
       isOn(Strict).value_or(GlobList(llvm::join(Parts, ""))
                                 .contains(Name.substr(strlen("tl-atomic-"))));
 
-  IsAllStrict = llvm::any_of(allChecks(), [&](const CheckInfo &Check) {
-    return Check.Name == Name && Check.Shown == Level::Strict;
-  });
+  const Level Shown = llvm::find_if(allChecks(), [&](const CheckInfo &Check) {
+                        return Check.Name == Name;
+                      })->Shown;
+  IsAllStrict = Shown == Level::Strict;
+  IsAsked =
+      Shown != Level::Advice || isOn(Common.get("Advice", "")).value_or(false);
 }
 
 void AtomicCheck::readLists() {
@@ -101,6 +104,8 @@ std::vector<Blame> AtomicCheck::blame() {
 
 void AtomicCheck::check(const MatchFinder::MatchResult &Result) {
   Facts = &State->facts(*Result.Context, Extra);
+  if (!IsAsked)
+    return;
   const SourceManager &SM = *Result.SourceManager;
 
   // The instantiations of a call make one finding.

@@ -97,6 +97,8 @@ private:
   /// Whether all of the check's findings are strict, and whether such are
   /// shown.
   bool IsAllStrict = false, ShowsStrict = false;
+  /// False for advice that the options do not ask for.
+  bool IsAsked = true;
   std::shared_ptr<SharedState> State;
   UnitFacts *Facts = nullptr;
   /// Findings without a safe fix, which wait for all those that have one.

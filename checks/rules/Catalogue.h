@@ -14,6 +14,8 @@ enum class Level : uint8_t {
   Default,
   /// Only under the option Strict.
   Strict,
+  /// Only under the option Advice.
+  Advice,
 };
 
 struct CheckInfo {

@@ -21,9 +21,10 @@ def test_example(tmp_path, page):
     source = tmp_path / "example.cu"
     source.write_text(before)
     arch = "--arch=sm_80" if page.stem == "unsupported-arch" else "--arch=sm_90"
-    output = tl_atomic(arch, source, status=1).stdout
+    advice = ["--advice"] * page.stem.startswith("slow-")
+    output = tl_atomic(arch, *advice, source, status=1).stdout
     assert re.findall(r"\[tl-atomic-([a-z-]+)\]", output) == [page.stem]
     if after:
-        tl_atomic(arch, "--fix", "--unsafe-fixes", source)
+        tl_atomic(arch, *advice, "--fix", "--unsafe-fixes", source)
         assert [source.read_text()] == after
         nvcc(arch[1:], "-cubin", source, "-o", tmp_path / "out")

@@ -1,4 +1,4 @@
-"""--inventory calls an atomic a CAS loop exactly where its machine code is one."""
+"""What the tool believes of an atomic's machine code holds against nvdisasm."""
 
 import json
 import re
@@ -48,6 +48,14 @@ PLACES = {
 }
 
 
+def disassemble(path, arch):
+    """The machine code of the kernels k0, k1 and so on, by their numbers."""
+    nvcc("-cubin", f"-arch={arch}", path, "-o", path.with_suffix(".cubin"))
+    listing = run(toolchain.nvdisasm(), "-c", path.with_suffix(".cubin")).stdout
+    _, *parts = re.split(r"^\.text\.k(\d+):", listing, flags=re.MULTILINE)
+    return dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
+
+
 def is_loop(call, space, code):
     if call.startswith("atomicCAS"):
         return bool(re.search(r"@!?P\d +BRA", code))
@@ -72,10 +80,7 @@ def test_implementation(tmp_path, arch):
         for number, (call, type, space) in enumerate(keys)
     }
     source = Source(tmp_path, cases, PRELUDE + HEADERS)
-    nvcc("-cubin", f"-arch={arch}", source.path, "-o", tmp_path / "out.cubin")
-    listing = run(toolchain.nvdisasm(), "-c", tmp_path / "out.cubin").stdout
-    _, *parts = re.split(r"^\.text\.k(\d+):", listing, flags=re.MULTILINE)
-    code = dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
+    code = disassemble(source.path, arch)
     wanted = {
         (*key, "cas-loop" if is_loop(key[0], key[2], code[number]) else "native")
         for number, key in enumerate(keys)
@@ -87,3 +92,25 @@ def test_implementation(tmp_path, arch):
         (*source.keys[site["line"]], site["implementation"])
         for site in json.loads(result.stdout)["inventory"]
     } == wanted
+
+
+@pytest.mark.parametrize("arch", ["sm_75", "sm_90"])
+def test_warp_sums_are_advised_just_where_nvcc_makes_none(tmp_path, arch):
+    keys = [
+        (type, index, value)
+        for type in ("int", "unsigned long long", "float")
+        for index in ("0", "in[blockIdx.x]", "threadIdx.x / 32", "in[threadIdx.x >> 5]")
+        for value in ("1", "in[threadIdx.x]")
+    ]
+    cases = {
+        (type, index, value): f'extern "C" __global__ void k{number}'
+        f"({type} *out, const int *in) {{ atomicAdd(out + ({index}), {value}); }}"
+        for number, (type, index, value) in enumerate(keys)
+    }
+    source = Source(tmp_path, cases, PRELUDE)
+    code = disassemble(source.path, arch)
+    left = {key for number, key in enumerate(keys) if "VOTE" not in code[number]}
+
+    options = ["--advice", "--format=json", f"--arch={arch}"]
+    report = json.loads(tl_atomic(*options, source.path, status=1).stdout)
+    assert {source.keys[finding["line"]] for finding in report["findings"]} == left

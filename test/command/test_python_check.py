@@ -54,6 +54,13 @@ def test_changes_no_header(package):
     assert Path("add.cuh").read_text() == FAULTY_HEADER
 
 
+def test_gives_advice_on_request(package):
+    source = "__global__ void k(float *p) { atomicAdd(p, threadIdx.x); }"
+    assert not package.check(source, nvrtc=True).findings
+    report = package.check(source, nvrtc=True, advice=True, unsafe_fixes=True)
+    assert "warp_add" in report.fixed
+
+
 def test_counts_what_it_does_not_judge(package):
     source = "template <class T> __global__ void k(T *p) { atomicAdd(p, T(1)); }"
     assert [each.line for each in package.check(source, nvrtc=True).unjudged] == [1]

@@ -43,6 +43,7 @@ struct CommandLine {
       cl::desc("Checks to run; a leading '-' turns one off")};
   Text Strict{"strict", cl::ValueOptional, cl::value_desc("CHECKS"),
               cl::desc("Also report the faults that are only possible")};
+  Switch Advice{"advice", cl::desc("Also report atomics that could be faster")};
   cl::list<std::string> Launches{
       "launch", cl::value_desc("KERNEL=GRID/BLOCK"),
       cl::desc("A launch that the source does not show, as in k=64x4/128")};
@@ -214,6 +215,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Words) {
   Result.Checks = llvm::join(Given.Checks, ",");
   if (Given.NoRuntime)
     Result.Switches["tl-atomic.NoRuntime"] = "true";
+  if (Given.Advice)
+    Result.Switches["tl-atomic.Advice"] = "true";
   if (!Given.Launches.empty())
     Result.Switches["tl-atomic.Launches"] = llvm::join(Given.Launches, ";");
   if (Given.Strict.getNumOccurrences())

@@ -1,6 +1,7 @@
 //===- Launch.cpp - The shapes that a kernel is launched in ---------------===//
 
 #include "analysis/events/Launch.h"
+#include "analysis/Uses.h"
 #include "analysis/Walk.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ParentMap.h"
@@ -9,23 +10,6 @@
 using namespace clang;
 
 namespace tl_atomic {
-
-/// Whether \p Scope does nothing with \p Variable but read it.
-static bool isOnlyRead(const VarDecl *Variable, const Stmt *Scope) {
-  bool IsRead = true;
-  walk(Scope, [&](const Stmt *S) {
-    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
-    if (Cast &&
-        (Cast->getCastKind() == CK_LValueToRValue ||
-         Cast->getType().isConstQualified()) &&
-        isa<DeclRefExpr, MemberExpr>(Cast->getSubExpr()))
-      return false;
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    IsRead &= !Name || Name->getDecl() != Variable;
-    return IsRead;
-  });
-  return IsRead;
-}
 
 /// \p E, or what the variable that it names was made from and still holds.
 static const Expr *definitionOf(const Expr *E, const FunctionDecl *In) {

@@ -136,10 +136,19 @@ Value callPrimitive(Frame &F, const CallExpr *Call, const Api &Shape,
   const FunctionDecl *Callee = Call->getDirectCallee();
   if (Args.Passed.empty())
     return Value::unknown(symbol(Call));
+  if (Shape.Passes == Form::Pairs && Args.Passed.size() > 2) {
+    for (size_t I = 0; I + 1 < Args.Passed.size(); I += 2) {
+      Arguments Pair;
+      Pair.Passed = {Args.Passed[I], Args.Passed[I + 1]};
+      Pair.Contents = {Args.Contents[I], Args.Contents[I + 1]};
+      callPrimitive(F, Call, Shape, Pair);
+    }
+    return {};
+  }
   Value Place = Args.Passed.front();
-  QualType Cell = Call->getNumArgs() > 0
-                      ? Call->getArg(0)->getType()->getPointeeType()
-                      : QualType();
+  const Expr *Destination = Args.Contents.front().Source;
+  QualType Cell =
+      Destination ? Destination->getType()->getPointeeType() : QualType();
   Access A;
   A.Visibility = Shape.Visibility;
   if (Shape.From == Family::AtomicRef) {

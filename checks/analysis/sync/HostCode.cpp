@@ -36,13 +36,6 @@ static const VarDecl *addressed(const Expr *E) {
              : nullptr;
 }
 
-static bool contains(const Stmt *Root,
-                     llvm::function_ref<bool(const Stmt *)> Test) {
-  bool Found = false;
-  walk(Root, [&](const Stmt *S) { return !(Found |= Test(S)); });
-  return Found;
-}
-
 /// The tensor t, if \p E is "t.Name()" for one of \p Names.
 static const VarDecl *objectOf(const Stmt *S, ArrayRef<StringRef> Names) {
   const auto *Call = dyn_cast<CXXMemberCallExpr>(S);

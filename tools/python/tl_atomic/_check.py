@@ -25,6 +25,7 @@ def check(
     options: Sequence[str] = (),
     nvrtc: bool = False,
     strict: bool = False,
+    advice: bool = False,
     unsafe_fixes: bool = False,
     runtime: bool = True,
 ) -> Report:
@@ -37,7 +38,12 @@ def check(
     """
     if isinstance(options, str):
         raise TypeError("options must be a sequence of flags, not one string")
-    switches = {"--nvrtc": nvrtc, "--strict": strict, "--no-runtime": not runtime}
+    switches = {
+        "--nvrtc": nvrtc,
+        "--strict": strict,
+        "--advice": advice,
+        "--no-runtime": not runtime,
+    }
     words = [name for name, is_on in switches.items() if is_on]
     if arch is not None:
         targets = [arch] if isinstance(arch, str | int) else arch
