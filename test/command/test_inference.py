@@ -47,6 +47,13 @@ def test_required_macro_comes_from_the_build_script():
     assert "assumed: -DWORD=short" in lint(".", status=1).stderr
 
 
+def test_script_holds_for_the_files_below_it():
+    write({"new/src/a.cu": "template <class T> concept Any = true;\n" + FAULTY})
+    write({"new/build.py": "flags = ['-std=c++20']\n"})
+    write({"old/b.cu": "int concept;\n" + FAULTY})
+    assert places(".") == ["new/src/a.cu:3", "old/b.cu:3"]
+
+
 def test_torch_gives_its_headers_and_flags():
     source = """
         #include <c10/util/Half.h>

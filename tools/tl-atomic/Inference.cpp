@@ -87,11 +87,11 @@ void Inference::learn(const Unit &Plain, const std::string &Root) {
   }
   if (Includes([](StringRef Name) { return Name.contains("nvshmem"); }))
     Own.Flags.emplace_back("-rdc=true");
-  std::set<std::string> Scripted(Checkout.scriptFlags().begin(),
-                                 Checkout.scriptFlags().end());
+  const Strings &Spelled = Checkout.scriptFlags(Plain.File);
+  std::set<std::string> Scripted(Spelled.begin(), Spelled.end());
   for (const StringRef File : Own.Files.Files.keys())
     for (const std::string &Macro : requiredMacros(Graph.outlineOf(File.str())))
-      Scripted.insert(Checkout.definitionOf(Macro));
+      Scripted.insert(Checkout.definitionOf(Macro, Plain.File));
   Scripted.erase("");
   llvm::append_range(Own.Flags, Scripted);
   ScriptFlags.merge(Scripted);

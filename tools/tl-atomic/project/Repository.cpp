@@ -60,49 +60,56 @@ std::string Repository::folderWith(StringRef Header, StringRef Includer) {
   return Best ? std::get<StringRef>(*Best).str() : "";
 }
 
-const Strings &Repository::scriptLines() {
-  if (ScriptLines)
-    return *ScriptLines;
-  ScriptLines.emplace();
-  for (const StringRef Name : {"setup.py", "CMakeLists.txt", "Makefile"}) {
+const Strings &Repository::scriptLines(StringRef Folder) {
+  const auto [Entry, IsNew] = ScriptLines.try_emplace(Folder);
+  Strings &Lines = Entry->second;
+  if (!IsNew)
+    return Lines;
+  for (const StringRef Name :
+       {"setup.py", "build.py", "CMakeLists.txt", "Makefile"}) {
     const std::string Text =
-        llvm::expectedToOptional(readFile(joinPath(Root, Name))).value_or("");
+        llvm::expectedToOptional(readFile(joinPath(Folder, Name))).value_or("");
     for (const StringRef Line : llvm::split(Text, '\n'))
-      ScriptLines->push_back(Line.split('#').first.str());
+      Lines.push_back(Line.split('#').first.str());
   }
-  return *ScriptLines;
+  if (Folder != Root)
+    llvm::append_range(
+        Lines,
+        scriptLines(isInside(Folder, Root) ? path::parent_path(Folder) : Root));
+  return Lines;
 }
 
-std::string Repository::definitionOf(StringRef Macro) {
+std::string Repository::definitionOf(StringRef Macro, StringRef File) {
   const llvm::Regex Definition(
       ("(-D|_definitions.*[ (])(" + Macro + "=[A-Za-z0-9_]+)").str());
   llvm::SmallVector<StringRef, 3> Parts;
-  for (const std::string &Line : scriptLines())
+  for (const std::string &Line : scriptLines(path::parent_path(File)))
     if (Definition.match(Line, &Parts))
       return "-D" + Parts[2].str();
   return "";
 }
 
-const Strings &Repository::scriptFlags() {
-  if (ScriptFlags)
-    return *ScriptFlags;
-  ScriptFlags.emplace();
+const Strings &Repository::scriptFlags(StringRef File) {
+  const auto [Entry, IsNew] = ScriptFlags.try_emplace(path::parent_path(File));
+  Strings &Flags = Entry->second;
+  if (!IsNew)
+    return Flags;
   const llvm::Regex Undefines("-U__CUDA_NO_[A-Z0-9_]+");
   const llvm::Regex Standard(
       R"((-std=c\+\+|CUDA_STANDARD |cuda_std_)(17|20|23))");
   std::string Newest;
   llvm::SmallVector<StringRef, 3> Parts;
-  for (StringRef Line : scriptLines()) {
+  for (StringRef Line : scriptLines(path::parent_path(File))) {
     if (Standard.match(Line, &Parts))
       Newest = std::max(Newest, Parts[2].str());
     for (; Undefines.match(Line, &Parts);
          Line = Line.substr(Parts[0].end() - Line.begin()))
-      if (!llvm::is_contained(*ScriptFlags, Parts[0]))
-        ScriptFlags->push_back(Parts[0].str());
+      if (!llvm::is_contained(Flags, Parts[0]))
+        Flags.push_back(Parts[0].str());
   }
   if (Newest > "17")
-    ScriptFlags->push_back("-std=c++" + Newest);
-  return *ScriptFlags;
+    Flags.push_back("-std=c++" + Newest);
+  return Flags;
 }
 
 } // namespace tl_atomic::command

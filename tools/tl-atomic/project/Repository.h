@@ -19,21 +19,21 @@ public:
   /// if none has it.
   std::string folderWith(StringRef Header, StringRef Includer);
 
-  /// The flags that the build scripts spell out, of the kinds that hold for all
-  /// files.
-  const Strings &scriptFlags();
+  /// The flags that the build scripts above \p File spell out, of the kinds
+  /// that hold for all files.
+  const Strings &scriptFlags(StringRef File);
 
   /// The first literal value that they give \p Macro, as a flag; else empty.
-  std::string definitionOf(StringRef Macro);
+  std::string definitionOf(StringRef Macro, StringRef File);
 
 private:
   void index();
-  /// The lines of the build scripts, without comments.
-  const Strings &scriptLines();
+  /// The lines of the build scripts from \p Folder up, without comments.
+  const Strings &scriptLines(StringRef Folder);
 
   std::string Root;
   std::optional<llvm::StringMap<Strings>> ByName;
-  std::optional<Strings> ScriptLines, ScriptFlags;
+  llvm::StringMap<Strings> ScriptLines, ScriptFlags;
 };
 
 } // namespace tl_atomic::command
