@@ -16,7 +16,7 @@ sanitize() {
 
   cd "$root" || return
   lit -sv --param quick=1 --param no_nvcc=1 \
-    test/domains test/checks/{analysis,fixes,rules,sync} || status=1
+    test/domains test/checks/{analysis,fixes,rules,speed,sync} || status=1
   pytest -q -n auto test/checks/test_{broken_code,invariance}.py || status=1
   for report in "$build"/reports/sanitizer.*; do
     [[ ! -e $report ]] || { cat "$report" && status=1; }
