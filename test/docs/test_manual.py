@@ -29,9 +29,8 @@ def anchors(page):
 
 @each_page
 def test_links(page):
-    for file, anchor in re.findall(
-        r"\]\((?!http)([^)#]*)#?([^)]*)\)", manual.prose(page)
-    ):
+    text = re.sub(r"`[^`\n]*`", "", manual.prose(page))
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"

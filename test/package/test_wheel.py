@@ -67,6 +67,8 @@ def test_reads_nothing_of_an_llvm_or_a_toolkit(venv, bare, tmp_path):
     run(*command, *sample.FIX, cwd=tmp_path, env=bare)
     read = (tmp_path / "read.d").read_text().split()[1:]
     others = [path for path in read if not Path(path).is_relative_to(tmp_path)]
+    # Clang includes cuRAND in every file, if the host compiler's folders have it.
+    others = [path for path in others if not Path(path).name.startswith("curand")]
     ours = [path for path in others if re.search("cuda|clang|llvm", path)]
     assert any(path.endswith("/cuda_runtime.h") for path in ours)
     assert all(Path(path).is_relative_to(venv.resolve()) for path in ours), ours

@@ -43,6 +43,9 @@ __global__ void kernel(short *s, int *n, float *f, int64_t *l) {
   (void)sizeof(atomicAdd(&sum, 1));
 
   __shared__ float tile[8];
+  for (float &cell : tile)
+    cell = 0;
+  __syncthreads();
   tl_atomic::store_max(f, -1.0f);
   tl_atomic::store_add(s, 0.5f, cuda::memory_order_seq_cst);
   tl_atomic::store_add<4>(tile + 1, f);
