@@ -45,7 +45,7 @@ void time_sample(stopwatch &watch, const char *name, const shape &cells,
         {"after", launcher_of(fast, cells.skew)}}});
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) try {
   stopwatch watch(argc > 1 ? argv[1] : "");
   const auto rows = [](unsigned width, unsigned skew = 0) {
     return shape{{1U << 20, 4096, 64}, width, skew};
@@ -96,4 +96,7 @@ int main(int argc, char **argv) {
   TIME("helper by warp", warps, helped, float, 32);
   TIME("helper by thread", cells, helped, float, 1);
 #undef TIME
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "error: %s\n", error.what());
+  return 1;
 }

@@ -207,7 +207,7 @@ template <rule Rule, class T> void time_shared(stopwatch &watch, const std::stri
 }
 // clang-format on
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) try {
   cudaDeviceProp card;
   check(cudaGetDeviceProperties(&card, 0));
   std::fprintf(stderr, "%s, CUDA %d.%d\n", card.name, CUDART_VERSION / 1000,
@@ -241,4 +241,7 @@ int main(int argc, char **argv) {
   time_epilogue<__half>(watch, "half");
   time_epilogue<float>(watch, "float");
   time_fixed_kernels(watch);
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "error: %s\n", error.what());
+  return 1;
 }
