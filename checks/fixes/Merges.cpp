@@ -94,9 +94,9 @@ bool Merger::readsCell() const {
 }
 
 std::string Merger::callee(StringRef Lanes) const {
-  const std::string Name = How == Merge::InWarp
-                               ? "tl_atomic::warp_add"
-                               : runtimeName(Operation::Add, readsCell());
+  std::string Name = How == Merge::InWarp
+                         ? "tl_atomic::warp_add"
+                         : runtimeName(Operation::Add, readsCell());
   if (Lanes.empty())
     return Name;
   return Name +
@@ -107,7 +107,7 @@ std::string Merger::callee(StringRef Lanes) const {
 std::string Merger::list(ArrayRef<std::string> Items,
                          SourceLocation Call) const {
   constexpr size_t Room = 48;
-  const std::string Line = llvm::join(Items, ", ");
+  std::string Line = llvm::join(Items, ", ");
   if (Items.size() == 1 || Line.size() <= Room)
     return Line;
   Call = SM.getExpansionLoc(Call);

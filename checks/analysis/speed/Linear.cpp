@@ -38,8 +38,10 @@ Linear Linear::of(Symbol Id, const Terms &Table) {
       Work.emplace_back(R, Times * *Left);
     else if (Op == BO_Shl && Right && *Right < 64)
       Work.emplace_back(L, Times << *Right);
-    else if ((Sum.Factors[Part] += Times) == 0)
+    else if (Sum.Factors[Part] == -Times)
       Sum.Factors.erase(Part);
+    else
+      Sum.Factors[Part] += Times;
   }
   return Sum;
 }

@@ -94,9 +94,9 @@ std::optional<uint64_t> Trial::apply(Operation Op, uint64_t L,
 Evaluator::Result Trial::computeFloating(const Term &T,
                                          Evaluator &World) const {
   const bool IsExtreme = T.IsPure && T.Bounds && T.Operands[0] != T.Operands[2];
-  if (!Type.isFloating() ||
-      !(IsExtreme || (T.What == Term::Binary && T.Type.isFloating() &&
-                      T.Type.bits() >= Type.bits())))
+  const bool IsAsWide = T.What == Term::Binary && T.Type.isFloating() &&
+                        T.Type.bits() >= Type.bits();
+  if (!Type.isFloating() || (!IsExtreme && !IsAsWide))
     return std::nullopt;
   const Evaluator::Result L = World(T.Operands[0]), R = World(T.Operands[1]);
   if (!L || !R)
