@@ -8,7 +8,7 @@
 
 namespace before {
 #include "Inputs/samples.cuh"
-}
+} // namespace before
 namespace after {
 #if __has_include(<samples.fixed.cuh>)
 #include <samples.fixed.cuh>
