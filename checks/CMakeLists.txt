@@ -9,6 +9,7 @@ add_library(tlAtomicModel OBJECT
   model/Support.cpp
   model/Target.cpp)
 target_link_libraries(tlAtomicModel PUBLIC tlAtomicLLVM)
+compile_by_folder(tlAtomicModel)
 
 add_library(tlAtomicChecks OBJECT
   frontend/AsmOperands.cpp
@@ -115,13 +116,15 @@ add_library(tlAtomicChecks OBJECT
   fixes/Rewrite.cpp
   fixes/SharedEdits.cpp)
 target_link_libraries(tlAtomicChecks PUBLIC tlAtomicLLVM)
+compile_by_folder(tlAtomicChecks)
 target_precompile_headers(tlAtomicChecks PRIVATE
   <clang/AST/ASTContext.h>
   <clang/AST/Attr.h>
   <clang/AST/ExprCXX.h>
   <clang/Lex/Preprocessor.h>)
 
-# clang-tidy's header costs each file seconds, even when it is precompiled.
+# clang-tidy's header costs a unit seconds, even when it is precompiled, so the
+# rules are one unit.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules/Rules.def)
 file(STRINGS rules/Rules.def rules REGEX "^RULE")
 list(TRANSFORM rules REPLACE "^RULE\\(([a-z]+), ([A-Za-z]+),.*" "rules/\\1/\\2.cpp")
@@ -134,6 +137,7 @@ add_library(tlAtomicRules OBJECT
   rules/SyncCheck.cpp
   ${rules})
 target_link_libraries(tlAtomicRules PUBLIC tlAtomicLLVM)
+compile_by_folder(tlAtomicRules rules)
 target_precompile_headers(tlAtomicRules PRIVATE <clang-tidy/ClangTidyCheck.h>)
 
 # The plugin takes every Clang symbol from the clang-tidy that loads it.

@@ -203,7 +203,7 @@ struct AttributeStorage {
 } // namespace
 
 static const ParsedAttrInfoRegistry::Add<DeclarationHook>
-    Registration("tl-atomic-declaration", "Accepts nvcc's declarations.");
+    HookEntry("tl-atomic-declaration", "Accepts nvcc's declarations.");
 
 std::shared_ptr<void> watchDeclarations(Sema &S) {
   auto Storage = std::make_shared<AttributeStorage>();

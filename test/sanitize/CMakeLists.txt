@@ -24,11 +24,12 @@ function(add_sanitized name target)
   list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/checks/)
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(${name} PUBLIC tlAtomicSanitizers)
+  compile_by_folder(${name} ${ARGN})
 endfunction()
 
 add_sanitized(sanitizedModel tlAtomicModel)
 add_sanitized(sanitizedAnalysis tlAtomicChecks)
-add_sanitized(sanitizedRules tlAtomicRules)
+add_sanitized(sanitizedRules tlAtomicRules rules)
 target_precompile_headers(sanitizedAnalysis PRIVATE
   <clang/AST/ASTContext.h>
   <clang/AST/Attr.h>

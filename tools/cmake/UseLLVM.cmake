@@ -32,3 +32,22 @@ target_compile_options(tlAtomicLLVM INTERFACE
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   # ccache cannot reuse a precompiled header that holds timestamps.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+
+# Clang's headers cost a file more than its own code does.
+option(TL_ATOMIC_UNITY "Compile the sources of each folder as one unit" ON)
+
+# A group's name, if given, stands for all folders of the target.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${TL_ATOMIC_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    if(ARGC GREATER 1)
+      set(group ${ARGV1})
+    endif()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()

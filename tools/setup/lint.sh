@@ -16,7 +16,12 @@ check_format() {
 
 tidy() { xargs -r -d '\n' -P "$(nproc)" -I {} "$llvm/bin/clang-tidy" --quiet {} "$@"; }
 
-check_cpp() { list_files '*.cpp' | tidy -p "$build"; }
+# A unit of the build may be a generated file that includes a folder's sources.
+check_cpp() {
+  sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$build/compile_commands.json" |
+    grep -v cmake_pch |
+    tidy -p "$build" --config-file=.clang-tidy --checks=-bugprone-suspicious-include
+}
 
 check_cuda() {
   local cuda

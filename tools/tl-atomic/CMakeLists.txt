@@ -7,6 +7,7 @@ add_library(tlAtomicFrontend OBJECT
   engine/Precompile.cpp)
 target_include_directories(tlAtomicFrontend PUBLIC .)
 target_link_libraries(tlAtomicFrontend PUBLIC tlAtomicLLVM)
+compile_by_folder(tlAtomicFrontend frontend)
 target_precompile_headers(tlAtomicFrontend PRIVATE
   <clang/AST/ASTContext.h>
   <clang/Frontend/CompilerInstance.h>
@@ -68,6 +69,7 @@ add_executable(tl-atomic
   support/Json.cpp
   support/Process.cpp
   support/Sources.cpp)
+compile_by_folder(tl-atomic)
 target_precompile_headers(tl-atomic PRIVATE
   <clang-tidy/ClangTidyOptions.h>
   <llvm/ADT/StringExtras.h>

@@ -7,7 +7,7 @@ using namespace clang;
 namespace tl_atomic {
 
 // How many of a thread's actions beside a flag are searched, and how many kept.
-constexpr size_t MaxSearched = 2048, MaxKept = 32;
+constexpr size_t MaxNearby = 2048, MaxKept = 32;
 
 /// Whether \p E orders memory in ways that are not followed.
 static bool ordersAll(const Event &E) {
@@ -98,7 +98,7 @@ void Protocol::addSignal(const Action &Signal) {
       continue;
     llvm::SmallDenseSet<unsigned> Seen;
     for (const Action &A :
-         llvm::reverse(Each.before(Signal.At).take_back(MaxSearched)))
+         llvm::reverse(Each.before(Signal.At).take_back(MaxNearby)))
       if (isPayload(A) && Run.Role.updates(A.Node) && Seen.size() < MaxKept &&
           (Signal.isInShared() || !A.isInShared() ||
            Run.Role.isFlag(Signal.Node)) &&
@@ -122,7 +122,7 @@ void Protocol::addWait(const Action &Wait) {
     if (Run.People.Threads[Who].BlockId != Run.thread(Wait).BlockId)
       continue;
     llvm::SmallDenseMap<unsigned, unsigned> Trips;
-    for (const Action &A : Each.from(Wait.At).take_front(MaxSearched))
+    for (const Action &A : Each.from(Wait.At).take_front(MaxNearby))
       if (isPayload(A) && Trips.size() < MaxKept &&
           Run.Role.follows(Wait.Node, A.Node) && ++Trips[A.Node] <= 2)
         New.Payload.push_back(&A);

@@ -134,9 +134,9 @@ void Roles::findSpin(unsigned Node) {
 
 /// Adds the reads of which step \p Index is the result, give or take a number.
 void Roles::addCounts(unsigned Index, Reads &Counts, unsigned Depth) const {
-  constexpr unsigned MaxDepth = 8;
+  constexpr unsigned MaxCountDepth = 8;
   const Program::Step &Each = Code[Index];
-  if (Depth == MaxDepth || Sources[Index].empty())
+  if (Depth == MaxCountDepth || Sources[Index].empty())
     return;
   if (Each.What == Term::Fetch || Each.What == Term::Load)
     Counts |= Sources[Index];

@@ -9,7 +9,7 @@ using llvm::hash_combine;
 
 namespace tl_atomic {
 
-constexpr unsigned MaxDepth = 300;
+constexpr unsigned MaxValuedDepth = 300;
 
 Valuation::Valuation(const Execution &Run, unsigned Who, Broadcasts &Sent)
     : Run(Run), Who(Who), Me(Run.People.Threads[Who]), Sent(Sent),
@@ -41,7 +41,7 @@ Quantity Valuation::operator()(unsigned Index) {
   Own = {unique(S.Id ^ Trips[S.Loop], Quantity::Fixed, FromUnknown),
          Trips[S.Loop]};
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  if (Depth < MaxDepth)
+  if (Depth < MaxValuedDepth)
     Own.Number = S.Reduces ? reduce(S) : compute(S);
   return Own.Number;
 }
