@@ -24,7 +24,7 @@ def repository(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def cached_build(tmp_path_factory):
-    """An environment in which a build hits tools/dev's ccache."""
+    """An environment in which a build has tools/dev's compiler and reads its ccache."""
     folder = tmp_path_factory.getbasetemp()
     settings = re.findall(
         r"^(LLVM_DIR|CMAKE_C(?:XX)?_COMPILER(?:_LAUNCHER)?):\w+=(.*)",
