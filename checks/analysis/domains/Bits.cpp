@@ -27,9 +27,17 @@ KnownBits constantBits(int64_t Number) {
 KnownBits fitBits(const KnownBits &Bits, Element Type) {
   if (!hasBits(Type))
     return KnownBits(64);
-  const KnownBits Own =
-      Bits.trunc(Type.Kind == Scalar::Bool ? 1 : Type.laneBits());
-  return Type.isSignedInteger() ? Own.sext(64) : Own.zext(64);
+  const unsigned Width = Type.Kind == Scalar::Bool ? 1 : Type.laneBits();
+  const uint64_t High = ~llvm::maskTrailingOnes<uint64_t>(Width);
+  KnownBits Own = Bits;
+  if (Type.isSignedInteger()) {
+    Own.Zero = llvm::SignExtend64(Bits.Zero.getZExtValue(), Width);
+    Own.One = llvm::SignExtend64(Bits.One.getZExtValue(), Width);
+  } else {
+    Own.Zero |= High;
+    Own.One &= ~High;
+  }
+  return Own;
 }
 
 KnownBits calculateBits(BinaryOperatorKind Op, const KnownBits &L,

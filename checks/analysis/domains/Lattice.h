@@ -11,9 +11,9 @@
 
 #include "model/Element.h"
 #include "clang/AST/CanonicalType.h"
-#include "llvm/ADT/FoldingSet.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Support/xxhash.h"
 #include <tuple>
 
 namespace tl_atomic {
@@ -72,10 +72,14 @@ template <class Domain> Domain joinFields(const Domain &A, const Domain &B) {
   return Both;
 }
 
-/// Reduces facts to a key, by which they are compared and memoised.
+/// Reduces facts to a key, by which they are memoised.
 class Profiler {
 public:
-  explicit Profiler(llvm::FoldingSetNodeID &ID) : ID(ID) {}
+  Symbol key() const {
+    return symbol(
+        llvm::xxh3_64bits({reinterpret_cast<const uint8_t *>(Words.data()),
+                           Words.size_in_bytes()}));
+  }
 
   void add(const llvm::KnownBits &Bits) {
     add(Bits.Zero.getZExtValue());
@@ -83,7 +87,7 @@ public:
   }
   void add(Element E) { add(static_cast<unsigned>(E.Kind) << 8 | E.Lanes); }
   void add(clang::QualType Type) { add(Type.getAsOpaquePtr()); }
-  template <bool Kind> void add(Flag<Kind> F) { ID.AddBoolean(F); }
+  template <bool Kind> void add(Flag<Kind> F) { add(F.Holds); }
   template <class T, unsigned N> void add(const llvm::SmallVector<T, N> &All) {
     add(All.size());
     for (const T &Each : All)
@@ -91,22 +95,32 @@ public:
   }
   template <class T> void add(const T &Fact) {
     if constexpr (std::is_pointer_v<T>)
-      ID.AddPointer(Fact);
+      add(reinterpret_cast<uintptr_t>(Fact));
     else if constexpr (std::is_class_v<T>)
       std::apply([&](auto... Field) { (add(Fact.*Field), ...); }, T::fields());
     else
-      ID.AddInteger(static_cast<uint64_t>(Fact));
+      Words.push_back(static_cast<uint64_t>(Fact));
   }
 
 private:
-  llvm::FoldingSetNodeID &ID;
+  llvm::SmallVector<uint64_t, 512> Words;
 };
 
-template <class Domain> bool areEqual(const Domain &A, const Domain &B) {
-  llvm::FoldingSetNodeID First, Second;
-  Profiler(First).add(A);
-  Profiler(Second).add(B);
-  return First == Second;
+template <class T> using FieldsOf = decltype(T::fields());
+
+inline bool areEqual(const llvm::KnownBits &A, const llvm::KnownBits &B) {
+  return A == B;
+}
+inline bool areEqual(Element A, Element B) {
+  return A.Kind == B.Kind && A.Lanes == B.Lanes;
+}
+template <class T> bool areEqual(const T &A, const T &B) {
+  if constexpr (llvm::is_detected<FieldsOf, T>::value)
+    return std::apply(
+        [&](auto... Field) { return (areEqual(A.*Field, B.*Field) && ...); },
+        T::fields());
+  else
+    return A == B;
 }
 
 } // namespace lattice

@@ -34,6 +34,9 @@ bool isByte(QualType Type) {
 static QualType innermost(QualType Type) {
   while (const auto *Array = Type->getAsArrayTypeUnsafe())
     Type = Array->getElementType();
+  // So that the instantiations of a caller share their callees' summaries.
+  while (const auto *Argument = dyn_cast<SubstTemplateTypeParmType>(Type))
+    Type = Argument->getReplacementType();
   return Type.getUnqualifiedType();
 }
 

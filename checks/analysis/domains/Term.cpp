@@ -154,30 +154,41 @@ Evaluator::Result Evaluator::compute(const Term &T) {
   }
 }
 
+int64_t Substitution::loop(int64_t Number) const {
+  for (const Substitution *Each = this; Each; Each = Each->Above)
+    Number = static_cast<int64_t>(symbol(Number, Each->Bound.Site));
+  return Number;
+}
+
 Symbol Substitution::operator()(Symbol Id) {
   if (!Id)
     return 0;
   if (Id <= Bound.Inputs.size())
-    return Bound.Inputs[Id - 1];
+    return Above ? (*Above)(Bound.Inputs[Id - 1]) : Bound.Inputs[Id - 1];
+  const auto [Entry, IsNew] = Done.try_emplace(Id, Id);
+  if (!IsNew)
+    return Entry->second;
   Term T = From[Id];
   if (T.What == Term::Literal || T.What == Term::Builtin ||
       T.What == Term::Variable || (T.IsPure && !T.Operands[0])) {
     To.define(Id, T);
     return Id;
   }
-  // Named before its operands are, since a loop's term mentions itself.
-  Symbol Outer = symbol(Id, Bound.Site);
-  if (const auto [Entry, IsNew] = Done.try_emplace(Id, Outer); !IsNew)
-    return Entry->second;
   if (Depth == MaxDepth || T.What == Term::Input)
     T = {};
+  // Named before its operands are, since a loop's term mentions itself.
+  Symbol Outer = Id;
+  for (const Substitution *Each = this; Each; Each = Each->Above) {
+    Outer = symbol(Outer, Each->Bound.Site);
+    T.Block = Each->Bound.Block;
+  }
+  Entry->second = Outer;
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   for (Symbol &Operand : T.Operands)
     Operand = (*this)(Operand);
-  T.Block = Bound.Block;
   // A callee's loop is none of the caller's.
   if (T.What == Term::Loop)
-    T.Number = Bound.loop(T.Number);
+    T.Number = loop(T.Number);
   To.define(Outer, T);
   // So the same member or element has the same name in every function.
   if (T.What == Term::Member || T.What == Term::Offset)

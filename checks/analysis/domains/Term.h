@@ -11,7 +11,7 @@
 
 #include "analysis/domains/Bits.h"
 #include "clang/AST/Expr.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 #include <array>
 
 namespace tl_atomic {
@@ -99,8 +99,8 @@ struct Term {
   }
 
   Kind What;
-  clang::BinaryOperatorKind Op = clang::BO_Comma;
   Element Type;
+  clang::BinaryOperatorKind Op = clang::BO_Comma;
   /// An operand can be the result of a compare-and-swap.
   bool TakesObserved = false;
   bool IsPure = false;
@@ -120,6 +120,7 @@ class Terms {
 public:
   /// Opaque if there is none.
   Term operator[](Symbol Id) const;
+  size_t size() const { return Definitions.size(); }
   bool has(Symbol Id) const { return Definitions.contains(Id); }
 
   void define(Symbol Id, const Term &T) { Definitions[Id] = T; }
@@ -141,7 +142,7 @@ public:
                 llvm::function_ref<bool(Symbol, const Term &)> Test) const;
 
 private:
-  llvm::DenseMap<Symbol, Term> Definitions;
+  llvm::SmallMapVector<Symbol, Term, 4> Definitions;
 };
 
 /// Computes terms in a world that an oracle describes.
@@ -174,26 +175,26 @@ struct Binding {
   /// Tells the callee's other symbols from those of other calls.
   Symbol Site = 0;
   unsigned Block = 0;
-
-  /// The caller's number for a loop of the callee.
-  int64_t loop(int64_t Number) const {
-    return static_cast<int64_t>(symbol(Number, Site));
-  }
 };
 
-/// Copies terms from a callee to its caller.
+/// Copies terms from a callee to its caller, or to a function further up.
 class Substitution {
 public:
-  Substitution(const Binding &Bound, const Terms &From, Terms &To)
-      : Bound(Bound), From(From), To(To) {}
+  /// \p Above leads on from the caller, unless \p To is the caller's own.
+  Substitution(const Binding &Bound, const Terms &From, Terms &To,
+               Substitution *Above = nullptr)
+      : Bound(Bound), From(From), To(To), Above(Above) {}
 
   Symbol operator()(Symbol Id);
+  /// The Number that a loop of the callee gets.
+  int64_t loop(int64_t Number) const;
 
 private:
   const Binding &Bound;
   const Terms &From;
   Terms &To;
-  llvm::DenseMap<Symbol, Symbol> Done;
+  Substitution *Above;
+  llvm::SmallDenseMap<Symbol, Symbol, 16> Done;
   unsigned Depth = 0;
 };
 

@@ -51,8 +51,7 @@ void Value::setMember(const FieldDecl *Field, Value Member) {
   Members.emplace_back(Field, std::move(Shared));
 }
 
-void Value::profile(llvm::FoldingSetNodeID &ID) const {
-  lattice::Profiler Key(ID);
+void Value::profile(lattice::Profiler &Key) const {
   Key.add(Id);
   Key.add(IsUndefined);
   profileDomains(Key);
@@ -63,15 +62,20 @@ void Value::profile(llvm::FoldingSetNodeID &ID) const {
   Key.add(Members.size());
   for (const auto &[Field, Member] : Members) {
     Key.add(Field);
-    Member->profile(ID);
+    Member->profile(Key);
   }
 }
 
 bool Value::operator==(const Value &Other) const {
-  llvm::FoldingSetNodeID Mine, Theirs;
-  profile(Mine);
-  Other.profile(Theirs);
-  return Mine == Theirs;
+  const auto IsSame = [](const auto &A, const auto &B) {
+    return A.first == B.first &&
+           (A.second == B.second || *A.second == *B.second);
+  };
+  return Id == Other.Id && IsUndefined == Other.IsUndefined &&
+         hasSameDomains(Other) && lattice::areEqual(Lane, Other.Lane) &&
+         Address.has_value() == Other.Address.has_value() &&
+         (!Address || lattice::areEqual(*Address, *Other.Address)) &&
+         llvm::equal(Members, Other.Members, IsSame);
 }
 
 Value join(const Value &A, const Value &B, Symbol Id) {
@@ -89,7 +93,11 @@ Value join(const Value &A, const Value &B, Symbol Id) {
 
   for (const auto &[Field, Member] : A.Members)
     if (const Value *Other = B.member(Field))
-      V.setMember(Field, join(*Member, *Other, symbol(Id, Field)));
+      V.Members.emplace_back(
+          Field, Other == Member.get()
+                     ? Member
+                     : std::make_shared<const Value>(
+                           join(*Member, *Other, symbol(Id, Field))));
   return V;
 }
 
@@ -100,7 +108,7 @@ void widen(Value &After, const Value &Before) {
   if (After.Address && Before.Address)
     widenBits(After.Address->Offset, Before.Address->Offset);
   for (const auto &[Field, Old] : Before.Members) {
-    if (const Value *New = After.member(Field)) {
+    if (const Value *New = After.member(Field); New && New != Old.get()) {
       Value Member = *New;
       widen(Member, *Old);
       After.setMember(Field, std::move(Member));

@@ -18,6 +18,9 @@ template <class... Domains> struct Product : Domains... {
   void joinDomains(const Product &A, const Product &B) {
     ((static_cast<Domains &>(*this) = Domains::join(A, B)), ...);
   }
+  bool hasSameDomains(const Product &Other) const {
+    return (lattice::areEqual<Domains>(*this, Other) && ...);
+  }
   void profileDomains(lattice::Profiler &Key) const {
     (Key.add(static_cast<const Domains &>(*this)), ...);
   }
@@ -43,7 +46,7 @@ struct Value : Product<BitFacts, SignFacts, ContentFacts, HistoryFacts> {
   const Value *member(const clang::FieldDecl *Field) const;
   void setMember(const clang::FieldDecl *Field, Value Member);
 
-  void profile(llvm::FoldingSetNodeID &ID) const;
+  void profile(lattice::Profiler &Key) const;
   bool operator==(const Value &Other) const;
 };
 

@@ -1,6 +1,7 @@
 //===- EventGraph.cpp - A kernel's events in program order ----------------===//
 
 #include "analysis/events/EventGraph.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -11,23 +12,16 @@ constexpr unsigned MaxCallDepth = 64;
 
 /// A call on the way from the root.
 struct EventGraph::Caller {
-  const Event &Call;
-  Terms &Table;
+  /// In the root's terms.
+  Event Call;
   Substitution Outward;
-  Caller *Above;
   unsigned Depth;
   const Place *Anchor;
 };
 
 EventGraph::EventGraph(const Summary &Root, const Vocabulary &Words)
-    : Root(Root), Words(Words) {
+    : Root(Root), Words(Words), Table(Root.Table) {
   addFunction(Root, nullptr, std::nullopt);
-}
-
-const Event &EventGraph::operator[](unsigned Index) const {
-  static const Event Nothing(Event::Call);
-  const std::optional<Event> &Happens = Nodes[Index].Happens;
-  return Happens ? *Happens : Nothing;
 }
 
 unsigned EventGraph::add(std::optional<unsigned> After, Node New) {
@@ -47,44 +41,36 @@ std::optional<unsigned> EventGraph::addEvent(const Event &E,
     New.Anchor =
         &Places.emplace_back(Place{E.Node, Function.Function, New.Anchor});
   const unsigned Depth = From ? From->Depth + 1 : 1;
-  Event Own = E;
+  Event Own = From ? E.seenFrom(From->Call, From->Outward, Table) : E;
   if (E.What == Event::Call) {
     if (Nodes.size() < MaxNodes && Depth < MaxCallDepth) {
       Caller Here{
-          E,    Function.Table, {E.Bound, E.Callee->Table, Function.Table},
-          From, Depth,          New.Anchor};
+          std::move(Own),
+          {E.Bound, E.Callee->Table, Table, From ? &From->Outward : nullptr},
+          Depth,
+          New.Anchor};
       return addFunction(*E.Callee, &Here, After);
     }
     IsCutShort = true;
     Own.What = Event::Opaque;
     Own.Visibility = Scope::System;
   }
-  for (; From; From = From->Above)
-    Own = Own.seenFrom(From->Call, From->Outward, From->Table);
   New.Happens = std::move(Own);
   return add(After, std::move(New));
 }
 
-void EventGraph::openLoop(const LoopSummary &Source, const Summary &Function,
-                          Caller *From) {
+void EventGraph::openLoop(const LoopSummary &Source, Caller *From) {
+  const auto Outward = [&](Symbol Id) { return From ? From->Outward(Id) : Id; };
   Loop &New = Loops.emplace_back();
   New.Begin = Nodes.size();
   New.Parent = std::exchange(OpenLoop, Loops.size() - 1);
-  New.Id = Source.Head;
-  New.Guard = Source.Guard;
-  New.EndsAtHead = Source.EndsAtHead;
-  New.Exits = Source.Exits;
-  New.Repeats = Source.Repeats.front();
+  New.Id = From ? From->Outward.loop(Source.Head) : Source.Head;
+  New.Guard = Table.both(From ? From->Call.Guard : 0, Outward(Source.Guard));
+  New.EndsAtHead = Outward(Source.EndsAtHead);
+  New.Exits = llvm::map_to_vector<2>(Source.Exits, Outward);
+  New.Repeats = Outward(Source.Repeats.front());
   for (const Symbol Each : llvm::drop_begin(Source.Repeats))
-    New.Repeats = Function.Table.either(New.Repeats, Each);
-  for (; From; From = From->Above) {
-    New.Id = From->Call.Bound.loop(New.Id);
-    New.Guard = From->Table.both(From->Call.Guard, From->Outward(New.Guard));
-    New.Repeats = From->Outward(New.Repeats);
-    New.EndsAtHead = From->Outward(New.EndsAtHead);
-    for (Symbol &Exit : New.Exits)
-      Exit = From->Outward(Exit);
-  }
+    New.Repeats = Table.either(New.Repeats, Outward(Each));
 }
 
 /// Returns the node in which the function ends, if it does.
@@ -110,7 +96,7 @@ std::optional<unsigned> EventGraph::addFunction(const Summary &Function,
     CloseLoopsWithout(Block.Id);
     const LoopSummary *Headed = Heads.lookup(Block.Id);
     if (Headed)
-      openLoop(*Open.emplace_back(Headed), Function, From);
+      openLoop(*Open.emplace_back(Headed), From);
     std::optional<unsigned> At = First[Block.Id] =
         add(std::exchange(After, std::nullopt), {});
     for (const Event &E : Block.Events)

@@ -48,11 +48,14 @@ public:
   EventGraph(const Summary &Root, const Vocabulary &Words);
 
   const Summary &root() const { return Root; }
-  const Terms &terms() const { return Root.Table; }
+  const Terms &terms() const { return Table; }
   /// The entry comes first, and each node after its predecessors, back edges
   /// aside.
   llvm::ArrayRef<Node> nodes() const { return Nodes; }
-  const Event &operator[](unsigned Index) const;
+  const Event &operator[](unsigned Index) const {
+    const std::optional<Event> &Happens = Nodes[Index].Happens;
+    return Happens ? *Happens : Nothing;
+  }
   /// In the order of their first nodes, so outer ones come first.
   llvm::ArrayRef<Loop> loops() const { return Loops; }
   /// Whether some calls stand as opaque events, because there were too many.
@@ -73,11 +76,14 @@ private:
                                       std::optional<unsigned> After);
   std::optional<unsigned> addEvent(const Event &E, const Summary &Function,
                                    Caller *From, unsigned After);
-  void openLoop(const LoopSummary &Source, const Summary &Function,
-                Caller *From);
+  void openLoop(const LoopSummary &Source, Caller *From);
 
+  /// Stands where paths only fork or meet.
+  const Event Nothing{Event::Call};
   const Summary &Root;
   const Vocabulary &Words;
+  /// The root's terms, and those of each call.
+  Terms Table;
   std::vector<Node> Nodes;
   std::vector<Loop> Loops;
   std::deque<Place> Places;

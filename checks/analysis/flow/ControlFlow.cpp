@@ -2,8 +2,10 @@
 
 #include "analysis/flow/ControlFlow.h"
 #include "analysis/Walk.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Analysis/Analyses/Dominators.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace clang;
@@ -24,16 +26,40 @@ std::unique_ptr<ControlFlow> ControlFlow::build(const FunctionDecl *Function) {
     return nullptr;
 
   Flow->Blocks.resize(Flow->Graph->getNumBlockIDs());
-  for (const CFGBlock *Each : *Flow->Graph) {
+  for (const CFGBlock *Each : *Flow->Graph)
     Flow->Blocks[Each->getBlockID()].Source = Each;
-    for (const CFGElement &Element : *Each)
-      if (const std::optional<CFGStmt> Statement = Element.getAs<CFGStmt>())
-        Flow->Elements.insert(Statement->getStmt());
-  }
   Flow->findLoops();
   Flow->findDominators();
   Flow->findStatements(Function->getBody());
+  Flow->findSteps();
   return Flow;
+}
+
+/// Whether \p S does nothing, and has the same value throughout its statement.
+static bool isInert(const Stmt *S) {
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S))
+    return llvm::is_contained({CK_NoOp, CK_ArrayToPointerDecay,
+                               CK_FunctionToPointerDecay, CK_BuiltinFnToFnPtr},
+                              Cast->getCastKind());
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return isa<CXXMethodDecl>(Member->getMemberDecl());
+  return isa<DeclRefExpr, CXXThisExpr, IntegerLiteral, FloatingLiteral,
+             CXXBoolLiteralExpr, SubstNonTypeTemplateParmExpr, OpaqueValueExpr>(
+      S);
+}
+
+void ControlFlow::findSteps() {
+  for (Block &Each : Blocks) {
+    for (const CFGElement &Element : *Each.Source) {
+      const std::optional<CFGStmt> Statement = Element.getAs<CFGStmt>();
+      const Stmt *Node = Statement ? Statement->getStmt() : nullptr;
+      if (Node && isInert(Node) && !endsStatement(Node))
+        continue;
+      Each.Steps.push_back(Element);
+      if (Node)
+        Elements.insert(Node);
+    }
+  }
 }
 
 /// Unlike LLVM's, it keeps the arms of a branch in the order of the source.

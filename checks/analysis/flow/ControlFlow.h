@@ -16,6 +16,8 @@ public:
 
   struct Block {
     const clang::CFGBlock *Source = nullptr;
+    /// Its elements, without those that can be computed where they are used.
+    std::vector<clang::CFGElement> Steps;
     /// The head of the innermost loop around it, its own loop aside.
     unsigned Parent = None;
     /// The immediate dominator.
@@ -50,6 +52,7 @@ private:
   void findLoops();
   void findDominators();
   void findStatements(const clang::Stmt *Body);
+  void findSteps();
 
   std::unique_ptr<clang::CFG> Graph;
   std::vector<Block> Blocks;

@@ -70,14 +70,14 @@ public:
 
   /// The statement that is being run: the values of its parts, its temporaries,
   /// and those of them that have a destructor.
-  llvm::DenseMap<const clang::Expr *, Value> Values;
+  llvm::SmallMapVector<const clang::Expr *, Value, 16> Values;
   llvm::SmallVector<Symbol> Temporaries;
   llvm::SmallVector<const clang::Expr *> Doomed;
 
   /// Values and cells whose low bits the code tests, so it minds alignment.
-  llvm::DenseSet<Symbol> Inspected;
+  llvm::SmallDenseSet<Symbol> Inspected;
   /// Values that the code compares, so it may keep them in range.
-  llvm::DenseSet<Symbol> Compared;
+  llvm::SmallDenseSet<Symbol, 16> Compared;
 
 private:
   /// Whether terms say which value each element at \p P has.
@@ -86,7 +86,7 @@ private:
                       const clang::Stmt *By);
 
   /// The objects whose versions matter, since they have been read.
-  llvm::DenseSet<Symbol> Versioned;
+  llvm::SmallDenseSet<Symbol, 16> Versioned;
 };
 
 } // namespace tl_atomic

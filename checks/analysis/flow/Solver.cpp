@@ -28,7 +28,7 @@ private:
   };
   struct Progress {
     /// By the block that they come from, and the edge of that block.
-    llvm::MapVector<std::pair<unsigned, unsigned>, Arrival> Arrivals;
+    llvm::SmallMapVector<std::pair<unsigned, unsigned>, Arrival, 2> Arrivals;
     /// The condition of getting here from the dominator, and from the entry.
     Symbol Step = 0, Guard = 0;
     /// From the last visit, which knows only what holds on every trip.
@@ -185,8 +185,10 @@ void Solver::leave(const CFGBlock &Source) {
     return leaveSwitch(Source, Switch);
   const auto *Test = dyn_cast_or_null<Expr>(Source.getTerminatorCondition());
   if (!Test || Source.succ_size() != 2) {
-    for (unsigned Edge = 0; Edge < Source.succ_size(); ++Edge)
+    for (unsigned Edge = 0; Edge + 1 < Source.succ_size(); ++Edge)
       send(Source, Edge, F.Now, 0);
+    if (!Source.succ_empty())
+      send(Source, Source.succ_size() - 1, std::move(F.Now), 0);
     return;
   }
   // Earlier blocks have decided on the left operands.
@@ -198,6 +200,8 @@ void Solver::leave(const CFGBlock &Source) {
   const Value V = read(F, Test).V;
   const Symbol Condition = conditionOf(V);
   endStatement(F, Terminator);
+  if (const std::optional<bool> Truth = V.truth())
+    return send(Source, !*Truth, std::move(F.Now), 0);
   State Fails = F.Now;
   Fails.assume(V, false);
   F.Now.assume(V, true);
@@ -216,7 +220,7 @@ void Solver::visit(unsigned Id, State In) {
   F.Block = Id;
   F.Guard = Own.Guard;
   F.Now = std::move(In);
-  for (const CFGElement &Element : Source)
+  for (const CFGElement &Element : Flow[Id].Steps)
     if (F.Now.isReachable())
       transfer(F, Element);
 

@@ -139,7 +139,9 @@ static void transferStatement(Frame &F, const Stmt *Node) {
   const void *End = Node;
   if (const auto *E = dyn_cast<Expr>(Node)) {
     Value V = compute(F, E);
-    F.Values[E] = std::move(V);
+    if (const auto [Entry, IsNew] = F.Values.try_emplace(E, std::move(V));
+        !IsNew)
+      Entry->second = std::move(V);
   } else if (const auto *Declaration = dyn_cast<DeclStmt>(Node)) {
     End = Declaration->getSingleDecl();
     if (const auto *Variable = dyn_cast<VarDecl>(Declaration->getSingleDecl()))

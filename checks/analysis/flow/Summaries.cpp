@@ -39,7 +39,7 @@ public:
   Inputs inputs(ArrayRef<Value> Arguments) {
     for (const Value &Argument : Arguments)
       In.Arguments.push_back(inward(Argument, 0));
-    return In;
+    return std::move(In);
   }
 
   SmallVector<Symbol, 0> Outer;
@@ -70,6 +70,9 @@ private:
     for (SignTest &Test : V.Tests)
       Test.Subject = inward(Test.Subject);
     V.Lane.Sum = inward(V.Lane.Sum);
+    // Only the test of a float is ever at fault.
+    if (V.Meaning.isInteger())
+      V.Guard = nullptr;
     if (IsCoarse && V.Bits.countMaxActiveBits() > LowBits)
       keepLowBits(V.Bits);
     if (Depth == MaxDepth) {
@@ -95,8 +98,8 @@ private:
   const State &Caller;
   bool IsCoarse;
   Inputs In;
-  llvm::DenseMap<Symbol, Symbol> Inner;
-  llvm::DenseSet<Symbol> Copied;
+  llvm::SmallDenseMap<Symbol, Symbol, 32> Inner;
+  llvm::SmallDenseSet<Symbol> Copied;
 };
 
 } // namespace
@@ -145,14 +148,14 @@ const ControlFlow *Summaries::controlFlow(const CallGraph::Node &Node) {
 
 const Summary &Summaries::compute(const CallGraph::Node &Node,
                                   const Inputs &In) {
-  llvm::FoldingSetNodeID Key;
+  lattice::Profiler Key;
   for (const Value &Argument : In.Arguments)
     Argument.profile(Key);
   for (const auto &[Cell, Content] : In.Cells) {
-    Key.AddInteger(Cell);
+    Key.add(Cell);
     Content.profile(Key);
   }
-  const auto [Entry, IsNew] = Known[&Node].try_emplace(Key);
+  const auto [Entry, IsNew] = Known[&Node].try_emplace(Key.key());
   Summary &Result = Entry->second;
   Result.Function = Node.Function;
   if (const ControlFlow *Flow = IsNew ? controlFlow(Node) : nullptr) {

@@ -63,9 +63,8 @@ private:
   const Vocabulary &Words;
   const CallGraph &Graph;
   llvm::DenseMap<const CallGraph::Node *, std::unique_ptr<ControlFlow>> Flows;
-  llvm::DenseMap<const CallGraph::Node *,
-                 std::map<llvm::FoldingSetNodeID, Summary>>
-      Known;
+  /// By the key of their inputs.
+  llvm::DenseMap<const CallGraph::Node *, std::map<Symbol, Summary>> Known;
   llvm::DenseSet<const CallGraph::Node *> Active;
   /// How many of the active functions only compute a value.
   unsigned HelperDepth = 0;

@@ -7,8 +7,8 @@
 namespace tl_atomic {
 
 Condition Conditions::intern(Formula F) {
-  const auto [Entry, IsNew] =
-      Known.try_emplace({F.What, F.Subject, F.Number}, Formulas.size() * 2);
+  const auto [Entry, IsNew] = Known.try_emplace(
+      llvm::hash_combine(F.What, F.Subject, F.Number) / 2, Formulas.size() * 2);
   if (!IsNew)
     return Entry->second;
   if (F.What >= Equal)

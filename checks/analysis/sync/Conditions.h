@@ -48,7 +48,8 @@ private:
   Condition intern(Formula F);
 
   std::vector<Formula> Formulas{1};
-  llvm::DenseMap<std::tuple<uint8_t, uint64_t, int64_t>, Condition> Known;
+  /// By the hash of the formula.
+  llvm::DenseMap<uint64_t, Condition> Known;
   llvm::DenseMap<uint64_t, unsigned> Subjects;
   mutable llvm::DenseMap<uint64_t, bool> Answers;
   // A search's tables, by condition and by unknown. It leaves them zero, so its

@@ -2,15 +2,16 @@
 
 #include "analysis/sync/Execution.h"
 #include "analysis/sync/Interpreter.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace tl_atomic {
 
 Execution::Execution(const EventGraph &Graph, const Program &Code,
-                     const Launch &Shape)
+                     const Launch &Shape, bool WantsStrict)
     : Graph(Graph), Code(Code), Shape(Shape), Role(Graph, Code, Shape),
       People(Graph, Code, Shape) {
   if (!Code.isTooDeep())
-    Traces = interpret(*this);
+    Traces = interpret(*this, WantsStrict);
 }
 
 Overlap Execution::overlap(const Action &A, const Action &B) const {

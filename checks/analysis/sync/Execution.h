@@ -67,7 +67,8 @@ enum class Overlap : uint8_t {
 /// One launch of a kernel, run symbolically for a few of its threads.
 class Execution {
 public:
-  Execution(const EventGraph &Graph, const Program &Code, const Launch &Shape);
+  Execution(const EventGraph &Graph, const Program &Code, const Launch &Shape,
+            bool WantsStrict);
 
   const Event &event(const Action &A) const { return Graph[A.Node]; }
   const SampleThread &thread(const Action &A) const {

@@ -46,6 +46,7 @@ private:
   std::optional<Side> producer(const Side &Consumer, Scope Beyond) {
     return farthest(Consumer, /*Produces=*/false, Beyond);
   }
+  bool isFresh(const Side &Own, Hazard::Kind Sought);
   void checkRelease(Findings &Out, const Side &Producer);
   void checkLeader(Findings &Out, const Side &Producer, const End &Whole);
   void checkLate(Findings &Out, const Side &Producer, const End &Whole);
@@ -245,12 +246,6 @@ std::optional<Side> HandOffs::counterpart(const Side &Own, const Sides &Others,
 /// the scope \p Beyond.
 std::optional<Side> HandOffs::farthest(const Side &Own, bool Produces,
                                        Scope Beyond) {
-  // Each thread of the sample brings the same two statements up again.
-  constexpr unsigned MaxSearches = 6;
-  if (++Searches[symbol(Own.In, Own.Flag->Node, Own.Payload->Node, Produces,
-                        Beyond, Own.Flag->Who == Own.Payload->Who)] >
-      MaxSearches)
-    return std::nullopt;
   std::optional<Side> Farthest;
   for (const Scope Outside : {Scope::Thread, Scope::Warp, Scope::Block}) {
     if (Outside > Beyond)
@@ -265,6 +260,14 @@ std::optional<Side> HandOffs::farthest(const Side &Own, bool Produces,
     Farthest = Found;
   }
   return Farthest;
+}
+
+/// Each thread of the sample brings the same two statements up again, and a few
+/// tries at them are enough.
+bool HandOffs::isFresh(const Side &Own, Hazard::Kind Sought) {
+  constexpr unsigned MaxTries = 6;
+  return ++Searches[symbol(Own.In, Own.Flag->Node, Own.Payload->Node, Sought,
+                           Own.Flag->Who == Own.Payload->Who)] <= MaxTries;
 }
 
 static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
@@ -295,7 +298,7 @@ static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
 
 void HandOffs::checkRelease(Findings &Out, const Side &From) {
   const Symbol Cause = symbol(Hazard::NoRelease, From.Flag->Node);
-  if (!Out.wants(Cause, false))
+  if (!Out.wants(Cause, false) || !isFresh(From, Hazard::NoRelease))
     return;
   const Protocol::Ordering Given = From.In->release(*From.Payload, *From.Flag);
   if (Given.Reach < Scope::Block)
@@ -339,7 +342,8 @@ void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {
   const Action &Write = *From.Payload, &Signal = *From.Flag;
   const Symbol Cause = symbol(Hazard::EarlySignal, Signal.Node);
   const bool IsStrict = Run.inOneWarp(Write, Signal);
-  if (!Out.wants(Cause, IsStrict) || !isApart(From, From.In->Signals))
+  if (!Out.wants(Cause, IsStrict) || !isApart(From, From.In->Signals) ||
+      !isFresh(From, Hazard::EarlySignal))
     return;
   std::optional<Side> To = consumer(From, Scope::Block);
   if (!To) {
@@ -404,12 +408,14 @@ void HandOffs::checkAcquire(Findings &Out, const Side &To) {
                !Each.Payload.empty() &&
                To.In->acquire(*Each.Flag, *Each.Payload.front()).By;
       });
-  const Protocol::Ordering Given = To.In->acquire(Awaited, Use);
   const bool IsStrict =
       Use.Phase > Awaited.At ||
       (!OthersAcquire && (To.event().IsVolatile || !To.event().reads()));
-  if (To.event().What == Event::Atomic || Given.Reach < Scope::Block ||
-      Given.By == &Awaited || !Out.wants(Cause, IsStrict))
+  if (To.event().What == Event::Atomic || !Out.wants(Cause, IsStrict) ||
+      !isFresh(To, Hazard::NoAcquire))
+    return;
+  const Protocol::Ordering Given = To.In->acquire(Awaited, Use);
+  if (Given.Reach < Scope::Block || Given.By == &Awaited)
     return;
   const std::optional<Side> From = producer(To, Given.Reach);
   if (!From)
@@ -432,7 +438,8 @@ void HandOffs::checkFollower(Findings &Out, const Side &To) {
   const Symbol Cause = symbol(Hazard::EarlyUse, To.Flag->Node);
   const bool IsStrict = Run.inOneWarp(*To.Payload, *To.Flag);
   if (Run.Role.wait(To.Flag->Node) != Wait::Spin ||
-      !Out.wants(Cause, IsStrict) || !isApart(To, To.In->Waits))
+      !Out.wants(Cause, IsStrict) || !isApart(To, To.In->Waits) ||
+      !isFresh(To, Hazard::EarlyUse))
     return;
   if (const std::optional<Side> From = producer(To, Scope::Block)) {
     Hazard H = describe(Hazard::EarlyUse, *From, To);

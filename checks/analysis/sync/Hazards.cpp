@@ -15,7 +15,8 @@ struct Subject {
           std::shared_ptr<const Program> Code, const Launch &Shape,
           bool WantsStrict)
       : Graph(std::move(Graph)), Code(std::move(Code)),
-        Run(*this->Graph, *this->Code, Shape), Out(Run, WantsStrict) {}
+        Run(*this->Graph, *this->Code, Shape, WantsStrict),
+        Out(Run, WantsStrict) {}
 
   std::shared_ptr<const EventGraph> Graph;
   std::shared_ptr<const Program> Code;

@@ -8,6 +8,8 @@
 
 #include "analysis/sync/Interpreter.h"
 #include "analysis/sync/Valuation.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 
@@ -217,7 +219,7 @@ void Interpreter::access(Action &A, const Event &E) {
 }
 
 void Interpreter::perform(unsigned Node, Time Now) {
-  if (!Run.Graph.nodes()[Node].Happens)
+  if (!Run.Graph.nodes()[Node].Happens || Run.Role.isIdle(Node))
     return;
   const Event &E = Run.Graph[Node];
   const Quantity Guard = conjoin(Reached, Value(Run.Code.operands(Node).Guard));
@@ -240,15 +242,43 @@ void Interpreter::perform(unsigned Node, Time Now) {
                     (E.What == Event::Opaque && E.Visibility < Scope::Thread);
 }
 
-std::vector<Trace> interpret(const Execution &Run) {
+/// Whether the threads of other blocks can show more than those of the first,
+/// which have made \p Traces.
+static bool needsOtherBlocks(const Execution &Run, ArrayRef<Trace> Traces,
+                             bool WantsStrict) {
+  llvm::BitVector Reached(Run.Graph.nodes().size());
+  for (const Trace &Each : Traces)
+    for (const Action &A : Each.Actions)
+      Reached.set(A.Node);
+  llvm::SmallDenseSet<Symbol, 16> Read, Written;
+  bool Needs = false;
+  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (!E.isAccess() || Run.Role.isIdle(Node))
+      return;
+    if (E.Spaces == Shared) {
+      Needs |= !Reached[Node];
+      return;
+    }
+    (E.writes() ? Written : Read).insert(Run.Role.group(Node).Root);
+    Needs |= E.isStrong() || (E.writes() && WantsStrict);
+  });
+  return Needs || llvm::set_intersects(Read, Written);
+}
+
+std::vector<Trace> interpret(const Execution &Run, bool WantsStrict) {
   std::vector<Trace> Traces;
   Broadcasts Sent;
-  for (unsigned Who = 0; Who < Run.People.Threads.size(); ++Who) {
+  const ArrayRef<SampleThread> Threads = Run.People.Threads;
+  for (unsigned Who = 0; Who < Threads.size(); ++Who) {
+    if (Threads[Who].BlockId != 0 && Threads[Who - 1].BlockId == 0 &&
+        !needsOtherBlocks(Run, Traces, WantsStrict))
+      break;
     std::optional<Trace> Made = Interpreter(Run, Who, Sent).run();
     if (!Made)
       return {};
     Traces.push_back(std::move(*Made));
   }
+  Traces.resize(Threads.size());
   return Traces;
 }
 

@@ -11,8 +11,15 @@ namespace tl_atomic {
 constexpr unsigned MaxDepth = 256;
 constexpr size_t MaxSearched = 512;
 
+static Evaluator::Result onFirstTrip(Symbol, const Term &T, Evaluator &World) {
+  return T.What == Term::Loop ? World(T.Operands[0]) : std::nullopt;
+}
+
 Program::Program(const EventGraph &Graph)
-    : Table(Graph.terms()), ByNode(Graph.nodes().size()) {
+    : Table(Graph.terms()), ByNode(Graph.nodes().size()),
+      FirstTrip(Table, onFirstTrip) {
+  Steps.reserve(Table.size());
+  Indices.reserve(Table.size());
   for (const EventGraph::Loop &Each : Graph.loops()) {
     static_cast<EventGraph::Loop &>(Loops.emplace_back()) = Each;
     LoopsById[Each.Id] = Loops.size();
@@ -164,10 +171,7 @@ unsigned Program::peel(unsigned Index) const {
 }
 
 std::optional<int64_t> Program::firstValue(unsigned Index) const {
-  const auto FirstTrip = [](Symbol, const Term &T, Evaluator &World) {
-    return T.What == Term::Loop ? World(T.Operands[0]) : std::nullopt;
-  };
-  return Evaluator(Table, FirstTrip)(Steps[Index].Id);
+  return FirstTrip(Steps[Index].Id);
 }
 
 bool Program::mentions(unsigned Index, llvm::function_ref<bool(unsigned)> Test,

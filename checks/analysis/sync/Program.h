@@ -77,6 +77,7 @@ private:
   llvm::DenseMap<Symbol, std::pair<unsigned, bool>> ReadIn;
   llvm::DenseMap<int64_t, unsigned> LoopsById;
   std::vector<unsigned> Unfinished;
+  mutable Evaluator FirstTrip;
   bool IsTooDeep = false;
 };
 

@@ -16,7 +16,7 @@ static bool ordersAll(const Event &E) {
 }
 
 Protocol::Protocol(const Execution &Run, const llvm::DenseSet<Symbol> &Polled)
-    : Run(Run), Polled(Polled) {
+    : Run(Run), Carries(Run.Graph.nodes().size()), MayBeFlag(Carries) {
   Run.forEachAction([&](const Action &A) {
     if (Run.Role.wait(A.Node) == Wait::None)
       return;
@@ -27,6 +27,11 @@ Protocol::Protocol(const Execution &Run, const llvm::DenseSet<Symbol> &Polled)
       Known.push_back(&A);
   });
   Awaited.erase(0);
+  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    const Group &Cells = Run.Role.group(Node);
+    Carries[Node] = E.isAccess() && Cells.Root && !Run.Role.isInSpin(Node);
+    MayBeFlag[Node] = Run.Role.isFlag(Node) || Polled.contains(Cells.id());
+  });
   Run.forEachAction([&](const Action &A) {
     const Event &E = Run.event(A);
     const unsigned Block = Run.thread(A).BlockId;
@@ -55,10 +60,11 @@ Protocol::Protocol(const Execution &Run, const llvm::DenseSet<Symbol> &Polled)
 }
 
 bool Protocol::isFlag(const Action &A) const {
-  const Symbol Cells = Run.Role.group(A.Node).id();
-  const auto Known = Awaited.find(Cells);
+  if (!MayBeFlag[A.Node])
+    return false;
+  const auto Known = Awaited.find(Run.Role.group(A.Node).id());
   if (Known == Awaited.end())
-    return Run.Role.isFlag(A.Node) || Polled.contains(Cells);
+    return true;
   // One buffer can hold a lock and, at a fixed distance, what that guards.
   return Run.event(A).isStrong() ||
          A.Address.comesFrom(FromThread | FromBlock) ||
@@ -86,8 +92,7 @@ bool Protocol::isSignal(const Action &A) const {
 }
 
 bool Protocol::isPayload(const Action &A) const {
-  return Run.event(A).isAccess() && Run.Role.group(A.Node).Root && !isFlag(A) &&
-         !Run.Role.isInSpin(A.Node);
+  return Carries[A.Node] && !isFlag(A);
 }
 
 void Protocol::addSignal(const Action &Signal) {

@@ -4,6 +4,7 @@
 #define TL_ATOMIC_ANALYSIS_SYNC_PROTOCOL_H
 
 #include "analysis/sync/Execution.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace tl_atomic {
 
@@ -47,7 +48,8 @@ private:
   Ordering between(const Action &From, const Action &To, const Action &Flag,
                    bool (*Gives)(Order)) const;
 
-  const llvm::DenseSet<Symbol> &Polled;
+  /// By node: whether it can access a payload, and a flag.
+  llvm::BitVector Carries, MayBeFlag;
   /// For each block, the fences and the like of all its threads, in order.
   llvm::SmallDenseMap<unsigned, std::vector<const Action *>> Fences;
   llvm::SmallDenseMap<unsigned, Time> LastSignal;

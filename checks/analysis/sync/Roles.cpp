@@ -1,6 +1,7 @@
 //===- Roles.cpp - Waits, tickets and locks among the events --------------===//
 
 #include "analysis/sync/Roles.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -22,6 +23,7 @@ Roles::Roles(const EventGraph &Graph, const Program &Code, const Launch &Shape)
     findLocks();
   }
   spreadSpins();
+  findIdle();
 }
 
 void Roles::watch(unsigned Node, const Event &E) {
@@ -253,6 +255,28 @@ void Roles::findLocks() {
     else if (const unsigned Loop = spinLoop(Node);
              Loop != EventGraph::None && !Code.loops()[Loop].HasBarrier)
       Polling.insert(Loop + 1);
+}
+
+void Roles::findIdle() {
+  llvm::SmallDenseSet<Symbol, 16> Written;
+  bool MayHandOver = hasWaits();
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (E.writes())
+      Written.insert(group(Node).Root);
+    MayHandOver |= E.writes() && E.isStrong() && E.Spaces != Shared;
+  });
+  if (MayHandOver || Written.contains(0))
+    return;
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    const Program::Operands &Uses = Code.operands(Node);
+    // A loop may be waiting for a cell that it reads again and again.
+    const unsigned Loop = Graph.nodes()[Node].Loop;
+    Facts[Node].IsIdle =
+        E.What == Event::Read && !E.IsVolatile && E.Spaces == Global &&
+        group(Node).Root && !Written.contains(group(Node).Root) &&
+        Code[Uses.Result].What != Term::Opaque &&
+        (Loop == EventGraph::None || Code[Uses.Address].Carrier > Loop);
+  });
 }
 
 void Roles::spreadSpins() {

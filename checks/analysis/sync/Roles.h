@@ -40,6 +40,9 @@ public:
   bool updates(unsigned Node) const {
     return Graph[Node].writes() && !onlyReads(Node);
   }
+  /// Whether the access can be party to no hazard, since nothing in the launch
+  /// writes what it reads, and the launch hands nothing over.
+  bool isIdle(unsigned Node) const { return Facts[Node].IsIdle; }
   bool takesLock(unsigned Node) const { return Facts[Node].Free.has_value(); }
   /// What the lock that \p Node takes holds while it is free.
   int64_t freeValue(unsigned Node) const {
@@ -86,7 +89,7 @@ private:
     unsigned Id = 0;
     Wait Waits = Wait::None;
     unsigned SpinLoop = EventGraph::None;
-    bool IsTicket = false, OnlyReads = false;
+    bool IsTicket = false, OnlyReads = false, IsIdle = false;
     std::optional<int64_t> Free;
     Reads After;
   };
@@ -99,6 +102,7 @@ private:
   void findWaits();
   void findLocks();
   void spreadSpins();
+  void findIdle();
 
   const EventGraph &Graph;
   const Program &Code;

@@ -32,18 +32,15 @@ Quantity Valuation::unique(uint64_t Key, Quantity::Level Part,
   return Quantity::unknown(hash_combine(Key, Who), Part, Origins);
 }
 
-Quantity Valuation::operator()(unsigned Index) {
+void Valuation::refresh(unsigned Index) {
   const Program::Step &S = Run.Code[Index];
   Slot &Own = Slots[Index];
-  if (Own.Stamp == Pinned || Own.Stamp == Trips[S.Loop])
-    return Own.Number;
   // That is what it is to its own operands, too.
   Own = {unique(S.Id ^ Trips[S.Loop], Quantity::Fixed, FromUnknown),
-         Trips[S.Loop]};
+         Trips[S.Loop], S.Loop};
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   if (Depth < MaxValuedDepth)
     Own.Number = S.Reduces ? reduce(S) : compute(S);
-  return Own.Number;
 }
 
 Quantity Valuation::load(const Quantity &Address) const {

@@ -21,7 +21,12 @@ public:
   Valuation(const Execution &Run, unsigned Who, Broadcasts &Sent);
 
   /// Step zero is true.
-  Quantity operator()(unsigned Index);
+  Quantity operator()(unsigned Index) {
+    const Slot &Own = Slots[Index];
+    if (Own.Stamp != Pinned && Own.Stamp != Trips[Own.Loop])
+      refresh(Index);
+    return Own.Number;
+  }
 
   /// What a plain load from \p Address gives now.
   Quantity load(const Quantity &Address) const;
@@ -46,8 +51,10 @@ private:
   struct Slot {
     Quantity Number;
     Time Stamp = Empty;
+    unsigned Loop = 0;
   };
 
+  void refresh(unsigned Index);
   Quantity compute(const Program::Step &S);
   Quantity coordinate(int64_t Which) const;
   Quantity input(const Program::Step &S) const;
