@@ -80,6 +80,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Cells.cpp
   analysis/sync/Conditions.cpp
   analysis/sync/Conflicts.cpp
+  analysis/sync/Contention.cpp
   analysis/sync/Crowd.cpp
   analysis/sync/Doubts.cpp
   analysis/sync/Execution.cpp
@@ -87,17 +88,20 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/HandOffs.cpp
   analysis/sync/Hazards.cpp
   analysis/sync/HiddenSignals.cpp
+  analysis/sync/History.cpp
   analysis/sync/HostCode.cpp
   analysis/sync/Interpreter.cpp
   analysis/sync/LocalArrays.cpp
   analysis/sync/Locks.cpp
   analysis/sync/Overlaps.cpp
+  analysis/sync/Phases.cpp
   analysis/sync/Program.cpp
   analysis/sync/Protocol.cpp
   analysis/sync/Quantity.cpp
   analysis/sync/Repeats.cpp
   analysis/sync/Roles.cpp
   analysis/sync/Spins.cpp
+  analysis/sync/Stalls.cpp
   analysis/sync/Uninitialized.cpp
   analysis/sync/Valuation.cpp
   fixes/Builtins.cpp

@@ -152,6 +152,11 @@ static void adjust(Sema &S, FunctionDecl *Function) {
     joinSides(S, Function);
     joinLinkage(S, Function);
   }
+  // A shared variable of its class is taken for a static one of the host's.
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function);
+      Constructor && Constructor->isDefaultConstructor() &&
+      sideOf(Function) == Side::Device)
+    Function->addAttr(CUDAHostAttr::CreateImplicit(S.getASTContext()));
   if (sideOf(Function) == Side::Both)
     deferErrors(Function);
 }

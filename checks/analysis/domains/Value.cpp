@@ -54,6 +54,7 @@ void Value::setMember(const FieldDecl *Field, Value Member) {
 void Value::profile(lattice::Profiler &Key) const {
   Key.add(Id);
   Key.add(IsUndefined);
+  Key.add(IsPartial);
   profileDomains(Key);
   Key.add(Lane);
   Key.add(Address.has_value());
@@ -72,7 +73,8 @@ bool Value::operator==(const Value &Other) const {
            (A.second == B.second || *A.second == *B.second);
   };
   return Id == Other.Id && IsUndefined == Other.IsUndefined &&
-         hasSameDomains(Other) && lattice::areEqual(Lane, Other.Lane) &&
+         IsPartial == Other.IsPartial && hasSameDomains(Other) &&
+         lattice::areEqual(Lane, Other.Lane) &&
          Address.has_value() == Other.Address.has_value() &&
          (!Address || lattice::areEqual(*Address, *Other.Address)) &&
          llvm::equal(Members, Other.Members, IsSame);
@@ -98,6 +100,12 @@ Value join(const Value &A, const Value &B, Symbol Id) {
                      ? Member
                      : std::make_shared<const Value>(
                            join(*Member, *Other, symbol(Id, Field))));
+    else if (B.IsPartial)
+      V.Members.emplace_back(Field, Member);
+  for (const auto &[Field, Member] : B.Members)
+    if (A.IsPartial && !A.member(Field))
+      V.Members.emplace_back(Field, Member);
+  V.IsPartial = A.IsPartial && B.IsPartial;
   return V;
 }
 

@@ -32,6 +32,8 @@ struct Value : Product<BitFacts, SignFacts, ContentFacts, HistoryFacts> {
   Symbol Id = 0;
   /// The bottom of the lattice: declared, but not yet written.
   bool IsUndefined = false;
+  /// The same for each member that is not listed.
+  bool IsPartial = false;
   LaneFacts Lane;
   std::optional<Pointer> Address;
   llvm::SmallVector<std::pair<const clang::FieldDecl *, SharedValue>, 0>

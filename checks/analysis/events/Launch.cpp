@@ -98,6 +98,22 @@ static std::array<int64_t, 3> extentOf(const Expr *E, const Stmt *Call,
   return {};
 }
 
+/// Whether \p Extent is a copy of a dim3 that its function is given.
+static bool isGivenWhole(const Expr *Extent) {
+  const ValueDecl *Given = namedBy(Extent->IgnoreUnlessSpelledInSource());
+  return isa_and_present<ParmVarDecl>(Given) &&
+         Given->getType().getNonReferenceType()->isRecordType();
+}
+
+static bool mayBeOne(const Expr *Extent, const FunctionDecl *In) {
+  const auto *Choice = dyn_cast<ConditionalOperator>(
+      definitionOf(Extent->IgnoreUnlessSpelledInSource(), In)
+          ->IgnoreParenImpCasts());
+  return Choice &&
+         (constantOf(Choice->getTrueExpr(), In->getASTContext()) == 1U ||
+          constantOf(Choice->getFalseExpr(), In->getASTContext()) == 1U);
+}
+
 static bool parseExtent(StringRef Text, std::array<int64_t, 3> &Extent) {
   SmallVector<StringRef, 3> Sizes;
   Text.split(Sizes, 'x');
@@ -168,6 +184,10 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
     Launch New = Unknown;
     New.Grid = extentOf(Call->getConfig()->getArg(0), Call, In);
     New.Block = extentOf(Call->getConfig()->getArg(1), Call, In);
+    const Expr *Grid = Call->getConfig()->getArg(0);
+    New.MayBeSingle =
+        mayBeOne(Grid, In) ||
+        (isGivenWhole(Grid) && isGivenWhole(Call->getConfig()->getArg(1)));
     New.Where = Call;
     New.Through = Through;
     if (llvm::none_of(All, [&](const Launch &Known) {

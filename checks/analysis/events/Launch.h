@@ -13,6 +13,9 @@ struct Launch {
   std::array<int64_t, 3> Block{}, Grid{};
   /// From __launch_bounds__; zero without it.
   int64_t MaxThreads = 0;
+  /// It may be meant for a single block: it is in a wrapper whose callers
+  /// choose the whole shape, or its grid is a choice of which one arm is 1.
+  bool MayBeSingle = false;
   /// Null if no launch is in sight.
   const clang::CallExpr *Where = nullptr;
   /// The call that passes the kernel to the function which launches it, if any.

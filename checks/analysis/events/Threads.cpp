@@ -14,8 +14,10 @@ static std::string describe(const std::array<int64_t, 3> &Index) {
 }
 
 std::string Thread::describe() const {
-  return "thread " + tl_atomic::describe(Index) + " of block " +
-         tl_atomic::describe(Block) + (LaterTripOf ? " on its next trip" : "");
+  return "thread " + tl_atomic::describe(Index) + " of " +
+         (IsInLaterBlock ? "a later block"
+                         : "block " + tl_atomic::describe(Block)) +
+         (LaterTripOf ? " on its next trip" : "");
 }
 
 int64_t Sample::extent(unsigned Coordinate) const {

@@ -12,6 +12,8 @@ struct Thread {
   std::array<int64_t, 3> Index{}, Block{};
   /// The Number of the loop that is on its second trip, if one is.
   std::optional<int64_t> LaterTripOf;
+  /// Only the inputs say what Block is.
+  bool IsInLaterBlock = false;
 
   /// Such as "thread 1 of block 0".
   std::string describe() const;

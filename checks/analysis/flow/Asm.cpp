@@ -4,6 +4,8 @@
 #include "analysis/domains/Intrinsics.h"
 #include "analysis/flow/Transfer.h"
 #include "model/PtxDefect.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -141,6 +143,34 @@ void AsmTransfer::transfer(const PtxInstruction &I) {
   IsUnderstood = true;
 }
 
+/// The Coordinate whose register \p Text moves to the operand \p Index.
+static std::optional<int64_t> movedCoordinate(StringRef Text, unsigned Index) {
+  static const llvm::Regex Move(
+      "mov\\.[bsu]32[[:space:]]+%([0-9]+)[[:space:]]*,"
+      "[[:space:]]*%+(laneid|(n?tid|n?ctaid)\\.[xyz])");
+  for (const StringRef Statement : llvm::split(Text, ';')) {
+    SmallVector<StringRef, 4> Parts;
+    if (!Move.match(Statement, &Parts) || Parts[1] != llvm::utostr(Index))
+      continue;
+    if (Parts[2] == "laneid")
+      return LaneIndex;
+    return llvm::StringSwitch<int>(Parts[3])
+               .Case("tid", ThreadIndex)
+               .Case("ctaid", BlockIndex)
+               .Case("ntid", BlockSize)
+               .Default(GridSize) +
+           (Parts[2].back() - 'x');
+  }
+  return std::nullopt;
+}
+
+/// Whether \p Text is there only to keep the compiler from moving a value.
+static bool onlyPinsOperands(StringRef Text) {
+  static const llvm::Regex Idle("^[[:space:]]*(mov\\.[a-z0-9]+[[:space:]]+%0[[:"
+                                "space:]]*,[[:space:]]*%0;)?[[:space:]]*$");
+  return Idle.match(Text);
+}
+
 Value AsmTransfer::output(unsigned Index) {
   if (const auto Loaded = Results.find(Index); Loaded != Results.end())
     return Loaded->second;
@@ -151,10 +181,12 @@ Value AsmTransfer::output(unsigned Index) {
     Id = symbol(Id, Input.V.Id);
     Given = F.Table.pair(Given, Input.V.Id);
   }
+  if (Asm->isOutputPlusConstraint(Index) && onlyPinsOperands(Text))
+    return Operands[Index].V;
   if (mappedOperand(Text) == Index)
     return remoteAddress(Id, Value());
-  if (StringRef(Text).contains("%laneid") && Inputs.empty())
-    return Value::unknown(F.Table.make({Term::Builtin, {}, LaneIndex}));
+  if (const std::optional<int64_t> Which = movedCoordinate(Text, Index))
+    return Value::unknown(F.Table.make({Term::Builtin, {}, *Which}));
   const StringRef Code = Text;
   if (Code.contains("%lanemask_") || Code.contains("activemask") ||
       Code.contains("elect.sync"))

@@ -116,6 +116,11 @@ static std::optional<Value> callWithArguments(Frame &F, const CallExpr *Call,
                  First.Source->getType(), Call);
   if (Contents.size() == 2 && (Name == "__mul24" || Name == "__umul24"))
     return apply(F, BO_Mul, First, Contents[1], Call->getType(), Call);
+  if (Contents.size() == 2 &&
+      llvm::is_contained({"__stwb", "__stcg", "__stcs", "__stwt"}, Name)) {
+    F.store(First.V, Contents[1].V, Contents[1].Source->getType(), Call);
+    return Value();
+  }
   if (Contents.size() >= 3 && Name.contains_insensitive("memcpy"))
     return copyBytes(F, Call, Contents);
   // A library's own shuffle is followed to the toolkit's.

@@ -42,6 +42,7 @@ static Value replaced(const Value &Whole, ArrayRef<const FieldDecl *> Path,
     Member.IsUndefined = Whole.IsUndefined;
   Value Result = Value::unknown(Id);
   Result.Members = Whole.Members;
+  Result.IsPartial = Whole.IsUndefined || Whole.IsPartial;
   Result.Padded = Whole.Padded;
   Result.IsFromHost = Whole.IsFromHost;
   Result.setMember(Path.front(),

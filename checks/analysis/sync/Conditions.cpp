@@ -59,6 +59,8 @@ public:
     return true;
   }
 
+  bool hasGivenUp() const { return Steps > MaxSteps; }
+
 private:
   static constexpr unsigned MaxSteps = 2048;
 
@@ -122,10 +124,13 @@ private:
   unsigned Steps = 0;
 };
 
-bool Conditions::canHold(llvm::ArrayRef<Condition> All) const {
+std::optional<bool> Conditions::solve(llvm::ArrayRef<Condition> All) const {
   const auto [Entry, IsNew] = Answers.try_emplace(llvm::hash_value(All) / 2);
-  if (IsNew)
-    Entry->second = Search(*this, All).run(0, 0);
+  if (!IsNew)
+    return Entry->second;
+  Search Attempt(*this, All);
+  if (const bool Holds = Attempt.run(0, 0); Holds || !Attempt.hasGivenUp())
+    Entry->second = Holds;
   return Entry->second;
 }
 

@@ -31,7 +31,13 @@ public:
   }
 
   /// Whether some numbers satisfy \p All. If that is hard to tell, they do not.
-  bool canHold(llvm::ArrayRef<Condition> All) const;
+  bool canHold(llvm::ArrayRef<Condition> All) const {
+    return solve(All).value_or(false);
+  }
+  /// Whether the two surely do not hold together.
+  bool excludes(Condition A, Condition B) const {
+    return !solve({A, B}).value_or(true);
+  }
 
 private:
   enum Kind : uint8_t { True, Both, Equal, AtMost };
@@ -46,12 +52,13 @@ private:
   class Search;
 
   Condition intern(Formula F);
+  std::optional<bool> solve(llvm::ArrayRef<Condition> All) const;
 
   std::vector<Formula> Formulas{1};
   /// By the hash of the formula.
   llvm::DenseMap<uint64_t, Condition> Known;
   llvm::DenseMap<uint64_t, unsigned> Subjects;
-  mutable llvm::DenseMap<uint64_t, bool> Answers;
+  mutable llvm::DenseMap<uint64_t, std::optional<bool>> Answers;
   // A search's tables, by condition and by unknown. It leaves them zero, so its
   // cost does not grow with them.
   mutable std::vector<uint8_t> IsAssumed;

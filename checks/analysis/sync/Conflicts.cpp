@@ -1,5 +1,6 @@
 //===- Conflicts.cpp - Accesses to one cell that nothing orders -----------===//
 
+#include "analysis/sync/Contention.h"
 #include "analysis/sync/Detectors.h"
 #include "analysis/sync/Doubts.h"
 
@@ -19,22 +20,17 @@ struct Verdict {
 
 class Conflicts {
 public:
-  explicit Conflicts(Findings &Out) : Out(Out), Run(Out.Run), Code(Run.Code) {}
+  explicit Conflicts(Findings &Out)
+      : Out(Out), Run(Out.Run), Code(Run.Code), Past(Run), Crowding(Run, Past) {
+  }
   void find();
 
 private:
-  /// The same thread's previous accesses to the cell, in the same phase.
-  struct Past {
-    const Action *Read = nullptr, *Write = nullptr;
-  };
-  enum class Reliance : uint8_t { None, Guard, Value };
-
-  void recall();
-  Reliance reliance(const Action &Write);
-  bool decidesOnAtomic(const Action &Read);
+  void findNarrowLinks();
   bool isBracketed(unsigned Node);
   bool claims(const Action &A);
   bool isSlot(const Action &Read);
+  bool isKeptInStep(const Action &A, const Action &B) const;
   const Action *wonExtreme(const Action &Write) const;
   bool isElected(const Action &A, const Action &Rival);
   bool surelyMeet(const Action &A, const Action &B, Overlap How) const;
@@ -56,10 +52,9 @@ private:
   Findings &Out;
   const Execution &Run;
   const Program &Code;
-  llvm::DenseMap<const Action *, Past> Pasts;
-  llvm::DenseMap<std::pair<unsigned, unsigned>, Reliance> Reliances;
-  llvm::DenseMap<unsigned, bool> Deciding, Slots, Bracketed;
-  llvm::DenseMap<Symbol, SmallVector<unsigned, 2>> AtomicsByRoot;
+  History Past;
+  Contention Crowding;
+  llvm::DenseMap<unsigned, bool> Slots, Bracketed;
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> Tries;
 };
 
@@ -75,76 +70,15 @@ bool Conflicts::isBracketed(unsigned Node) {
   return Entry->second;
 }
 
-void Conflicts::recall() {
-  for (const Trace &Each : Run.Traces) {
-    llvm::DenseMap<Symbol, Past> ByCell;
-    for (const Action &A : Each.Actions) {
-      if (!Run.event(A).isAccess())
-        continue;
-      Past &Before = ByCell[symbol(A.Address.hash(), A.Phase)];
-      if (Before.Read || Before.Write)
-        Pasts[&A] = Before;
-      (Run.Role.updates(A.Node) ? Before.Write : Before.Read) = &A;
-    }
-  }
-  constexpr size_t MaxAtomics = 16;
-  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
-    if (E.What != Event::Atomic || !Run.Role.updates(Node))
-      return;
-    auto &Known = AtomicsByRoot[Run.Role.group(Node).Root];
-    if (Known.size() < MaxAtomics)
-      Known.push_back(Node);
-  });
-}
-
-/// How a store follows from what the thread has read in the same cell.
-Conflicts::Reliance Conflicts::reliance(const Action &Write) {
-  const Event &E = Run.event(Write);
-  const Action *Read = Pasts.lookup(&Write).Read;
-  if (!Read || (E.What != Event::Write && !E.performs(Operation::Store)))
-    return Reliance::None;
-  const auto [Entry, IsNew] = Reliances.try_emplace({Write.Node, Read->Node});
-  const Program::Operands &Uses = Code.operands(Write.Node);
-  const unsigned Old = Code.operands(Read->Node).Result;
-  if (IsNew && Code.peel(Uses.Operand) != Old && Code.uses(Uses.Operand, Old))
-    Entry->second = Reliance::Value;
-  else if (IsNew && Read->Node < Write.Node && Code.uses(Uses.Guard, Old))
-    Entry->second = Reliance::Guard;
-  return Entry->second;
-}
-
-bool Conflicts::decidesOnAtomic(const Action &Read) {
-  const auto [Entry, IsNew] = Deciding.try_emplace(Read.Node);
-  if (!IsNew)
-    return Entry->second;
-  const unsigned Old = Code.operands(Read.Node).Result;
-  for (const unsigned Node :
-       AtomicsByRoot.lookup(Run.Role.group(Read.Node).Root)) {
-    const Program::Operands &Uses = Code.operands(Node);
-    // A count that guards the next additions is no mere filter.
-    const bool Counts = Run.Role.isTicket(Node);
-    Entry->second |=
-        Code.uses(Uses.Expected, Old) ||
-        ((!Counts || Node > Read.Node) && Code.uses(Uses.Guard, Old)) ||
-        (!Counts && Code.uses(Uses.Operand, Old));
-  }
-  return Entry->second;
-}
-
 /// Whether \p Read, after the thread's own addition, says where it writes next.
 bool Conflicts::isSlot(const Action &Read) {
-  const Action *Added = Pasts.lookup(&Read).Write;
+  const Action *Added = Past.lastWrite(Read);
   if (!Added || !Run.Role.isTicket(Added->Node) ||
       Run.Role.updates(Read.Node) || Run.Role.wait(Read.Node) != Wait::None)
     return false;
   const auto [Entry, IsNew] = Slots.try_emplace(Read.Node);
-  const ArrayRef<Action> All = Run.Traces[Read.Who].Actions;
   if (IsNew)
-    for (const Action &Next :
-         All.drop_front(&Read - All.data()).take_front(Nearby))
-      Entry->second |= Run.Role.updates(Next.Node) &&
-                       Code.uses(Code.operands(Next.Node).Address,
-                                 Code.operands(Read.Node).Result);
+    Entry->second = reservesRoom(Run, Read);
   return Entry->second;
 }
 
@@ -182,26 +116,57 @@ bool Conflicts::surelyMeet(const Action &A, const Action &B,
       (Direct.Address.hasData() ||
        Run.Graph.terms()[Run.event(A).Object].Number != 1))
     return false;
+  // A read of what the others have just scattered is bounded by their count.
+  const bool Gathers = !Run.Role.updates(Direct.Node) &&
+                       Indexed.At < Direct.At && !Past.lastWrite(Direct);
   return !Direct.Address.Parts[Quantity::ThreadData] &&
-         !(Direct.GuardOrigins & FromData) && Same &&
+         (Gathers || !(Direct.GuardOrigins & FromData)) && Same &&
          Same->Address.Offset == Indexed.Address.Offset;
 }
 
 /// Whether \p A fills a vacant cell if its data matches, so that any winner of
 /// a tie will do.
 bool Conflicts::claims(const Action &A) {
-  return A.isInShared() && reliance(A) == Reliance::Guard &&
+  return A.isInShared() && Past.reliance(A) == Reliance::Guard &&
          isMatched(Code, A.Node);
+}
+
+/// Whether the two are in order if their warp runs in step, since the compiler
+/// may not move them.
+bool Conflicts::isKeptInStep(const Action &A, const Action &B) const {
+  return Run.inOneWarp(A, B) &&
+         (Run.event(A).IsVolatile || Run.event(B).IsVolatile ||
+          A.Fenced != B.Fenced);
 }
 
 bool Conflicts::isElected(const Action &A, const Action &Rival) {
   // All threads may pass a test of the cell that they go on to write.
-  const Action *Tested = Pasts.lookup(&A).Read;
-  if (reliance(A) != Reliance::None && !(A.GuardOrigins & FromUnknown) &&
+  const Action *Tested = Past.lastRead(A);
+  if (Past.reliance(A) != Reliance::None && !(A.GuardOrigins & FromUnknown) &&
       Run.Role.controlsAlone(Tested->Node, A.Node) &&
       Run.Role.wait(Tested->Node) != Wait::Spin)
     return false;
-  return Run.mayBeElected(A, Run.around(A, Rival));
+  // Such as a counter that is set back to its limit.
+  if (const Action *Own = Past.lastWrite(A);
+      Own && Run.event(A).What == Event::Write &&
+      Run.Role.isTicket(Own->Node) && Run.Role.controls(Own->Node, A.Node))
+    return true;
+  const Scope Among = Run.around(A, Rival);
+  if (!Run.mayBeElected(A, Among))
+    return false;
+  // Whichever thread is picked, it is not the only one to get to the rival.
+  const bool IsAnyWinner =
+      !(A.GuardOrigins & (FromUnknown | FromActiveLanes)) &&
+      !Run.mayBeElected(Rival, Among) &&
+      Run.Role.isDecidedBefore(A.Node, Rival.Node) &&
+      (A.Node < Rival.Node) == (A.At < Rival.At);
+  // A test of data that cannot be followed says what to append, not who does.
+  const bool Appends =
+      A.Node == Rival.Node && Past.reliance(A) == Reliance::Value &&
+      (A.GuardOrigins & (FromData | FromStrongRead | FromActiveLanes |
+                         FromReduction | FromSharedMemory)) == FromData &&
+      addsTo(Run, *Tested, A) && reservesRoom(Run, *Tested);
+  return !IsAnyWinner && !Appends;
 }
 
 std::optional<Verdict> Conflicts::judgeScope(const Action &A, const Action &B,
@@ -219,17 +184,26 @@ std::optional<Verdict> Conflicts::judgeScope(const Action &A, const Action &B,
       (!Run.areConcurrent(A, B) || !Run.event(A).isStrong() ||
        !Run.event(B).isStrong()))
     return std::nullopt;
-  const bool IsElected = (IsNarrow(A) && Run.mayBeElected(A, Scope::Device)) ||
-                         (IsNarrow(B) && Run.mayBeElected(B, Scope::Device));
+  const auto IsPicked = [&](const Action &Each) {
+    return IsNarrow(Each) && Run.Role.isLeftToWinner(Each.Node);
+  };
+  const bool IsElected = IsPicked(A) || IsPicked(B);
+  // What a block has loaded may say where its own slice begins.
+  const Action &Short = IsNarrow(A) ? A : B;
+  const bool IsSure =
+      How >= Overlap::ByThreadData ||
+      (How == Overlap::ByUnknown && Short.Address.comesFrom(FromData) &&
+       A.Address.Parts[Quantity::BlockData] ==
+           B.Address.Parts[Quantity::BlockData]) ||
+      Past.isMixed(Short.Node);
   return Verdict{Hazard::NarrowAtomic,
-                 How == Overlap::ByBlockData ||
-                     (IsElected && !Run.Role.isFlag(A.Node)),
+                 !IsSure || (IsElected && !Run.Role.isFlag(A.Node)),
                  !IsNarrow(A)};
 }
 
 std::optional<Verdict> Conflicts::judgeUpdates(const Action &A, const Action &B,
                                                Overlap How) {
-  const Reliance First = reliance(A), Second = reliance(B);
+  const Reliance First = Past.reliance(A), Second = Past.reliance(B);
   const auto IsUpdate = [&](const Action &Each, Reliance Own) {
     return Own != Reliance::None ||
            (Run.event(Each).What == Event::Atomic &&
@@ -246,21 +220,21 @@ std::optional<Verdict> Conflicts::judgeUpdates(const Action &A, const Action &B,
   if (First != Reliance::None && Run.inOneWarp(A, B) &&
       (A.Operand == B.Operand ||
        Code[Code.peel(Code.operands(A.Node).Operand)].What == Term::Exchange) &&
-      Pasts.lookup(&A).Read->WarpPhase != A.WarpPhase)
+      Past.lastRead(A)->WarpPhase != A.WarpPhase)
     return std::nullopt;
   // Two steps of an algorithm in shared memory lack a barrier, not an atomic.
   if (A.isInShared() && A.At != B.At && A.Node != B.Node)
     return std::nullopt;
-  const bool IsInStep = A.isInShared() && Run.event(A).IsVolatile &&
-                        Run.inOneWarp(A, B) &&
+  const bool IsInStep = A.isInShared() && isKeptInStep(A, B) &&
                         (A.Node != B.Node || A.Operand == B.Operand);
-  // An atomic at a loaded index shows that the threads expect to meet.
-  const Action &Other = First == Reliance::None ? A : B;
-  const bool IsSure =
-      How == Overlap::Exact ||
-      (How == Overlap::ByThreadData && Run.event(Other).What == Event::Atomic &&
-       reliance(Other) == Reliance::None &&
-       Other.Address.Parts[Quantity::ThreadData]);
+  const Action &Plain = First == Reliance::None ? B : A,
+               &Other = First == Reliance::None ? A : B;
+  const bool IsSure = How == Overlap::Exact
+                          ? !Crowding.mayRunAlone(Plain)
+                          : Crowding.expectsToMeet(Plain, Other, How);
+  if (!IsSure && How == Overlap::ByUnknown &&
+      !Plain.Address.comesFrom(FromData))
+    return std::nullopt;
   return Verdict{Hazard::PlainUpdate, !IsSure || IsInStep,
                  First == Reliance::None};
 }
@@ -277,7 +251,8 @@ std::optional<Verdict> Conflicts::judgeWithAtomic(const Action &Plain,
   const bool IsSure =
       How == Overlap::Exact ||
       (!Plain.Address.Parts[Quantity::ThreadData] &&
-       (!(Plain.GuardOrigins & FromData) || (Own && Own->When == Plain.When)));
+       (!(Plain.GuardOrigins & FromData) || (Own && Own->When == Plain.When) ||
+        (Plain.isInShared() && E.What == Event::Read && Swaps)));
   if (E.What == Event::Write) {
     if (isTransfer(Run.event(Atomic).Core->Op) &&
         Plain.Operand == Atomic.Operand)
@@ -291,7 +266,12 @@ std::optional<Verdict> Conflicts::judgeWithAtomic(const Action &Plain,
                    !IsSure || E.IsVolatile ||
                        (!Run.Role.updates(Atomic.Node) && !Plain.isInShared())};
   }
-  if (decidesOnAtomic(Plain))
+  // A count that is read once it is made decides on later atomics at most.
+  const bool IsTotal = Plain.isInShared() && Run.Role.isTicket(Atomic.Node) &&
+                       Atomic.Node < Plain.Node &&
+                       !Code.uses(Code.operands(Atomic.Node).Guard,
+                                  Code.operands(Plain.Node).Result);
+  if (!IsTotal && Past.decidesOnAtomic(Plain))
     return E.IsVolatile
                ? std::nullopt
                : std::optional(Verdict{Hazard::TestBeforeAtomic, true, Swaps});
@@ -318,17 +298,19 @@ std::optional<Verdict> Conflicts::judgeWrites(const Action &A, const Action &B,
                : std::optional(Verdict{Hazard::Unordered, true});
   return Verdict{Hazard::Unordered, MayBeSole ||
                                         (A.Node == B.Node && MayAgree) ||
-                                        (IsVolatile && Run.inOneWarp(A, B))};
+                                        isKeptInStep(A, B)};
 }
 
 std::optional<Verdict> Conflicts::judgeRead(const Action &Read,
                                             const Action &Write, Overlap How) {
-  const Action *Own = Pasts.lookup(&Read).Write;
+  const Action *Own = Past.lastWrite(Read);
   if ((How == Overlap::ByBlockData && !Read.isInShared()) ||
       (Own && Own->Node == Write.Node && Own->At == Write.At))
     return std::nullopt;
-  // A copy of a cell onto itself changes nothing.
-  if (const Action *Old = Pasts.lookup(&Write).Read;
+  if (Past.changesNothing(Write))
+    return std::nullopt;
+  // Nor does a copy of a cell onto itself.
+  if (const Action *Old = Past.lastRead(Write);
       Old && Old->Result && Old->Result == Write.Operand.subject() &&
       !Write.Operand.Offset)
     return std::nullopt;
@@ -354,9 +336,9 @@ std::optional<Verdict> Conflicts::judgeRead(const Action &Read,
                        Run.isCollective(Write) &&
                        Code.uses(Code.operands(Write.Node).Guard,
                                  Code.operands(Read.Node).Result);
-  return Verdict{Hazard::Unordered,
-                 !surelyMeet(Read, Write, How) || Filters || IsInStep ||
-                     (IsVolatile && (IsFlag || Run.inOneWarp(Read, Write)))};
+  return Verdict{Hazard::Unordered, !surelyMeet(Read, Write, How) || Filters ||
+                                        IsInStep || (IsVolatile && IsFlag) ||
+                                        isKeptInStep(Read, Write)};
 }
 
 std::optional<Verdict> Conflicts::judge(const Action &A, const Action &B,
@@ -370,6 +352,9 @@ std::optional<Verdict> Conflicts::judge(const Action &A, const Action &B,
   };
   if (!Run.areConcurrent(A, B))
     return std::nullopt;
+  if (How == Overlap::ByUnknown)
+    return isElected(A, B) || isElected(B, A) ? std::nullopt
+                                              : judgeUpdates(A, B, How);
   if (A.Node == B.Node && First.What == Event::Write &&
       !(A.Operand == B.Operand) && Run.Role.isControlled(A.Node) &&
       wonExtreme(A))
@@ -423,9 +408,9 @@ void Conflicts::report(const Action &A, const Action &B, Overlap How,
   H.Needed = Run.inOneBlock(A, B) ? Scope::Block : Scope::Device;
   H.IsUniform = Run.inOneBlock(A, B) && isUniformAround(Run, A, B);
   if (Found.What == Hazard::PlainUpdate)
-    H.Short = partyOf(Run, *Pasts.lookup(&First).Read);
+    H.Short = partyOf(Run, *Past.lastRead(First));
   else if (Found.What == Hazard::RereadCounter)
-    H.Signal = partyOf(Run, *Pasts.lookup(&Second).Write);
+    H.Signal = partyOf(Run, *Past.lastWrite(Second));
   else if (Found.What == Hazard::WinnerStore)
     H.Wait = partyOf(Run, *wonExtreme(First));
   Out.add(Cause, std::move(H));
@@ -433,8 +418,32 @@ void Conflicts::report(const Action &A, const Action &B, Overlap How,
     Out.explain(Cells, Found.IsStrict);
 }
 
+/// Blocks that take their places by ticket, and wait on the cell before their
+/// own, wait for each other.
+void Conflicts::findNarrowLinks() {
+  Run.forEachAction([&](const Action &A) {
+    if (Run.event(A).What != Event::Atomic ||
+        Run.event(A).Visibility < Scope::Block || !Run.Role.updates(A.Node) ||
+        A.isInShared() || A.Who != 0 || A.Address.comesFrom(FromUnknown) ||
+        !Run.Role.isFlag(A.Node) || !Run.Role.isPlacedByTicket(A.Node))
+      return;
+    for (const Action &Wait : Run.Traces[A.Who].Actions) {
+      if (Run.Role.wait(Wait.Node) == Wait::None ||
+          Wait.Address.Parts != A.Address.Parts ||
+          Wait.Address.Offset >= A.Address.Offset)
+        continue;
+      for (const unsigned Who : llvm::seq<unsigned>(Run.Traces.size()))
+        if (const Action *Other = Run.counterpart(Wait, Who);
+            Other && !Run.inOneBlock(A, *Other) &&
+            !(Other->Address == Wait.Address))
+          return report(A, *Other, Overlap::ByBlockData,
+                        {Hazard::NarrowAtomic});
+    }
+  });
+}
+
 void Conflicts::find() {
-  recall();
+  findNarrowLinks();
   // A lost update is also a race, and says more. A barrier of the block
   // does not mend a race among blocks, so that comes first.
   struct Race {

@@ -2,6 +2,7 @@
 
 #include "analysis/sync/Crowd.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/CheckedArithmetic.h"
 #include <bitset>
 
 using namespace clang;
@@ -9,6 +10,8 @@ using namespace clang;
 namespace tl_atomic {
 
 constexpr int64_t WarpSize = 32;
+// The BlockId after those of block zero and its three neighbours.
+constexpr unsigned WrappedBlock = 4;
 
 namespace {
 
@@ -21,7 +24,9 @@ struct Expectation {
   bool HasWarps = false, HasBarrier = false;
   /// Whether it has __syncwarp, and finds a warp or a lane from threadIdx.x.
   bool SyncsWarp = false, SplitsRows = false;
-  bool SinglesOutLast = false, Halves = false;
+  bool SinglesOutLast = false, SinglesOutLastLane = false, Halves = false;
+  /// It has "threadIdx.y * 32 + threadIdx.x".
+  bool HasRowsOfWarps = false;
   /// A block has at least so many threads, if it has all that the code names.
   int64_t Size = 0;
   /// The least step of a loop by which all threads share out work; or zero.
@@ -61,6 +66,18 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
         Each.Op == BO_EQ && Sum.Op == BO_Add &&
         Is(ThreadIndex)(Code.peel(Sum.Inputs[0])))
       Size = std::max(Size, Code.firstValue(Each.Inputs[1]).value_or(0));
+    SinglesOutLastLane |= Each.Op == BO_EQ && Code[Each.Inputs[0]].Diverges &&
+                          Code.firstValue(Each.Inputs[1]) == WarpSize - 1;
+    for (const unsigned Side : {0, 1}) {
+      const Program::Step &Product = Code[Code.peel(Each.Inputs[Side])];
+      if (Each.Op != BO_Add || Product.Op != BO_Mul ||
+          !Is(ThreadIndex)(Code.peel(Each.Inputs[!Side])))
+        continue;
+      for (const unsigned Factor : {0, 1})
+        HasRowsOfWarps |= Is(Coordinate(ThreadIndex + 1))(
+                              Code.peel(Product.Inputs[Factor])) &&
+                          Code.firstValue(Product.Inputs[!Factor]) == WarpSize;
+    }
     if (Each.What != Term::Binary ||
         !Is(ThreadIndex)(Code.peel(Each.Inputs[0])))
       continue;
@@ -99,6 +116,44 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
   HasWarps |= Reads[BlockSize] && HasBarrier;
 }
 
+/// After how many numbers the remainder or mask \p Wrap repeats, if that is a
+/// constant.
+static std::optional<int64_t> periodOf(const Program &Code, unsigned Wrap) {
+  const std::optional<int64_t> Number =
+      Wrap ? Code.firstValue(Code[Wrap].Inputs[1]) : std::nullopt;
+  return Number && Code[Wrap].Op == BO_And
+             ? llvm::checkedAdd<int64_t>(*Number, 1)
+             : Number;
+}
+
+/// A step that wraps an index in the grid around; or zero.
+static unsigned findWrap(const Program &Code, int64_t BlockLength) {
+  constexpr int64_t MaxPeriod = 1 << 20;
+  const auto IsBlockIndex = [&](unsigned Index) {
+    return Code[Index].What == Term::Builtin &&
+           Code[Index].Number == BlockIndex;
+  };
+  const auto Varies = [&](unsigned Index) {
+    return Code[Index].What == Term::Load || Code[Index].What == Term::Loop ||
+           (Code[Index].What == Term::Builtin &&
+            Code[Index].Number / 3 != BlockSize / 3);
+  };
+  for (const auto &[Index, Each] : llvm::enumerate(Code.steps())) {
+    if ((Each.Op != BO_Rem && Each.Op != BO_And) ||
+        Code[Each.Inputs[1]].Diverges ||
+        !Code.mentions(Each.Inputs[0], IsBlockIndex) ||
+        Code.mentions(Each.Inputs[1], Varies))
+      continue;
+    const std::optional<int64_t> Period = periodOf(Code, Index);
+    // What divides the block repeats in the next one already.
+    if (Period ? *Period > 1 && *Period <= MaxPeriod &&
+                     (!Each.Diverges || BlockLength % *Period != 0)
+               : Each.Op == BO_Rem)
+      return Index;
+  }
+  return 0;
+}
+
 Crowd::Crowd(const EventGraph &Graph, const Program &Code,
              const Launch &Shape) {
   const Expectation Wants(Graph, Code, Shape);
@@ -120,7 +175,8 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
   if (!Known && IsFlat)
     Known = Shape.MaxThreads;
   // Then each row of the block is a warp.
-  if (!Known && !IsFlat && Wants.SyncsWarp && !Wants.SplitsRows)
+  if (!Known && !IsFlat &&
+      (Wants.HasRowsOfWarps || (Wants.SyncsWarp && !Wants.SplitsRows)))
     Known = WarpSize;
   constexpr int64_t Usual = 256, Most = 1024;
   // More threads than that would do the loop's work twice.
@@ -139,6 +195,8 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
   for (const int64_t Bound : Wants.Bounds)
     if (Bound > 1 && Bound < Known && Leaders.size() < MaxLeaders)
       Leaders.insert(Bound);
+  if (Wants.SinglesOutLastLane && BlockExtent[0] >= WarpSize)
+    Leaders.insert(WarpSize - 1);
   All.insert_range(Leaders);
   if (IsWide(ThreadIndex) && Known != 1)
     All.insert(1);
@@ -154,12 +212,12 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
   const auto Add = [&](std::array<int64_t, 3> Index, unsigned Block) {
     SampleThread &New = Threads.emplace_back();
     New.Index = Index;
-    if (Block)
+    if (Block && Block != WrappedBlock)
       New.Block[Block - 1] = 1;
     const int64_t Rank =
         Index[0] + (BlockExtent[0] * (Index[1] + (BlockExtent[1] * Index[2])));
     New.BlockId = Block;
-    New.WarpId = (Rank / WarpSize * 4) + Block;
+    New.WarpId = (Rank / WarpSize * (WrappedBlock + 1)) + Block;
     New.Lane = Rank % WarpSize;
   };
   SmallVector<int64_t> Sorted = All.takeVector();
@@ -177,6 +235,17 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
   for (const unsigned Which : {1, 2})
     if (IsWide(BlockIndex + Which))
       Add({}, Which + 1);
+
+  // The first block whose index wraps around to that of block zero.
+  const unsigned Wrap = IsWide(BlockIndex) ? findWrap(Code, BlockExtent[0]) : 0;
+  const std::optional<int64_t> Period = periodOf(Code, Wrap);
+  if (!Wrap || (Period && Shape.Grid[0] && Shape.Grid[0] <= Period))
+    return;
+  Add({}, WrappedBlock);
+  SampleThread &Far = Threads.back();
+  Far.Block[0] = Period.value_or(0);
+  Far.IsInLaterBlock = !Period;
+  Far.Period = Period ? 0 : Code[Wrap].Inputs[1];
 }
 
 } // namespace tl_atomic

@@ -12,6 +12,8 @@ struct SampleThread : Thread {
   /// Equal for the threads of one block, and of one warp.
   unsigned BlockId = 0, WarpId = 0;
   unsigned Lane = 0;
+  /// In a later block, the step that gives its blockIdx.x.
+  unsigned Period = 0;
 };
 
 /// Threads on both sides of each boundary that the code or its launch shows.

@@ -54,7 +54,8 @@ void forEachOverlap(
 
 void findConflicts(Findings &Out);
 void findLockFaults(Findings &Out);
-void findSpinFaults(Findings &Out);
+void findPlainSpins(Findings &Out);
+void findStalls(Findings &Out);
 void findRepeatedUpdates(Findings &Out);
 void findUninitialized(Findings &Out, const CallGraph::Node &Kernel);
 void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel);

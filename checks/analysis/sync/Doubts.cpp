@@ -1,17 +1,27 @@
 //===- Doubts.cpp - Races that only unlikely inputs have ------------------===//
 
 #include "analysis/sync/Doubts.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
 namespace tl_atomic {
 
 bool isBracketed(const Program &Code, unsigned Node) {
-  llvm::SmallDenseMap<unsigned, unsigned> Sides;
-  return Code.mentions(Code.operands(Node).Guard, [&](unsigned Index) {
+  constexpr size_t MaxTests = 512;
+  // By the common number, and by whether the thread's data must be below it.
+  llvm::SmallDenseMap<std::pair<unsigned, unsigned>, unsigned> Sides;
+  llvm::SmallSetVector<std::pair<unsigned, unsigned>, 16> Work;
+  Work.insert({Code.operands(Node).Guard, true});
+  for (size_t Next = 0; Next < std::min(Work.size(), MaxTests); ++Next) {
+    const auto [Index, Holds] = Work[Next];
     const Program::Step &Test = Code[Index];
-    if (!BinaryOperator::isRelationalOp(Test.Op))
-      return false;
+    if (!BinaryOperator::isRelationalOp(Test.Op)) {
+      if (Test.What != Term::Load && Test.What != Term::Fetch)
+        for (const unsigned Input : Test.Inputs)
+          Work.insert({Input, Holds ^ (Test.Op == BO_EQ)});
+      continue;
+    }
     const bool IsLeft = Code[Test.Inputs[0]].Diverges;
     const unsigned Own = Code.peel(Test.Inputs[!IsLeft]),
                    Common = Code.peel(Test.Inputs[IsLeft]);
@@ -19,10 +29,20 @@ bool isBracketed(const Program &Code, unsigned Node) {
       return Code[Each].What == Term::Load || Code[Each].What == Term::Opaque ||
              Code[Each].isObscure() || Code[Each].What == Term::Exchange;
     });
-    return IsData && !Code[Common].Diverges &&
-           Code[Common].What != Term::Literal &&
-           Sides.try_emplace(Common, Own).first->second != Own;
-  });
+    const auto Varies = [&](unsigned Each) {
+      return llvm::is_contained(
+          {Term::Input, Term::Load, Term::Loop, Term::Builtin, Term::Exchange},
+          Code[Each].What);
+    };
+    if (!IsData || Code[Common].Diverges || !Code.mentions(Common, Varies))
+      continue;
+    const unsigned IsBelow =
+        Holds ^ IsLeft ^ (Test.Op == BO_LT || Test.Op == BO_LE);
+    Sides[{Common, IsBelow}] = Own;
+    if (Sides.lookup_or({Common, !IsBelow}, Own) != Own)
+      return true;
+  }
+  return false;
 }
 
 bool isMatched(const Program &Code, unsigned Node) {

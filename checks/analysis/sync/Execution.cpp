@@ -25,9 +25,16 @@ Overlap Execution::overlap(const Action &A, const Action &B) const {
     return Overlap::Apart;
   if (L.Parts == R.Parts)
     return Overlap::Exact;
-  if (L.comesFrom(FromUnknown) || R.comesFrom(FromUnknown) ||
+  if (!L.Parts[Quantity::Fixed] ||
       !Role.group(A.Node).overlaps(Role.group(B.Node)))
     return Overlap::Apart;
+  // An unknown index may be the thread's own, unless the other access has that.
+  if (L.comesFrom(FromUnknown) || R.comesFrom(FromUnknown)) {
+    if (A.isInShared() && (!L.hasData() || !R.hasData()))
+      return Overlap::ByThreadData;
+    return L.Origins & R.Origins & FromUnknown ? Overlap::ByUnknown
+                                               : Overlap::Apart;
+  }
   return L.Parts[Quantity::BlockData] == R.Parts[Quantity::BlockData]
              ? Overlap::ByThreadData
              : Overlap::ByBlockData;
@@ -40,6 +47,9 @@ bool Execution::canBothHappen(const Action &A, const Action &B) const {
     if (thread(A).Index[Which] != thread(B).Index[Which])
       Needed |= (1 << Which) & People.Doubtful;
   const auto Minds = [&](const Action &Each) {
+    // A block that wraps around shows no more than block 1 in other cells.
+    if (thread(Each).Period)
+      return Each.Address.comesFrom(FromBlock);
     return (!thread(Each).Index[1] && !thread(Each).Index[2]) ||
            !(Needed & ~(Each.Address.Origins | Each.GuardOrigins |
                         Each.Operand.Origins));
@@ -52,15 +62,35 @@ bool Execution::canBothHappen(const Action &A, const Action &B) const {
 bool Execution::inOnePhase(const Action &A, const Action &B) const {
   if (!inOneBlock(A, B))
     return A.Epoch == B.Epoch;
-  return A.Phase == B.Phase && (!inOneWarp(A, B) || A.WarpPhase == B.WarpPhase);
+  // Two lanes stand for two warps where it is not known where the next begins.
+  if (inOneWarp(A, B) && (!People.HasUnseenWarps || A.WarpPhase != A.Phase ||
+                          B.WarpPhase != B.Phase))
+    return A.Phase == B.Phase && A.WarpPhase == B.WarpPhase;
+  return A.FirstPhase <= B.LastPhase && B.FirstPhase <= A.LastPhase;
 }
 
 bool Execution::areConcurrent(const Action &A, const Action &B) const {
   if (!inOnePhase(A, B))
     return false;
-  return inOneBlock(A, B)
-             ? !A.HasWaited && !B.HasWaited
-             : !Role.mayBeOrdered(A.Node) && !Role.mayBeOrdered(B.Node);
+  // Blocks that pass their waits together come to each step together.
+  if (A.At == B.At && !inOneBlock(A, B)) {
+    uint16_t Differing =
+        thread(A).Period != thread(B).Period ? 1 << BlockIndex : 0;
+    for (const unsigned Which : {0, 1, 2})
+      if (thread(A).Block[Which] != thread(B).Block[Which])
+        Differing |= 1 << (BlockIndex + Which);
+    if (!(Role.turnsBefore(A.Node) & Differing))
+      return true;
+  }
+  const auto MayPrecede = [&](const Action &First, const Action &Second) {
+    // What comes after its signal is the hand-off's fault.
+    const bool IsSignal =
+        Role.isFlag(First.Node) || (First.HasSignalled && First.At < Second.At);
+    return inOneBlock(A, B) ? (IsSignal || First.WillSignal) && Second.HasWaited
+                            : (IsSignal || Role.leadsToSignal(First.Node)) &&
+                                  Role.mayBeOrdered(Second.Node);
+  };
+  return !MayPrecede(A, B) && !MayPrecede(B, A);
 }
 
 const Action *Execution::counterpart(const Action &A, unsigned Who) const {

@@ -21,8 +21,16 @@ struct Action {
   Time At = 0;
   /// The thread's last barrier of the grid, of its block and of its warp.
   Time Epoch = 0, Phase = 0, WarpPhase = 0;
-  /// Since that of the block, it has spun or run code that may synchronise.
-  bool HasWaited = false;
+  /// The phases of the block that it spans, since its path leaves out the
+  /// barriers between them.
+  Time FirstPhase = 0, LastPhase = 0;
+  /// The thread's last fence.
+  Time Fenced = 0;
+  /// Within those phases, it has spun or run code that may synchronise; and
+  /// code follows by which its warp may signal.
+  bool HasWaited = false, WillSignal = false;
+  /// It has set a flag itself since its last barrier.
+  bool HasSignalled = false;
   /// What must hold for the thread to get here, and the Origin of that.
   Condition When = Always;
   uint16_t GuardOrigins = 0;
@@ -57,6 +65,8 @@ struct Trace {
 /// How two addresses are related.
 enum class Overlap : uint8_t {
   Apart,
+  /// They meet if two indices that cannot be computed are the same.
+  ByUnknown,
   /// They meet if what two blocks have loaded is the same.
   ByBlockData,
   /// They meet if what the threads have loaded is the same, or is zero.

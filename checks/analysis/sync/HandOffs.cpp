@@ -50,11 +50,13 @@ private:
   void checkRelease(Findings &Out, const Side &Producer);
   void checkLeader(Findings &Out, const Side &Producer, const End &Whole);
   void checkLate(Findings &Out, const Side &Producer, const End &Whole);
+  void checkPeerWait(Findings &Out, const Side &Consumer,
+                     Protocol::Ordering Given);
   void checkAcquire(Findings &Out, const Side &Consumer);
   void checkFollower(Findings &Out, const Side &Consumer);
 
   ArrayRef<Findings *> Launches;
-  llvm::DenseSet<Symbol> Polled;
+  llvm::DenseSet<Symbol> Polled, Signalled;
   std::deque<Protocol> Protocols;
   Sides Signals, Waits;
   llvm::DenseMap<Symbol, unsigned> Searches;
@@ -91,6 +93,8 @@ HandOffs::HandOffs(ArrayRef<Findings *> Launches) : Launches(Launches) {
     Each->Run.Graph.forEachEvent([&](unsigned Node, const Event &) {
       if (Each->Run.Role.wait(Node) == Wait::Spin)
         Polled.insert(Each->Run.Role.group(Node).id());
+      if (Each->Run.Role.updates(Node))
+        Signalled.insert(Each->Run.Role.group(Node).id());
     });
   Polled.erase(0);
   for (const Findings *Each : Launches) {
@@ -107,7 +111,22 @@ static SourceLocation sourceOf(const Side &Each) {
 
 static bool isIndirect(const Action &A, const Action &B) {
   return (A.Address.Origins | B.Address.Origins) &
-         (FromData | FromStrongRead | FromUnknown);
+         (FromData | FromStrongRead | FromShare | FromUnknown);
+}
+
+/// Whether both sides have one index for the flag and the payload, as the
+/// blocks of a chain do. Then some block's signal is the one that \p To waits
+/// for.
+static bool areParallel(const Side &From, const Side &To) {
+  const auto Distance = [](const Action *A, const Action *B, uint64_t Scale) {
+    const Quantity Bytes = offsetBy(A->Address, B->Address, -1);
+    return (Bytes.subject() + Bytes.Offset) * Scale;
+  };
+  const uint64_t Flags = Distance(From.Flag, To.Flag, To.event().Size);
+  return Flags && !From.run().inOneBlock(*From.Flag, *To.Flag) &&
+         To.In->passesOn(*To.Flag) && To.Flag->Address.comesFrom(FromBlock) &&
+         Flags ==
+             Distance(From.Payload, To.Payload, To.run().event(*To.Flag).Size);
 }
 
 /// Whether the signal of \p From is one that lets \p To go on.
@@ -126,7 +145,14 @@ static bool wakes(const Side &From, const Side &To) {
   if (!isIndirect(Signal, Awaited) &&
       Signal.Address.Parts == Awaited.Address.Parts &&
       From.run().overlap(Signal, Awaited) == Overlap::Apart &&
-      !From.run().Role.group(Signal.Node).IsFromTable)
+      !From.run().Role.group(Signal.Node).IsFromTable &&
+      !(How == Wait::Spin && areParallel(From, To)))
+    return false;
+  // Volatile data is tested too. A flag is set to a constant, beside a fence.
+  if (How == Wait::Test && To.run().event(Awaited).What == Event::Read &&
+      (!Signal.Operand.isExact() ||
+       (!From.In->release(*From.Payload, Signal).By &&
+        !To.In->acquire(Awaited, *To.Payload).By)))
     return false;
   if (How == Wait::LastArrival)
     return From.run().Role.isTicket(Signal.Node);
@@ -191,6 +217,7 @@ static std::optional<Scope> meeting(const Side &From, const Side &To) {
       (isIndirect(*From.Flag, *To.Flag) || Run.Role.takesLock(To.Flag->Node) ||
        Use.Phase > To.Flag->At || Run.event(*To.Flag).What == Event::Atomic);
   if (IsExact ||
+      (Run.Role.wait(To.Flag->Node) == Wait::Spin && areParallel(From, To)) ||
       ((IsPicked || Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
        !To.In->isOwnCell(Use) && areAlike(From, To)))
     return Scope::Device;
@@ -210,8 +237,11 @@ static bool canMeet(const Side &From, const Side &To) {
 static bool isPassedOn(const Side &From) {
   const Execution &Run = From.run();
   const unsigned Write = From.Payload->Node, Signal = From.Flag->Node;
+  // The last to arrive at one node of a tree fills it, and goes on to the next.
+  const bool Climbs = Run.Role.wait(Signal) == Wait::LastArrival &&
+                      Run.Code[Run.Code.operands(Signal).Address].Diverges;
   return Write < Signal &&
-         !(Run.Role.isTicket(Signal) &&
+         !(Run.Role.isTicket(Signal) && !Climbs &&
            (Run.Role.controls(Signal, Write) ||
             Run.Role.flowsTo(Signal, Run.Code.operands(Write).Address)));
 }
@@ -394,6 +424,25 @@ void HandOffs::checkLate(Findings &Out, const Side &From, const End &Whole) {
     Out.add(Cause, describe(Hazard::AfterSignal, From, *To));
 }
 
+/// A spin on a flag that nothing in the unit sets is for a peer or the host,
+/// and any plain read after it may be of their payload.
+void HandOffs::checkPeerWait(Findings &Out, const Side &To,
+                             Protocol::Ordering Given) {
+  const Execution &Run = To.run();
+  const Action &Awaited = *To.Flag;
+  if (Given.By || Run.Role.wait(Awaited.Node) != Wait::Spin ||
+      Awaited.isInShared() || Run.Role.updates(Awaited.Node) ||
+      Signalled.contains(Run.Role.group(Awaited.Node).id()) ||
+      To.event().What != Event::Read || To.event().IsVolatile ||
+      To.Payload->isInShared() || !To.Payload->Address.comesFrom(FromThread) ||
+      !Run.Logic.canHold({Awaited.When, To.Payload->When}))
+    return;
+  Hazard H = describe(Hazard::NoAcquire, {}, To);
+  H.IsStrict = true;
+  H.Needed = Scope::System;
+  Out.add(symbol(Hazard::NoAcquire, Awaited.Node), std::move(H));
+}
+
 void HandOffs::checkAcquire(Findings &Out, const Side &To) {
   const Execution &Run = To.run();
   const Action &Use = *To.Payload, &Awaited = *To.Flag;
@@ -419,7 +468,7 @@ void HandOffs::checkAcquire(Findings &Out, const Side &To) {
     return;
   const std::optional<Side> From = producer(To, Given.Reach);
   if (!From)
-    return;
+    return checkPeerWait(Out, To, Given);
   // A fence in the loop itself is a delay.
   const unsigned Loop = Run.Role.spinLoop(Awaited.Node);
   const bool IsNarrow =

@@ -115,7 +115,8 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
         break;
       }
 
-      findSpinFaults(Each->Out);
+      findPlainSpins(Each->Out);
+      findStalls(Each->Out);
       findLockFaults(Each->Out);
       findConflicts(Each->Out);
       findRepeatedUpdates(Each->Out);

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/sync/Interpreter.h"
+#include "analysis/sync/Phases.h"
 #include "analysis/sync/Valuation.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetOperations.h"
@@ -44,7 +45,7 @@ private:
   void settleSpins(unsigned Index, size_t FirstAction, Condition Ends);
   void perform(unsigned Node, Time Now);
   void access(Action &A, const Event &E);
-  void synchronise(Scope Among, Time Now);
+  void synchronise(Scope Among, Time Now, Condition When);
   Quantity conjoin(const Quantity &A, const Quantity &B) {
     return calculateQuantity(BO_LAnd, A, B, {}, Logic);
   }
@@ -59,6 +60,7 @@ private:
   Quantity Reached = Quantity::exact(1);
   /// That a loop ended where it was left, if its last barrier began this phase.
   Condition Ended = Always;
+  Phases Passed;
 };
 
 } // namespace
@@ -66,14 +68,19 @@ private:
 std::optional<Trace> Interpreter::run() {
   const SampleThread &Me = Run.People.Threads[Next.Who];
   for (const auto &[Dimension, Index] : llvm::enumerate(Me.Block))
-    if (Index && !Run.Shape.Grid[Dimension])
-      Reached = calculateQuantity(BO_LT, Quantity::exact(Index),
-                                  gridExtent(Dimension), {Scalar::S64}, Logic);
+    if (Index || (Me.Period && Dimension == 0)) {
+      Quantity Own = Value.coordinate(BlockIndex + Dimension);
+      Own.Origins = 0;
+      Reached =
+          calculateQuantity(BO_LT, Own, Value.coordinate(GridSize + Dimension),
+                            {Scalar::S64}, Logic);
+    }
   Cursor At{0, 0, 1};
   runUntil(Run.Graph.nodes().size(), At);
   if (Out.Actions.size() > MaxActions)
     return std::nullopt;
   Out.Assumed = Value.assumed();
+  Passed.place(Out.Actions, Logic);
   return std::move(Out);
 }
 
@@ -96,8 +103,7 @@ void Interpreter::carry(unsigned Index, unsigned Which, Time Now) {
   SmallVector<Quantity> Numbers;
   for (const unsigned Each : Carried) {
     const unsigned From = Run.Code[Each].Inputs[Which];
-    Numbers.push_back(From ? Value(From)
-                           : Value.unique(Each, Quantity::Fixed, FromUnknown));
+    Numbers.push_back(From ? Value(From) : Value.obscure(Each));
   }
   for (const auto &[Each, Number] : llvm::zip(Carried, Numbers))
     Value.set(Each, Number);
@@ -165,23 +171,25 @@ void Interpreter::runLoop(unsigned Index, Time Start) {
 
   // What follows cannot be shown to meet the last trip that was run.
   if (Ends == Never && Loop.HasBarrier)
-    synchronise(Scope::Block, End);
+    synchronise(Scope::Block, End, Entered);
   else if (Loop.HasBarrier)
     Ended = Ends;
   if (Ends == Never && Loop.Converges)
     Next.WarpPhase = End;
+  Passed.continueSignals(Start, End - 1);
   blur(Index, Decisive, End);
   const Condition Repeats = truthOf(Value(Loop.Repeated), Logic);
   if (Repeats != Always)
     Out.Facts = Logic.both(Out.Facts, negate(Logic.both(Entered, Repeats)));
 }
 
-void Interpreter::synchronise(Scope Among, Time Now) {
+void Interpreter::synchronise(Scope Among, Time Now, Condition When) {
   Next.WarpPhase = Now;
   if (Among == Scope::Warp)
     return;
   Next.Phase = Now;
-  Next.HasWaited = false;
+  Next.HasSignalled = false;
+  Passed.addBarrier(Now, When);
   Ended = Always;
   Value.enterPhase(Now);
   if (Among < Scope::Block)
@@ -190,11 +198,9 @@ void Interpreter::synchronise(Scope Among, Time Now) {
 
 void Interpreter::access(Action &A, const Event &E) {
   const Program::Operands &Uses = Run.Code.operands(A.Node);
-  A.Address = Uses.Address ? Value(Uses.Address)
-                           : Value.unique(A.At, Quantity::Fixed, FromUnknown);
+  A.Address = Uses.Address ? Value(Uses.Address) : Value.obscure(A.At);
   if (E.writes())
-    A.Operand = Uses.Operand ? Value(Uses.Operand)
-                             : Value.unique(A.At, Quantity::Fixed, FromUnknown);
+    A.Operand = Uses.Operand ? Value(Uses.Operand) : Value.obscure(A.At);
   const Quantity Expected = Uses.Expected ? Value(Uses.Expected) : Quantity();
   const Program::Step &Result = Run.Code[Uses.Result];
   if (Uses.Result && (Result.What == Term::Load || Result.What == Term::Fetch ||
@@ -203,11 +209,13 @@ void Interpreter::access(Action &A, const Event &E) {
     // Threads that win different cells are no fewer for it.
     const bool Elects =
         !A.Address.Parts[Quantity::ThreadData] || Run.Role.takesLock(A.Node);
+    const Origin Telling =
+        Run.Role.electsNobody(A.Node) ? FromShare : FromStrongRead;
     if (E.What == Event::Atomic || Run.Role.wait(A.Node) != Wait::None)
       Old = Value.unique(A.At,
                          Run.Role.isTicket(A.Node) ? Quantity::Fixed
                                                    : Quantity::ThreadData,
-                         Elects ? FromStrongRead : FromData);
+                         Elects ? Telling : FromData);
     Value.set(Uses.Result, Old);
     A.Result = Old.subject();
     if (Run.Role.takesLock(A.Node))
@@ -222,6 +230,9 @@ void Interpreter::perform(unsigned Node, Time Now) {
   if (!Run.Graph.nodes()[Node].Happens || Run.Role.isIdle(Node))
     return;
   const Event &E = Run.Graph[Node];
+  // Another lane may be the one that signals.
+  if (Run.Role.maySignal(Node))
+    Passed.addSignal(Now);
   const Quantity Guard = conjoin(Reached, Value(Run.Code.operands(Node).Guard));
   const Condition When = truthOf(Guard, Logic);
   if (When == Never)
@@ -237,9 +248,13 @@ void Interpreter::perform(unsigned Node, Time Now) {
 
   // What may synchronise is taken to, whatever its guard.
   if (E.What == Event::Barrier || E.What == Event::Converge)
-    synchronise(E.Visibility, Now);
-  Next.HasWaited |= Run.Role.wait(Node) == Wait::Spin ||
-                    (E.What == Event::Opaque && E.Visibility < Scope::Thread);
+    synchronise(E.Visibility, Now, When);
+  if (E.What == Event::Fence)
+    Next.Fenced = Now;
+  Next.HasSignalled |= Run.Role.updates(Node) && Run.Role.isFlag(Node);
+  if (Run.Role.wait(Node) == Wait::Spin ||
+      (E.What == Event::Opaque && E.Visibility < Scope::Thread))
+    Passed.addWait(Now);
 }
 
 /// Whether the threads of other blocks can show more than those of the first,

@@ -12,6 +12,33 @@ constexpr unsigned StretchBits = 4;
 using Visitor =
     llvm::function_ref<void(const Action &, const Action &, Overlap)>;
 
+/// Of one thread's two accesses to a shared table, one is by its number and the
+/// other by data. Then data may also pick the elements of other threads, unless
+/// each has a table of its own.
+static void meetInTable(const Execution &Run, const Action &A, const Action &B,
+                        Visitor Visit) {
+  const Action &Indexed = A.Address.hasData() ? A : B,
+               &Direct = A.Address.hasData() ? B : A;
+  if (A.Who != 0 || !A.isInShared() ||
+      Run.event(Indexed).What != Event::Atomic || Direct.Address.hasData() ||
+      Run.overlap(A, B) != Overlap::ByThreadData)
+    return;
+  for (const unsigned Who : llvm::seq<unsigned>(1, Run.Traces.size())) {
+    const Action *Other = Run.counterpart(Direct, Who),
+                 *Own = Run.counterpart(Indexed, Who);
+    if (!Other || !Own || !Run.inOneBlock(A, *Other) ||
+        Run.overlap(*Other, *Own) != Overlap::Apart ||
+        Other->Address.Parts != Direct.Address.Parts ||
+        Own->Address.Parts[Quantity::Fixed] ==
+            Indexed.Address.Parts[Quantity::Fixed])
+      continue;
+    if (Other->At < Indexed.At)
+      Visit(*Other, Indexed, Overlap::ByThreadData);
+    else
+      Visit(Indexed, *Other, Overlap::ByThreadData);
+  }
+}
+
 static void pairUp(const Execution &Run, llvm::ArrayRef<const Action *> Stretch,
                    bool AmongBlocks, Visitor Visit) {
   llvm::SmallVector<const Action *> Reads, Writes;
@@ -25,7 +52,9 @@ static void pairUp(const Execution &Run, llvm::ArrayRef<const Action *> Stretch,
       (Updates ? Writes : Reads).push_back(A);
   }
   const auto Try = [&](const Action *A, const Action *B) {
-    if (A->Who == B->Who || Run.inOneBlock(*A, *B) == AmongBlocks)
+    if (A->Who == B->Who && !AmongBlocks)
+      return meetInTable(Run, *A, *B, Visit);
+    if (Run.inOneBlock(*A, *B) == AmongBlocks)
       return;
     if (B->At < A->At)
       std::swap(A, B);
@@ -53,12 +82,18 @@ void forEachOverlap(const Execution &Run, Visitor Visit) {
       if (!Run.event(A).isAccess() || (AmongBlocks && A.isInShared()) ||
           !Written.contains(symbol(Object)))
         return;
-      Stretches[symbol(Object, A.Address.Offset >> StretchBits,
-                       AmongBlocks ? A.Epoch : A.Phase)]
-          .push_back(&A);
+      const auto Add = [&](Time Phase) {
+        Stretches[symbol(Object, A.Address.Offset >> StretchBits, Phase)]
+            .push_back(&A);
+      };
+      Add(AmongBlocks ? A.Epoch : A.Phase);
+      for (const Time Other : {A.FirstPhase, A.LastPhase})
+        if (!AmongBlocks && Other != A.Phase)
+          Add(Other);
     });
     for (const auto &[Key, Stretch] : Stretches)
-      if (Stretch.front()->Who != Stretch.back()->Who)
+      if (Stretch.front()->Who != Stretch.back()->Who ||
+          Stretch.front()->Who == 0)
         pairUp(Run, Stretch, AmongBlocks, Visit);
   }
 }

@@ -41,7 +41,7 @@ Protocol::Protocol(const Execution &Run, const llvm::DenseSet<Symbol> &Polled)
     if (isSignal(A))
       LastSignal[Block] = std::max(LastSignal[Block], A.At);
     if (E.What == Event::Write)
-      FirstStore.try_emplace(symbol(A.Who, A.Address.hash()), A.At);
+      FirstStore.try_emplace(symbol(A.Who, A.Address.hash()), &A);
   });
   for (auto &[Block, All] : Fences)
     llvm::sort(All, [](const Action *A, const Action *B) {
@@ -66,11 +66,14 @@ bool Protocol::isFlag(const Action &A) const {
   if (Known == Awaited.end())
     return true;
   // One buffer can hold a lock and, at a fixed distance, what that guards.
-  return Run.event(A).isStrong() ||
-         A.Address.comesFrom(FromThread | FromBlock) ||
-         Known->second.size() == MaxKept ||
+  return Run.event(A).isStrong() || Known->second.size() == MaxKept ||
          llvm::any_of(Known->second, [&](const Action *Wait) {
-           return Wait->Address.Parts != A.Address.Parts ||
+           // A lock is freed, and a count reset, where it was taken.
+           if (Run.Role.takesLock(Wait->Node) ||
+               Run.Role.wait(Wait->Node) == Wait::LastArrival)
+             return Run.overlap(*Wait, A) == Overlap::Exact;
+           return A.Address.comesFrom(FromThread | FromBlock) ||
+                  Wait->Address.Parts != A.Address.Parts ||
                   Wait->Address.comesFrom(FromThread | FromBlock) ||
                   Run.overlap(*Wait, A) != Overlap::Apart;
          });
@@ -182,9 +185,18 @@ bool Protocol::hasOwnEnd(const Action &A, ArrayRef<End> Ends,
   });
 }
 
+bool Protocol::passesOn(const Action &Wait) const {
+  const Quantity Next =
+      offsetBy(Wait.Address, Quantity::exact(1), Run.event(Wait).Size);
+  return !Run.Role.takesLock(Wait.Node) &&
+         llvm::any_of(Signals, [&](const End &Each) {
+           return Run.inOneWarp(*Each.Flag, Wait) && Each.Flag->Address == Next;
+         });
+}
+
 bool Protocol::isOwnCell(const Action &A) const {
-  return FirstStore.lookup_or(symbol(A.Who, A.Address.hash()), A.At + 1) <=
-         A.At;
+  const Action *Store = FirstStore.lookup(symbol(A.Who, A.Address.hash()));
+  return Store && Store->At <= A.At && !Run.Logic.excludes(Store->When, A.When);
 }
 
 } // namespace tl_atomic

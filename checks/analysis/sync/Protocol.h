@@ -33,6 +33,8 @@ public:
   /// Whether the warp of \p A has an end of its own on the same side of it.
   bool hasOwnEnd(const Action &A, llvm::ArrayRef<End> Ends,
                  const Action &Flag) const;
+  /// Whether the warp of \p Wait signals in the cell after that one.
+  bool passesOn(const Action &Wait) const;
   /// Whether the thread of \p A has stored to that very cell before.
   bool isOwnCell(const Action &A) const;
 
@@ -53,7 +55,7 @@ private:
   /// For each block, the fences and the like of all its threads, in order.
   llvm::SmallDenseMap<unsigned, std::vector<const Action *>> Fences;
   llvm::SmallDenseMap<unsigned, Time> LastSignal;
-  llvm::DenseMap<Symbol, Time> FirstStore;
+  llvm::DenseMap<Symbol, const Action *> FirstStore;
   /// For each group of flags, one wait on each of its cells.
   llvm::DenseMap<Symbol, llvm::SmallVector<const Action *, 2>> Awaited;
 };

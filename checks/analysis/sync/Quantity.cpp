@@ -111,6 +111,18 @@ static Quantity multiply(const Quantity &L, const Quantity &R) {
   return Product;
 }
 
+std::optional<int64_t> wholeQuotient(const Quantity &Number,
+                                     const Quantity &Divisor) {
+  constexpr uint64_t MaxFactor = 1 << 20;
+  const llvm::APInt Hash(64, Divisor.subject());
+  const uint64_t Factor =
+      Hash[0] ? Number.subject() * Hash.multiplicativeInverse().getZExtValue()
+              : 0;
+  if (Factor > MaxFactor || !(offsetBy({}, Divisor, number(Factor)) == Number))
+    return std::nullopt;
+  return Factor;
+}
+
 // Unknowns are taken not to overflow.
 Quantity convertQuantity(Quantity Number, Element Type) {
   if (Number.isExact() && hasBits(Type) && Type.Kind != Scalar::Bool)
@@ -179,6 +191,12 @@ static std::optional<Quantity> calculateInteger(BinaryOperatorKind Op,
                                                 const Quantity &L,
                                                 const Quantity &R,
                                                 bool IsSigned) {
+  // Data less the start of its range is again any number.
+  if (Op == BO_Sub && L.level() == Quantity::ThreadData) {
+    Quantity Start = R;
+    Start.Parts = {0, 0, R.subject()};
+    return offsetBy(L, Start, -1);
+  }
   if (BinaryOperator::isAdditiveOp(Op))
     return offsetBy(L, R, Op == BO_Add ? 1 : -1);
   if (Op == BO_Mul)
@@ -224,6 +242,10 @@ Quantity chooseQuantity(const Quantity &Test, const Quantity &Then,
                      Table.both(negate(C), truthOf(Else, Table))),
         Test, Quantity::derived(0, {Then, Else}));
   }
+  // An index that data gives is still one when it is bounded.
+  for (const Quantity *Arm : {&Then, &Else})
+    if (Arm->level() == Quantity::ThreadData && !Arm->Parts[Quantity::Fixed])
+      return offsetBy(*Arm, Quantity::derived(0, {Test, Then, Else}), 1);
   // What the two have in common, such as an object's address, stays.
   Quantity Chosen = offsetBy(Else, Quantity::derived(0, {Test, Then, Else}), 1);
   if (Then.Parts[Quantity::Fixed] != Else.Parts[Quantity::Fixed])

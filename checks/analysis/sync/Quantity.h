@@ -29,6 +29,11 @@ enum Origin : uint16_t {
   IntoSharedMemory = 1 << 11,
   /// Which lanes are active, which can single out one in each warp.
   FromActiveLanes = 1 << 12,
+  /// A ticket that shares out work, and singles nobody out.
+  FromShare = 1 << 13,
+  /// Is itself a thread's own array; and one in which data has been stored.
+  WholeArray = 1 << 14,
+  HoldsData = 1 << 15,
 };
 
 struct Quantity {
@@ -73,6 +78,10 @@ Condition truthOf(const Quantity &Number, Conditions &Table);
 
 /// \p Base plus \p Scale times \p Index.
 Quantity offsetBy(Quantity Base, const Quantity &Index, int64_t Scale);
+
+/// How often \p Divisor goes into \p Number, if that is a plain multiple of it.
+std::optional<int64_t> wholeQuotient(const Quantity &Number,
+                                     const Quantity &Divisor);
 
 Quantity convertQuantity(Quantity Number, Element Type);
 

@@ -14,13 +14,18 @@ Roles::Roles(const EventGraph &Graph, const Program &Code, const Launch &Shape)
     if (!E.isAccess())
       return;
     Facts[Node].Cells = groupOf(E, Graph.terms(), Shape);
-    if (E.isStrong() && E.reads())
+    if (E.isStrong() && E.writes() && E.Spaces != Shared && group(Node).Root)
+      Signalled.insert(group(Node).id());
+  });
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (E.isAccess() && E.isStrong() && E.reads())
       watch(Node, E);
   });
   if (!Watched.empty()) {
     traceSources();
     findWaits();
     findLocks();
+    findCommonSpins();
   }
   spreadSpins();
   findIdle();
@@ -41,7 +46,8 @@ void Roles::watch(unsigned Node, const Event &E) {
     Own.IsTicket =
         (Counts && !IsZero) || Op == Operation::Inc || Op == Operation::Dec;
   } else if (const unsigned Loop = Graph.nodes()[Node].Loop;
-             Loop == EventGraph::None || Code[Uses.Address].Carrier > Loop) {
+             (Loop == EventGraph::None || Code[Uses.Address].Carrier > Loop) &&
+             (!E.Type.isInteger() || !Signalled.contains(Own.Cells.id()))) {
     // Such a volatile read is of data, and no poll.
     return;
   }
@@ -152,8 +158,30 @@ void Roles::addCounts(unsigned Index, Reads &Counts, unsigned Depth) const {
       addCounts(Input, Counts, Depth + 1);
 }
 
+/// Whether \p Node counts arrivals at one of many places, such as the nodes of
+/// a tree, and the first to arrive leaves it to a later one to read on.
+bool Roles::stopsFirst(unsigned Node) const {
+  if (Graph[Node].Spaces == Shared ||
+      !Code[Code.operands(Node).Address].Diverges)
+    return false;
+  const auto Given = [&](int64_t Ticket) {
+    return Evaluator(Graph.terms(), [&, Ticket](Symbol Id, const Term &,
+                                                Evaluator &) {
+      return Id == Graph[Node].Result ? std::optional(Ticket) : std::nullopt;
+    });
+  };
+  Evaluator First = Given(0), Second = Given(1);
+  return llvm::any_of(
+      llvm::seq<unsigned>(Node + 1, Facts.size()), [&](unsigned Later) {
+        const Event &E = Graph[Later];
+        return E.What == Event::Read && E.Spaces != Shared &&
+               controls(Node, Later) && First.holds(E.Guard) == false &&
+               Second.holds(E.Guard) != false;
+      });
+}
+
 void Roles::findWaits() {
-  Reads Controlling, Indexing, Matched, Compared;
+  Reads Controlling, Indexing, Matched, Compared, Equated;
   Graph.forEachEvent([&](unsigned Node, const Event &) {
     const Program::Operands &Uses = Code.operands(Node);
     Controlling |= Sources[Uses.Guard];
@@ -174,6 +202,9 @@ void Roles::findWaits() {
     addCounts(Each.Inputs[0], Counts);
     addCounts(Each.Inputs[1], Counts);
     Compared |= Counts;
+    if (BinaryOperator::isEqualityOp(Each.Op) ||
+        Code.firstValue(Each.Inputs[1]).value_or(2) <= 1)
+      Equated |= Counts;
     // The first ticket, or a bound on all, says nothing about other threads. A
     // multiple ends a round, unless the tickets are slots that go in batches.
     const auto IsZero = [&](unsigned Side) {
@@ -186,23 +217,39 @@ void Roles::findWaits() {
       Matched |= Counts;
   }
 
+  const auto IsLoaded = [&](unsigned Index) {
+    return Code[Index].What == Term::Load && Code[Index].Diverges;
+  };
   for (const unsigned Node : Watched) {
     NodeFacts &Own = Facts[Node];
     const Event &E = Graph[Node];
     if (Own.IsTicket) {
+      if (E.Spaces != Shared && !Code[Code.operands(Node).Address].Diverges)
+        Tickets.set(Own.Id);
       const bool CountsDown = E.performs(Operation::Sub) ||
                               E.performs(Operation::Dec) ||
                               E.Core->Operand.constant().value_or(0) < 0;
       if (Controlling.test(Own.Id) && E.Type.isInteger() &&
-          (CountsDown ? Compared : Matched).test(Own.Id))
+          ((CountsDown ? Compared : Matched).test(Own.Id) ||
+           (Equated.test(Own.Id) && stopsFirst(Node))))
         Own.Waits = Wait::LastArrival;
+      else
+        Own.IsShare = Indexing.test(Own.Id) && !Equated.test(Own.Id);
     } else if (!Retried.test(Own.Id)) {
       findSpin(Node);
-      if (Own.Waits == Wait::None && Own.OnlyReads && Controlling.test(Own.Id))
+      // A volatile read is as often of data, unless it is held against a value.
+      const bool Tests =
+          Own.OnlyReads || (E.What == Event::Read && Equated.test(Own.Id) &&
+                            Signalled.contains(Own.Cells.id()));
+      if (Own.Waits == Wait::None && Tests && Controlling.test(Own.Id))
         Own.Waits = Wait::Test;
     }
     if (Own.Waits != Wait::None)
       Flags.insert(Own.Cells.id());
+    if (Own.Waits == Wait::LastArrival ||
+        (updates(Node) && !Own.IsShare && !Retried.test(Own.Id) &&
+         !Code.mentions(Code.operands(Node).Address, IsLoaded)))
+      Contests.set(Own.Id);
   }
   Flags.erase(0);
 }
@@ -257,8 +304,55 @@ void Roles::findLocks() {
       Polling.insert(Loop + 1);
 }
 
+/// A spin that all blocks leave together orders none before another.
+void Roles::findCommonSpins() {
+  for (const unsigned Node : Watched) {
+    NodeFacts &Own = Facts[Node];
+    if (Own.Waits != Wait::Spin || Own.SpinLoop == EventGraph::None ||
+        updates(Node) || Locks.test(Own.Id))
+      continue;
+    uint16_t Turns = 0;
+    const auto Note = [&](unsigned Index) {
+      const Program::Step &Each = Code[Index];
+      if (Each.What == Term::Builtin && Each.Number < BlockSize)
+        Turns |= 1 << Each.Number;
+      // A ticket from another cell is a place in a queue.
+      for (const unsigned Id : Sources[Index])
+        if (group(Watched[Id - 1]).id() != Own.Cells.id())
+          Turns |= FromBlock;
+      if (Each.isObscure() && Sources[Index].empty())
+        Turns |= FromBlock;
+      return false;
+    };
+    const unsigned Repeated = Code.loops()[Own.SpinLoop].Repeated;
+    Code.mentions(Repeated, Note);
+    Own.IsShare = !Turns && !Code.mentions(Repeated, [&](unsigned Index) {
+      return Code[Index].What == Term::Load && Sources[Index].empty();
+    });
+    Code.mentions(Repeated, Note, /*ThroughLoads=*/true);
+    Code.mentions(Code.operands(Node).Address, Note, /*ThroughLoads=*/true);
+    Own.Turns = Turns & FromBlock;
+  }
+}
+
+uint16_t Roles::turnsBefore(unsigned Node) const {
+  uint16_t Turns = 0;
+  for (const unsigned Id : Facts[Node].After)
+    Turns |= Id ? Facts[Watched[Id - 1]].Turns : uint16_t(FromBlock);
+  return Turns;
+}
+
+bool Roles::isDecidedBefore(unsigned Node, unsigned Other) const {
+  if (!isControlled(Node))
+    return false;
+  for (const unsigned Id : Sources[Code.operands(Node).Guard])
+    if (const unsigned Read = Watched[Id - 1];
+        Read >= std::min(Node, Other) || wait(Read) != Wait::None)
+      return false;
+  return true;
+}
+
 void Roles::findIdle() {
-  llvm::SmallDenseSet<Symbol, 16> Written;
   bool MayHandOver = hasWaits();
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     if (E.writes())
@@ -295,6 +389,28 @@ void Roles::spreadSpins() {
         Leaving.set(Facts[Node].Id);
       for (const unsigned Next : Each.Next)
         GoesBack |= (Facts[Next].After |= Leaving) && Next <= Node;
+    }
+  }
+  spreadSignals();
+}
+
+bool Roles::maySignal(unsigned Node) const {
+  const Event &E = Graph[Node];
+  return (E.What == Event::Opaque && E.Visibility < Scope::Thread) ||
+         (updates(Node) &&
+          (isFlag(Node) || (E.isStrong() && !(isTicket(Node) && isUsed(Node)) &&
+                            (E.Spaces != Shared || !isTicket(Node)))));
+}
+
+void Roles::spreadSignals() {
+  for (bool Grew = true; std::exchange(Grew, false);) {
+    for (unsigned Node = Facts.size(); Node-- > 0;) {
+      const auto Leads = [&](unsigned Next) {
+        return leadsToSignal(Next) || Graph[Next].What == Event::Fence ||
+               (maySignal(Next) && Graph[Next].Spaces != Shared);
+      };
+      if (!leadsToSignal(Node) && llvm::any_of(Graph.nodes()[Node].Next, Leads))
+        Facts[Node].LeadsToSignal = Grew = true;
     }
   }
 }

@@ -5,6 +5,7 @@
 
 #include "analysis/sync/Cells.h"
 #include "analysis/sync/Program.h"
+#include "analysis/sync/Quantity.h"
 #include "llvm/ADT/SparseBitVector.h"
 
 namespace tl_atomic {
@@ -35,6 +36,9 @@ public:
   }
   /// Whether it adds to a counter, so that each thread gets another result.
   bool isTicket(unsigned Node) const { return Facts[Node].IsTicket; }
+  /// Whether it is a ticket that only shares out work or room, or a spin for
+  /// what all threads wait for alike.
+  bool electsNobody(unsigned Node) const { return Facts[Node].IsShare; }
   /// Whether it is an atomic that leaves its cell as it is.
   bool onlyReads(unsigned Node) const { return Facts[Node].OnlyReads; }
   bool updates(unsigned Node) const {
@@ -43,6 +47,10 @@ public:
   /// Whether the access can be party to no hazard, since nothing in the launch
   /// writes what it reads, and the launch hands nothing over.
   bool isIdle(unsigned Node) const { return Facts[Node].IsIdle; }
+  /// Whether the launch writes the object of \p Node anywhere.
+  bool isWritten(unsigned Node) const {
+    return Written.contains(group(Node).Root);
+  }
   bool takesLock(unsigned Node) const { return Facts[Node].Free.has_value(); }
   /// What the lock that \p Node takes holds while it is free.
   int64_t freeValue(unsigned Node) const {
@@ -65,8 +73,18 @@ public:
     return controls(Read, Node) &&
            Sources[Code.operands(Node).Guard].count() == 1;
   }
+  bool isPlacedByTicket(unsigned Node) const {
+    return !Sources.empty() &&
+           Sources[Code.operands(Node).Address].intersects(Tickets);
+  }
   bool isControlled(unsigned Node) const {
     return !Sources.empty() && !Sources[Code.operands(Node).Guard].empty();
+  }
+  /// Whether only the last to arrive, or one that wins a claim, gets to \p
+  /// Node.
+  bool isLeftToWinner(unsigned Node) const {
+    return !Sources.empty() &&
+           Sources[Code.operands(Node).Guard].intersects(Contests);
   }
   /// Whether \p Node comes, on some path, only once \p Read is content.
   bool follows(unsigned Read, unsigned Node) const {
@@ -80,6 +98,17 @@ public:
   bool mayBeOrderedWithoutLocks(unsigned Node) const {
     return !Locks.contains(Facts[Node].After);
   }
+  /// The Origin bits of the block's index by which the waits before \p Node may
+  /// let the blocks through in turn.
+  uint16_t turnsBefore(unsigned Node) const;
+  /// Whether the strong reads that control \p Node are no waits, and all come
+  /// before \p Other.
+  bool isDecidedBefore(unsigned Node, unsigned Other) const;
+  /// Whether \p Node is a write or a call that another thread may be waiting
+  /// for.
+  bool maySignal(unsigned Node) const;
+  /// Whether some path leads from \p Node to such a one, or to a fence.
+  bool leadsToSignal(unsigned Node) const { return Facts[Node].LeadsToSignal; }
 
 private:
   using Reads = llvm::SparseBitVector<>;
@@ -89,7 +118,10 @@ private:
     unsigned Id = 0;
     Wait Waits = Wait::None;
     unsigned SpinLoop = EventGraph::None;
-    bool IsTicket = false, OnlyReads = false, IsIdle = false;
+    bool IsTicket = false, IsShare = false, OnlyReads = false;
+    bool IsIdle = false, LeadsToSignal = false;
+    /// For a spin, what turnsBefore() gives after it.
+    uint16_t Turns = FromBlock;
     std::optional<int64_t> Free;
     Reads After;
   };
@@ -98,10 +130,13 @@ private:
   void traceSources();
   void addCounts(unsigned Index, Reads &Counts, unsigned Depth = 0) const;
   bool isRetried(unsigned Node) const;
+  bool stopsFirst(unsigned Node) const;
   void findSpin(unsigned Node);
   void findWaits();
   void findLocks();
+  void findCommonSpins();
   void spreadSpins();
+  void spreadSignals();
   void findIdle();
 
   const EventGraph &Graph;
@@ -110,8 +145,11 @@ private:
   llvm::SmallVector<unsigned> Watched;
   /// For each step, the strong reads that it is computed from.
   std::vector<Reads> Sources;
-  Reads Used, Retried, Locks;
+  Reads Used, Retried, Locks, Contests, Tickets;
   llvm::DenseSet<Symbol> Flags;
+  /// The groups in global memory that have a strong write.
+  llvm::DenseSet<Symbol> Signalled;
+  llvm::SmallDenseSet<Symbol, 16> Written;
   /// One more than the index of each loop that does nothing but wait.
   llvm::DenseSet<unsigned> Polling;
 };

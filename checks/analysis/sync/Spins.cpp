@@ -1,153 +1,183 @@
-//===- Spins.cpp - Waits that may never end -------------------------------===//
+//===- Spins.cpp - Loops that wait on a plain load ------------------------===//
+//
+// A loop waits if it has an idle trip: one that stores nothing, leaves its
+// variables as they were, and is followed by another. Only a change in what it
+// loads can end that.
+//
+//===----------------------------------------------------------------------===//
 
 #include "analysis/sync/Detectors.h"
+#include "analysis/sync/Valuation.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
 namespace tl_atomic {
 
-/// The plain read in loop \p Index that is all that can end it.
+namespace {
+
+/// What decides whether a loop makes an idle trip.
+class IdleTrip {
+public:
+  IdleTrip(const Program &Code, unsigned Index);
+
+  bool isPossible() const { return IsPossible; }
+  /// Whether some other trips change the variables that end the loop.
+  bool makesProgress() const { return !Carried.empty(); }
+  bool dependsOn(unsigned Result) const {
+    return llvm::any_of(Tests,
+                        [&](unsigned Test) { return Code.uses(Test, Result); });
+  }
+  Condition condition(Valuation &Value, Conditions &Logic) const;
+
+private:
+  static constexpr unsigned MaxChoices = 6;
+
+  bool mayKeep(unsigned Next, unsigned Variable, unsigned Depth = 0);
+  Condition keeps(unsigned Next, unsigned Variable, Valuation &Value,
+                  Conditions &Logic, unsigned Depth = 0) const;
+
+  const Program &Code;
+  /// The first is the condition of another trip.
+  llvm::SmallSetVector<unsigned, 4> Tests, Carried;
+  bool IsPossible = true;
+};
+
+} // namespace
+
+IdleTrip::IdleTrip(const Program &Code, unsigned Index) : Code(Code) {
+  Tests.insert(Code.loops()[Index].Repeated);
+  const auto RulesOut = [&](unsigned Each) {
+    const Program::Step &S = Code[Each];
+    if (S.What != Term::Loop || S.Loop <= Index)
+      return S.isObscure() && S.Loop > Index;
+    return S.Loop > Index + 1 ||
+           (Carried.insert(Each) && !mayKeep(S.Inputs[1], Each));
+  };
+  for (size_t Next = 0; IsPossible && Next < Tests.size(); ++Next)
+    IsPossible = !Code.mentions(Tests[Next], RulesOut, /*ThroughLoads=*/true) &&
+                 !Code.mentions(Tests[Next], [&](unsigned Each) {
+                   return Code[Each].isObscure();
+                 });
+}
+
+bool IdleTrip::mayKeep(unsigned Next, unsigned Variable, unsigned Depth) {
+  const Program::Step &Choice = Code[Code.peel(Next)];
+  if (Choice.What != Term::Select || Depth == MaxChoices)
+    return Code.peel(Next) == Variable;
+  const bool Then = mayKeep(Choice.Inputs[1], Variable, Depth + 1),
+             Else = mayKeep(Choice.Inputs[2], Variable, Depth + 1);
+  if (Then || Else)
+    Tests.insert(Choice.Inputs[0]);
+  return Then || Else;
+}
+
+Condition IdleTrip::keeps(unsigned Next, unsigned Variable, Valuation &Value,
+                          Conditions &Logic, unsigned Depth) const {
+  const Program::Step &Choice = Code[Code.peel(Next)];
+  if (Choice.What != Term::Select || Depth == MaxChoices)
+    return Code.peel(Next) == Variable ? Always : Never;
+  const Condition Test = truthOf(Value(Choice.Inputs[0]), Logic);
+  const auto Arm = [&](unsigned Which) {
+    return keeps(Choice.Inputs[Which], Variable, Value, Logic, Depth + 1);
+  };
+  return Logic.either(Logic.both(Test, Arm(1)),
+                      Logic.both(negate(Test), Arm(2)));
+}
+
+Condition IdleTrip::condition(Valuation &Value, Conditions &Logic) const {
+  Condition All = truthOf(Value(Tests.front()), Logic);
+  for (const unsigned Each : Carried)
+    All = Logic.both(All, keeps(Code[Each].Inputs[1], Each, Value, Logic));
+  return All;
+}
+
+/// The plain read in loop \p Index on which alone \p Trip depends.
 static std::optional<unsigned> plainPoll(const Execution &Run, unsigned Index,
-                                         bool &HasFence) {
-  const Program &Code = Run.Code;
-  const Program::Loop &Loop = Code.loops()[Index];
-  const auto IsUnknown = [&](unsigned Each) { return Code[Each].isObscure(); };
-  if (Loop.Exits.empty() || Code[Loop.Repeated].Carrier > Index ||
-      Code.mentions(Loop.Repeated, IsUnknown))
-    return std::nullopt;
+                                         const IdleTrip &Trip) {
+  const Program::Loop &Loop = Run.Code.loops()[Index];
   std::optional<unsigned> Poll;
   for (const unsigned Node : llvm::seq(Loop.Begin, Loop.End)) {
     const Event &E = Run.Graph[Node];
-    const bool Decides =
-        E.reads() && Code.uses(Loop.Repeated, Code.operands(Node).Result);
+    if (!E.reads() || !Trip.dependsOn(Run.Code.operands(Node).Result))
+      continue;
     const auto *Asm = dyn_cast_or_null<GCCAsmStmt>(E.Node);
-    if (E.What == Event::Opaque || E.What == Event::Barrier ||
-        E.What == Event::Halt ||
-        (Decides && (E.isStrong() || (Asm && Asm->isVolatile()))))
+    if (E.isStrong() || (Asm && Asm->isVolatile()))
       return std::nullopt;
-    HasFence |= E.What == Event::Fence || E.What == Event::Atomic ||
-                E.What == Event::Converge;
-    // Of a pointer and what it leads to, the later is the flag.
-    if (Decides)
+    // Of a pointer and what it leads to, the later is the flag. Beside other
+    // work, a flag is what the kernel also writes.
+    if (!Trip.makesProgress() || Run.Role.isWritten(Node))
       Poll = Node;
   }
-  // The thread's own store, through any pointer, may be what ends it.
-  if (llvm::any_of(llvm::seq(Loop.Begin, Loop.End),
-                   [&](unsigned Node) {
-                     return Run.Graph[Node].What == Event::Write;
-                   }) ||
-      (Poll &&
-       llvm::any_of(llvm::seq(Loop.Begin, Loop.End), [&](unsigned Node) {
-         return Run.Role.updates(Node) &&
-                Run.Role.group(Node).overlaps(Run.Role.group(*Poll));
-       })))
-    return std::nullopt;
   return Poll;
 }
 
-static void findPlainSpins(Findings &Out) {
+/// Whether the compiler is told that nobody else writes what \p Read loads.
+static bool isRestricted(const Execution &Run, const Action &Read) {
+  const Term Object = Run.Graph.terms()[Run.event(Read).Object];
+  return Object.What == Term::Input &&
+         isa_and_present<ParmVarDecl>(Object.Named) &&
+         Object.Named->getType().isRestrictQualified();
+}
+
+static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
+                      const IdleTrip &Trip) {
   const Execution &Run = Out.Run;
-  llvm::SmallDenseMap<unsigned, bool> Polls;
-  for (unsigned Index = 0; Index < Run.Code.loops().size(); ++Index)
-    if (bool HasFence = false;
-        const auto Poll = plainPoll(Run, Index, HasFence))
-      Polls[*Poll] = HasFence;
-  if (Polls.empty())
+  const Program::Loop &Loop = Run.Code.loops()[Index];
+  Broadcasts Sent;
+  Valuation Value(Run, Poll.Who, Sent);
+  const Condition Idles = Trip.condition(Value, Run.Logic);
+  if (!Run.Logic.canHold({Idles}))
     return;
-  Run.forEachAction([&](const Action &A) {
-    const auto Poll = Polls.find(A.Node);
-    if (Poll == Polls.end())
+  bool HasFence = false, HasBarrier = false;
+  for (const unsigned Node : llvm::seq(Loop.Begin, Loop.End)) {
+    const Event &E = Run.Graph[Node];
+    if (!Run.Graph.nodes()[Node].Happens || E.What == Event::Read)
+      continue;
+    HasFence |= E.What != Event::Write && E.What != Event::Halt;
+    HasBarrier |= E.What == Event::Barrier;
+    // The thread's own store, through any pointer, may be what ends it.
+    const bool MayEnd =
+        E.What == Event::Write || E.What == Event::Opaque ||
+        E.What == Event::Halt ||
+        (Run.Role.updates(Node) &&
+         Run.Role.group(Node).overlaps(Run.Role.group(Poll.Node)));
+    const Condition When =
+        truthOf(Value(Run.Code.operands(Node).Guard), Run.Logic);
+    // What this thread leaves to another of its block counts too.
+    if (MayEnd && (When == Never || !Run.Logic.excludes(Idles, When)))
       return;
-    Hazard H(Hazard::PlainSpin);
-    // The compiler loads again after a fence, though PTX does not promise it.
-    H.IsStrict = Poll->second;
-    H.First = partyOf(Run, A);
-    Out.add(symbol(Hazard::PlainSpin, A.Node), std::move(H));
-    Out.explain(symbol(Run.Role.group(A.Node).id(), Hazard::Unordered), false);
-    Out.explain(symbol(A.Phase), false);
-  });
+  }
+  const bool IsHoisted = isRestricted(Run, Poll);
+  if (HasBarrier && !IsHoisted)
+    return;
+  Hazard H(Hazard::PlainSpin);
+  // The compiler loads again after a fence, though PTX does not promise it.
+  H.IsStrict = HasFence && !IsHoisted;
+  H.First = partyOf(Run, Poll);
+  Out.add(symbol(Hazard::PlainSpin, Poll.Node), std::move(H));
+  Out.explain(symbol(Run.Role.group(Poll.Node).id(), Hazard::Unordered), false);
+  Out.explain(symbol(Poll.Phase), false);
 }
 
-/// Whether no GPU can run all the blocks of \p Shape at once.
-static bool exceedsAnyGpu(const Launch &Shape) {
-  constexpr int64_t MaxProcessors = 256, MaxBlocks = 32, MaxThreads = 2048;
-  const auto Size = [](const std::array<int64_t, 3> &Extent) {
-    double Product = 1;
-    for (const int64_t Each : Extent)
-      Product *= static_cast<double>(std::max<int64_t>(Each, 1));
-    return Product;
-  };
-  return Size(Shape.Grid) >
-         MaxProcessors *
-             std::min<double>(MaxBlocks, MaxThreads / Size(Shape.Block));
-}
-
-/// Whether the loop of \p Spin waits for a count that grows with the grid.
-static bool awaitsWholeGrid(const Execution &Run, const Action &Spin) {
-  const unsigned Loop = Run.Role.spinLoop(Spin.Node);
-  const Program &Code = Run.Code;
-  const auto IsGrid = [&](unsigned Index) {
-    const Program::Step &Each = Code[Index];
-    return (Each.What == Term::Builtin && Each.Number / 3 == GridSize / 3) ||
-           (Each.What == Term::Literal && Each.Number == Run.Shape.Grid[0] &&
-            Each.Number > 1);
-  };
-  return Loop != EventGraph::None && Code.loops()[Loop].Exits.size() == 1 &&
-         Code.mentions(Code.loops()[Loop].Repeated, IsGrid);
-}
-
-/// Whether the block's index says what \p Spin waits for.
-static bool goesByIndex(const Execution &Run, const Action &Spin) {
-  const unsigned Loop = Run.Role.spinLoop(Spin.Node);
-  const auto IsIndex = [&](unsigned Index) {
-    return Run.Code[Index].What == Term::Builtin &&
-           Run.Code[Index].Number / 3 == BlockIndex / 3;
-  };
-  return ((Spin.Address.Origins | Spin.GuardOrigins) & FromBlock) ||
-         (Loop != EventGraph::None &&
-          Run.Code.mentions(Run.Code.loops()[Loop].Repeated, IsIndex));
-}
-
-static void findStalls(Findings &Out) {
+void findPlainSpins(Findings &Out) {
   const Execution &Run = Out.Run;
-  const bool IsTooLarge = Run.Shape.Where && exceedsAnyGpu(Run.Shape);
-  if (!Run.Role.hasWaits() || (!IsTooLarge && !Out.WantsStrict))
-    return;
-  const auto Try = [&](const Action &Spin, const Action &Signal) {
-    if (Run.Role.wait(Spin.Node) != Wait::Spin ||
-        Run.Role.takesLock(Spin.Node) || !Run.Role.updates(Signal.Node) ||
-        Run.Role.takesLock(Signal.Node))
-      return;
-    // In a barrier each block also arrives before it waits.
-    const bool IsBarrier =
-        Signal.At < Spin.At && Run.counterpart(Signal, Spin.Who) &&
-        Run.counterpart(Spin, Signal.Who) &&
-        Run.overlap(*Run.counterpart(Signal, Spin.Who), Signal) ==
-            Overlap::Exact;
-    Hazard H(IsBarrier ? Hazard::NotResident : Hazard::IndexOrder);
-    H.IsStrict = !IsBarrier;
-    if (IsBarrier ? !IsTooLarge || !(awaitsWholeGrid(Run, Spin) ||
-                                     Run.Role.isControlled(Signal.Node))
-                  : Run.thread(Signal).BlockId != 0 || !goesByIndex(Run, Spin))
-      return;
-    const Symbol Cause = symbol(H.What, Spin.Node);
-    if (!Out.wants(Cause, H.IsStrict) || !Run.canBothHappen(Spin, Signal))
-      return;
-    H.First = partyOf(Run, Spin);
-    H.Second = partyOf(Run, Signal);
-    Out.add(Cause, std::move(H));
-  };
-  forEachOverlap(Run, [&](const Action &A, const Action &B, Overlap How) {
-    if (How != Overlap::Exact || Run.inOneBlock(A, B))
-      return;
-    Try(A, B);
-    Try(B, A);
-  });
-}
-
-void findSpinFaults(Findings &Out) {
-  findPlainSpins(Out);
-  findStalls(Out);
+  for (const auto &[Index, Loop] : llvm::enumerate(Run.Code.loops())) {
+    if (Loop.Exits.empty())
+      continue;
+    const IdleTrip Trip(Run.Code, Index);
+    const std::optional<unsigned> Poll =
+        Trip.isPossible() ? plainPoll(Run, Index, Trip) : std::nullopt;
+    if (!Poll)
+      continue;
+    const Action *First = nullptr;
+    Run.forEachAction([&](const Action &A) {
+      if (!First && A.Node == Poll)
+        First = &A;
+    });
+    if (First)
+      checkPoll(Out, *First, Index, Trip);
+  }
 }
 
 } // namespace tl_atomic

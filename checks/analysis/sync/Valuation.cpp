@@ -36,8 +36,7 @@ void Valuation::refresh(unsigned Index) {
   const Program::Step &S = Run.Code[Index];
   Slot &Own = Slots[Index];
   // That is what it is to its own operands, too.
-  Own = {unique(S.Id ^ Trips[S.Loop], Quantity::Fixed, FromUnknown),
-         Trips[S.Loop], S.Loop};
+  Own = {obscure(S.Id ^ Trips[S.Loop]), Trips[S.Loop], S.Loop};
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   if (Depth < MaxValuedDepth)
     Own.Number = S.Reduces ? reduce(S) : compute(S);
@@ -46,7 +45,7 @@ void Valuation::refresh(unsigned Index) {
 Quantity Valuation::load(const Quantity &Address) const {
   const bool IsShared = Address.comesFrom(IntoSharedMemory);
   Quantity::Level Part = Quantity::Fixed;
-  if (Address.comesFrom(FromThread | FromUnknown | FromStrongRead))
+  if (Address.comesFrom(FromThread | FromUnknown | FromStrongRead | FromShare))
     Part = Quantity::ThreadData;
   else if (IsShared || Address.comesFrom(FromBlock))
     Part = Quantity::BlockData;
@@ -60,7 +59,12 @@ Quantity Valuation::load(const Quantity &Address) const {
       Kept | FromData | (IsShared ? FromSharedMemory : 0));
 }
 
-Quantity Valuation::coordinate(int64_t Which) const {
+Quantity Valuation::coordinate(int64_t Which) {
+  if (Which == BlockIndex && Me.Period) {
+    Quantity Index = (*this)(Me.Period);
+    Index.Origins |= 1 << BlockIndex;
+    return Index;
+  }
   if (Which == LaneIndex)
     return Quantity::exact(Me.Lane, 1 << ThreadIndex);
   if (Which < BlockSize)
@@ -74,7 +78,7 @@ Quantity Valuation::coordinate(int64_t Which) const {
 Quantity Valuation::input(const Program::Step &S) const {
   const FunctionDecl *Function = Run.Graph.root().Function;
   if (!isKernel(Function))
-    return unique(S.Id, Quantity::Fixed, FromUnknown);
+    return obscure(S.Id);
   const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(S.Named);
   const Expr *Given = Parameter ? Run.Shape.argument(Parameter) : nullptr;
   if (Expr::EvalResult Result;
@@ -152,14 +156,22 @@ Quantity Valuation::compare(const Program::Step &S, unsigned Left,
     return chooseQuantity(Test, With(Choice.Inputs[1]), With(Choice.Inputs[2]),
                           Run.Logic);
   }
-  return calculateQuantity(S.Op, (*this)(Left), (*this)(Right), S.Type,
-                           Run.Logic);
+  const Quantity Test =
+      calculateQuantity(S.Op, (*this)(Left), (*this)(Right), S.Type, Run.Logic);
+  // The block that wraps around is not one that the code singles out.
+  if (Me.Period && BinaryOperator::isEqualityOp(S.Op) && !Test.isExact() &&
+      !Test.hasData() && Test.comesFrom(FromBlock) && !(*this)(Left).Truth)
+    return Quantity::exact(S.Op == BO_NE, Test.Origins);
+  return Test;
 }
 
 /// An extent that divides a thread's index is taken to be at least two, and one
 /// that divides an index in the grid to span the sample.
 Quantity Valuation::divide(const Program::Step &S) {
   const Quantity L = (*this)(S.Inputs[0]), R = (*this)(S.Inputs[1]);
+  if (const std::optional<int64_t> Factor =
+          hasBits(S.Type) && !R.isExact() ? wholeQuotient(L, R) : std::nullopt)
+    return Quantity::exact(S.Op == BO_Rem ? 0 : *Factor, L.Origins | R.Origins);
   if (!hasBits(S.Type) || !L.isExact() || R.isExact() || R.hasData() ||
       L.Offset < 0 || !L.comesFrom(FromThread) ||
       (L.Offset > 1 && !L.comesFrom(FromBlock)))
@@ -205,14 +217,39 @@ std::optional<Quantity> Valuation::offsetInArray(unsigned Index,
 }
 
 Quantity Valuation::insert(const Program::Step &S) {
-  const Quantity Name =
-      unique(S.Id ^ Trips[S.Loop], Quantity::Fixed, FromUnknown);
-  if (!S.Inputs[1])
+  Quantity Name =
+      unique(S.Id ^ Trips[S.Loop], Quantity::ThreadData, WholeArray);
+  if (!S.Inputs[1]) {
     Arrays.defineEmpty(Name);
-  else if (const std::optional<Quantity> Offset = offsetInArray(S.Inputs[1]))
-    Arrays.defineInsert(Name, (*this)(S.Inputs[0]), *Offset, S.Number,
-                        (*this)(S.Inputs[2]));
+    return Name;
+  }
+  const Quantity Before = (*this)(S.Inputs[0]), Content = (*this)(S.Inputs[2]);
+  Name.Origins |= (Before.Origins | Content.Origins) & ~IntoSharedMemory;
+  if (Content.comesFrom(FromData))
+    Name.Origins |= HoldsData;
+  if (const std::optional<Quantity> Offset = offsetInArray(S.Inputs[1]))
+    Arrays.defineInsert(Name, Before, *Offset, S.Number, Content);
   return Name;
+}
+
+Quantity Valuation::extract(const Program::Step &S) {
+  const uint64_t Key = S.Id ^ Trips[S.Loop];
+  const std::optional<Quantity> Offset = offsetInArray(S.Inputs[1]);
+  if (!Offset)
+    return obscure(Key);
+  const Quantity Whole = (*this)(S.Inputs[0]);
+  // A lane of a vector that was loaded, or given to the kernel.
+  if (!Whole.isExact() && !Whole.comesFrom(FromUnknown | WholeArray))
+    return Quantity::derived(S.Number, {Whole, *Offset});
+  if (const std::optional<Quantity> Content =
+          Arrays.extract(Whole, *Offset, S.Number, Run.Logic))
+    return *Content;
+  // Whichever element it is, it is data.
+  if (Whole.comesFrom(HoldsData))
+    return unique(Key, Quantity::ThreadData,
+                  (Whole.Origins | Offset->Origins) &
+                      ~(WholeArray | HoldsData));
+  return obscure(Key);
 }
 
 Quantity Valuation::select(const Program::Step &S) {
@@ -280,20 +317,11 @@ Quantity Valuation::compute(const Program::Step &S) {
   case Term::Insert:
     return insert(S);
   case Term::Extract:
-    if (const std::optional<Quantity> Offset = offsetInArray(S.Inputs[1])) {
-      const Quantity Whole = Input(0);
-      // A lane of a vector that was loaded, or given to the kernel.
-      if (!Whole.isExact() && !Whole.comesFrom(FromUnknown))
-        return Quantity::derived(S.Number, {Whole, *Offset});
-      if (const std::optional<Quantity> Content =
-              Arrays.extract(Whole, *Offset, S.Number, Run.Logic))
-        return *Content;
-    }
-    [[fallthrough]];
+    return extract(S);
   default:
     if (S.IsPure || S.What == Term::IsNaN)
       return Quantity::derived(S.Number, {Input(0), Input(1), Input(2)});
-    return unique(S.Id ^ Trips[S.Loop], Quantity::Fixed, FromUnknown);
+    return obscure(S.Id ^ Trips[S.Loop]);
   }
 }
 

@@ -28,10 +28,15 @@ public:
     return Own.Number;
   }
 
+  Quantity coordinate(int64_t Which);
   /// What a plain load from \p Address gives now.
   Quantity load(const Quantity &Address) const;
   /// An unknown that no other thread or moment has.
   Quantity unique(uint64_t Key, Quantity::Level Part, uint16_t Origins) const;
+
+  Quantity obscure(uint64_t Key) const {
+    return unique(Key, Quantity::ThreadData, FromUnknown);
+  }
 
   /// Gives a read or a loop's term its value, until it is given another.
   void set(unsigned Index, const Quantity &Number) {
@@ -56,7 +61,7 @@ private:
 
   void refresh(unsigned Index);
   Quantity compute(const Program::Step &S);
-  Quantity coordinate(int64_t Which) const;
+
   Quantity input(const Program::Step &S) const;
   Quantity divide(const Program::Step &S);
   Quantity logical(const Program::Step &S);
@@ -66,6 +71,7 @@ private:
   Quantity reduce(const Program::Step &S);
   std::optional<Quantity> offsetInArray(unsigned Index, unsigned Steps = 0);
   Quantity insert(const Program::Step &S);
+  Quantity extract(const Program::Step &S);
   Quantity select(const Program::Step &S);
 
   const Execution &Run;

@@ -41,7 +41,9 @@ std::optional<SyncCheck::Wording> FenceCheck::word(const Hazard &Race) {
   return Wording{Race.Wait,
                  formatv("{0} may miss what {1} wrote to {2}, as nothing "
                          "acquires after this wait on {3}; add {4} after it",
-                         Consumer, who(Race.First), Race.First.Cell,
+                         Consumer,
+                         Race.First ? who(Race.First) : "a peer or the host",
+                         (Race.First ? Race.First : Race.Second).Cell,
                          Race.Wait.Cell, fenceFor(Race.Needed)),
                  addAcquire(Race, facts())};
 }

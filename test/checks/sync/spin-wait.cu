@@ -41,3 +41,41 @@ void run(unsigned *arrived) {
   meets<0><<<dim3(100, 100), 1024>>>(arrived); // note: in this launch
   fits<<<100, 1024>>>(arrived);
 }
+
+// nvcc takes the load out of these loops, in spite of the fence and the barrier.
+__global__ void restricted(int *__restrict__ ready, int *__restrict__ other) {
+  while (ready[blockIdx.x] == 0) // expect: spin-wait
+    __threadfence();
+  while (other[0] == 0) // expect: spin-wait
+    __syncthreads();
+}
+
+__global__ void stays_until_set(int *starts, int n) {
+  for (int k = n - threadIdx.x; k >= 0;) {
+    const int start = starts[k]; // expect: spin-wait
+    if (start >= 0) {
+      starts[start] = k;
+      k -= blockDim.x;
+    }
+  }
+}
+
+__global__ void merges(int *a, const int *b, int n) {
+  int i = 0, j = 0;
+  while (i < n && j < n) {
+    if (a[i] < b[j])
+      ++i;
+    else
+      ++j;
+  }
+  a[n + threadIdx.x] = i;
+}
+
+__global__ void plain_lock(int *lock) {
+  while (true) {
+    if (*lock == 0) { // expect: spin-wait
+      *lock = 1;
+      break;
+    }
+  }
+}

@@ -38,3 +38,8 @@ __global__ void in_order(volatile int *turn) {
   while (*turn != blockIdx.x) {} // expect: spin-wait (no fix): blocks need not start in order
   *turn = blockIdx.x + 1;
 }
+
+__global__ void waits_for_peer(const volatile int *from_peer, const float *in, float *out) {
+  while (*from_peer == 0) {} // expect: fence: may miss what a peer or the host wrote to 'in'
+  out[threadIdx.x] = in[threadIdx.x];
+}

@@ -1,0 +1,201 @@
+//===- Contention.cpp - Signs that threads update one cell ----------------===//
+
+#include "analysis/sync/Contention.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+// How far related accesses may be apart, in a thread's actions.
+constexpr size_t Beside = 64;
+
+static bool isFromData(const Program &Code, unsigned Index) {
+  return Code[Index].Diverges && Code.mentions(Index, [&](unsigned Each) {
+    return Code[Each].Diverges &&
+           (Code[Each].What == Term::Load || Code[Each].isObscure());
+  });
+}
+
+/// The data from which sums, products and bounds make the address of \p Node.
+static SmallVector<unsigned> dataIndices(const Program &Code, unsigned Node) {
+  constexpr size_t MaxSteps = 64;
+  SmallVector<unsigned> Found;
+  llvm::SmallSetVector<unsigned, 16> Work;
+  Work.insert(Code.operands(Node).Address);
+  for (size_t Next = 0; Next < Work.size(); ++Next) {
+    const unsigned Index = Work[Next];
+    const Program::Step &Each = Code[Index];
+    if (!isFromData(Code, Index))
+      continue;
+    if (Work.size() < MaxSteps &&
+        (llvm::is_contained({Term::Offset, Term::Cast, Term::Select},
+                            Each.What) ||
+         llvm::is_contained({BO_Add, BO_Sub, BO_Mul, BO_Shl}, Each.Op)))
+      Work.insert_range(
+          llvm::drop_begin(Each.Inputs, Each.What == Term::Select));
+    else
+      Found.push_back(Index);
+  }
+  llvm::sort(Found);
+  return Found;
+}
+
+static ArrayRef<Action> actionsAround(const Execution &Run, const Action &A) {
+  const ArrayRef<Action> All = Run.Traces[A.Who].Actions;
+  const size_t At = &A - All.data();
+  return All.drop_front(At - std::min(At, Beside)).take_front(2 * Beside);
+}
+
+/// Whether the thread of \p Access updates, on the same path, the same array or
+/// the same index of another by an atomic.
+static bool hasAtomicBeside(const Execution &Run, const Action &Access) {
+  const SmallVector<unsigned> Indices = dataIndices(Run.Code, Access.Node);
+  return llvm::any_of(actionsAround(Run, Access), [&](const Action &Each) {
+    const Event &E = Run.event(Each);
+    if (E.What != Event::Atomic || !Run.Role.updates(Each.Node) ||
+        E.performs(Operation::Store) ||
+        Each.isInShared() != Access.isInShared() ||
+        !Run.Logic.canHold({Each.When, Access.When}))
+      return false;
+    // The winner of a cell may have the others at that index to itself.
+    if (Each.Phase != Access.Phase || Run.Role.isControlled(Access.Node))
+      return false;
+    return (Run.Graph.nodes()[Each.Node].Loop ==
+                Run.Graph.nodes()[Access.Node].Loop &&
+            Run.Role.group(Each.Node).overlaps(Run.Role.group(Access.Node))) ||
+           (!Indices.empty() && Indices == dataIndices(Run.Code, Each.Node));
+  });
+}
+
+/// Whether the thread chooses between \p Plain and \p Atomic, as it does for
+/// the rows that it has to itself and those that it shares.
+static bool isAlternative(const Execution &Run, const Action &Plain,
+                          const Action &Atomic) {
+  return llvm::any_of(actionsAround(Run, Plain), [&](const Action &Each) {
+    return Each.Node == Atomic.Node && Each.Address == Plain.Address &&
+           Run.Logic.excludes(Each.When, Plain.When);
+  });
+}
+
+bool reservesRoom(const Execution &Run, const Action &Read) {
+  return llvm::any_of(Run.Traces[Read.Who].from(Read.At + 1).take_front(Beside),
+                      [&](const Action &Next) {
+                        return Run.Role.updates(Next.Node) &&
+                               Run.Code.uses(
+                                   Run.Code.operands(Next.Node).Address,
+                                   Run.Code.operands(Read.Node).Result);
+                      });
+}
+
+/// Whether many values of the data give the same address for \p Node.
+static bool picksBin(const Execution &Run, unsigned Node) {
+  const Program &Code = Run.Code;
+  const SmallVector<unsigned> Indices = dataIndices(Code, Node);
+  const auto IsBin = [&](unsigned Index) {
+    const Program::Step &Each = Code[Index];
+    // A quotient and its remainder may only take an index apart.
+    if (Each.Op == BO_Div || Each.Op == BO_Rem)
+      return Indices.size() == 1;
+    // A float that is cut to an integer.
+    if (Each.IsPure)
+      return Each.Type.isInteger();
+    return llvm::any_of(llvm::seq(Node), [&](unsigned Earlier) {
+      return Code.operands(Earlier).Result == Index &&
+             Run.Graph[Earlier].Size == 1;
+    });
+  };
+  return !Indices.empty() && llvm::all_of(Indices, IsBin);
+}
+
+/// Whether \p Write changes one bit that data picks, as in a bitmap.
+static bool setsBit(const Execution &Run, const Action &Write) {
+  const Program &Code = Run.Code;
+  const Program::Step &Change =
+      Code[Code.peel(Code.operands(Write.Node).Operand)];
+  const SmallVector<unsigned> Words = dataIndices(Code, Write.Node);
+  if (!BinaryOperator::isBitwiseOp(Change.Op) || Words.size() != 1 ||
+      !llvm::is_contained({BO_Shr, BO_Div}, Code[Words.front()].Op))
+    return false;
+  // One number gives the word and the place in it.
+  const unsigned Number = Code.peel(Code[Words.front()].Inputs[0]);
+  return Code.mentions(Change.Inputs[1], [&](unsigned Each) {
+    return Code[Each].Op == BO_Shl && Code.uses(Code[Each].Inputs[1], Number);
+  });
+}
+
+bool addsTo(const Execution &Run, const Action &Read, const Action &Write) {
+  const Program &Code = Run.Code;
+  const Program::Step &Sum = Code[Code.peel(Code.operands(Write.Node).Operand)];
+  return BinaryOperator::isAdditiveOp(Sum.Op) &&
+         llvm::any_of(Sum.Inputs, [&](unsigned Each) {
+           return Each && Code.peel(Each) == Code.operands(Read.Node).Result;
+         });
+}
+
+/// Whether the sum \p Write counts how often an index is in lists of loaded
+/// length.
+static bool countsMentions(const Execution &Run, const Action &Write) {
+  const Program &Code = Run.Code;
+  const unsigned Loop = Run.Graph.nodes()[Write.Node].Loop;
+  const Program::Step &Sum = Code[Code.peel(Code.operands(Write.Node).Operand)];
+  const auto IsOwnLoad = [&](unsigned Index) {
+    return Code[Index].What == Term::Load && Code[Index].Carrier == Loop + 1;
+  };
+  return Loop != EventGraph::None && !Code[Sum.Inputs[1]].Diverges &&
+         isFromData(Code, Code.loops()[Loop].Repeated) &&
+         llvm::any_of(dataIndices(Code, Write.Node), IsOwnLoad);
+}
+
+bool Contention::hasRepeatingIndex(const Action &Write, Overlap How) {
+  const Action &Read = *Past.lastRead(Write);
+  const Program::Operands &Uses = Run.Code.operands(Write.Node);
+  // A guarded store is an update if it keeps the least or the greatest.
+  if (Past.isOwned(Write) ||
+      (Past.reliance(Write) == Reliance::Guard &&
+       !Run.Code.mentions(Uses.Guard, [&](unsigned Index) {
+         const Program::Step &Test = Run.Code[Index];
+         return BinaryOperator::isRelationalOp(Test.Op) &&
+                llvm::is_contained(Test.Inputs, Uses.Operand);
+       })))
+    return false;
+  if (hasAtomicBeside(Run, Write))
+    return true;
+  if (How == Overlap::ByBlockData)
+    return false;
+  const bool IsSum = addsTo(Run, Read, Write);
+  if (setsBit(Run, Write) || (IsSum && reservesRoom(Run, Read)))
+    return true;
+  // A ticket may have given the thread its cell.
+  return Write.Address.comesFrom(FromData) &&
+         !Run.Role.isControlled(Write.Node) &&
+         (Write.isInShared() || picksBin(Run, Write.Node) ||
+          (IsSum && countsMentions(Run, Write)));
+}
+
+bool Contention::expectsToMeet(const Action &Write, const Action &Other,
+                               Overlap How) {
+  const bool IsAtomic = Run.event(Other).What == Event::Atomic &&
+                        Past.reliance(Other) == Reliance::None;
+  if (Past.shortensChain(Write) ||
+      (IsAtomic && isAlternative(Run, Write, Other)))
+    return false;
+  if (IsAtomic && How == Overlap::ByThreadData &&
+      Other.Address.Parts[Quantity::ThreadData])
+    return true;
+  if (Write.Node != Other.Node || Run.event(Write).IsVolatile)
+    return false;
+  const auto [Entry, IsNew] = Known.try_emplace({Write.Node, How});
+  if (IsNew)
+    Entry->second = hasRepeatingIndex(Write, How);
+  return Entry->second;
+}
+
+bool Contention::mayRunAlone(const Action &Write) const {
+  return Run.Shape.MayBeSingle && !Write.isInShared() &&
+         !Past.hasAtomics(Write.Node) && !(Write.GuardOrigins & FromData) &&
+         !Write.Operand.comesFrom(FromReduction) &&
+         !reservesRoom(Run, *Past.lastRead(Write));
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,108 @@
+//===- History.cpp - What a thread has done to a cell before --------------===//
+
+#include "analysis/sync/History.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+History::History(const Execution &Run) : Run(Run), Code(Run.Code) {
+  for (const Trace &Each : Run.Traces) {
+    llvm::DenseMap<Symbol, Past> ByCell;
+    for (const Action &A : Each.Actions) {
+      if (!Run.event(A).isAccess())
+        continue;
+      Past &Before = ByCell[symbol(A.Address.hash(), A.Phase)];
+      if (Before.Read || Before.Write)
+        Pasts[&A] = Before;
+      (Run.Role.updates(A.Node) ? Before.Write : Before.Read) = &A;
+    }
+  }
+  constexpr size_t MaxAtomics = 16;
+  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (E.What != Event::Atomic || !Run.Role.updates(Node))
+      return;
+    auto &Known = AtomicsByRoot[Run.Role.group(Node).Root];
+    if (Known.size() < MaxAtomics)
+      Known.push_back(Node);
+  });
+  findRepeats();
+}
+
+void History::findRepeats() {
+  llvm::SmallDenseMap<Symbol, unsigned, 16> Writers;
+  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    Writers[Run.Role.group(Node).Root] += E.writes();
+  });
+  llvm::DenseMap<Symbol, Quantity> Stored;
+  Run.forEachAction([&](const Action &A) {
+    if (Run.event(A).What != Event::Write ||
+        Run.Graph.nodes()[A.Node].Loop == EventGraph::None ||
+        Writers.lookup(Run.Role.group(A.Node).Root) != 1 ||
+        A.GuardOrigins & FromData)
+      return;
+    const auto [Entry, IsNew] =
+        Stored.try_emplace(symbol(A.Who, A.Address.hash()), A.Operand);
+    if (!IsNew && std::exchange(Entry->second, A.Operand) == A.Operand)
+      Repeats.insert(&A);
+  });
+}
+
+Reliance History::reliance(const Action &Write) {
+  const Event &E = Run.event(Write);
+  const Action *Read = lastRead(Write);
+  if (!Read || (E.What != Event::Write && !E.performs(Operation::Store)))
+    return Reliance::None;
+  const auto [Entry, IsNew] = Reliances.try_emplace({Write.Node, Read->Node});
+  const Program::Operands &Uses = Code.operands(Write.Node);
+  const unsigned Old = Code.operands(Read->Node).Result;
+  if (IsNew && Code.peel(Uses.Operand) != Old && Code.uses(Uses.Operand, Old))
+    Entry->second = Reliance::Value;
+  else if (IsNew && Read->Node < Write.Node && Code.uses(Uses.Guard, Old))
+    Entry->second = Reliance::Guard;
+  return Entry->second;
+}
+
+bool History::shortensChain(const Action &Write) {
+  return reliance(Write) == Reliance::Guard &&
+         Code.uses(Code.operands(Write.Node).Operand,
+                   Code.operands(lastRead(Write)->Node).Result,
+                   /*ThroughLoads=*/true);
+}
+
+bool History::isOwned(const Action &Write) {
+  return llvm::any_of(Run.Traces[Write.Who].before(Write.At),
+                      [&](const Action &Each) {
+                        return Run.event(Each).What == Event::Write &&
+                               Each.Address == Write.Address &&
+                               reliance(Each) == Reliance::None;
+                      });
+}
+
+bool History::decidesOnAtomic(const Action &Read) {
+  const auto [Entry, IsNew] = Deciding.try_emplace(Read.Node);
+  if (!IsNew)
+    return Entry->second;
+  const unsigned Old = Code.operands(Read.Node).Result;
+  for (const unsigned Node :
+       AtomicsByRoot.lookup(Run.Role.group(Read.Node).Root)) {
+    const Program::Operands &Uses = Code.operands(Node);
+    // A count that guards the next additions is no mere filter.
+    const bool Counts = Run.Role.isTicket(Node);
+    Entry->second |=
+        Code.uses(Uses.Expected, Old) ||
+        ((!Counts || Node > Read.Node) && Code.uses(Uses.Guard, Old)) ||
+        (!Counts && Code.uses(Uses.Operand, Old));
+  }
+  return Entry->second;
+}
+
+bool History::isMixed(unsigned Node) const {
+  return llvm::any_of(
+      AtomicsByRoot.lookup(Run.Role.group(Node).Root), [&](unsigned Other) {
+        return Run.Graph[Other].Visibility < Scope::Block &&
+               Code.operands(Other).Address == Code.operands(Node).Address;
+      });
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,65 @@
+//===- History.h - What a thread has done to a cell before ------*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_SYNC_HISTORY_H
+#define TL_ATOMIC_ANALYSIS_SYNC_HISTORY_H
+
+#include "analysis/sync/Execution.h"
+
+namespace tl_atomic {
+
+/// How a store follows from what the thread has read in the same cell.
+enum class Reliance : uint8_t { None, Guard, Value };
+
+class History {
+public:
+  explicit History(const Execution &Run);
+
+  /// The same thread's previous accesses to the cell, in the same phase.
+  const Action *lastRead(const Action &A) const {
+    return Pasts.lookup(&A).Read;
+  }
+  const Action *lastWrite(const Action &A) const {
+    return Pasts.lookup(&A).Write;
+  }
+
+  Reliance reliance(const Action &Write);
+  /// Whether \p Write stores what it has found by way of its cell's old value,
+  /// as the compression of a path does. Any thread's result will do then.
+  bool shortensChain(const Action &Write);
+  /// Whether the thread has set the cell of \p Write outright, as its owner
+  /// does.
+  bool isOwned(const Action &Write);
+  /// Whether \p Write stores again what it did on an earlier trip, in cells
+  /// that nothing else writes.
+  bool changesNothing(const Action &Write) const {
+    return Repeats.contains(&Write);
+  }
+
+  /// Whether the kernel updates the object of \p Node by an atomic.
+  bool hasAtomics(unsigned Node) const {
+    return AtomicsByRoot.contains(Run.Role.group(Node).Root);
+  }
+  bool decidesOnAtomic(const Action &Read);
+  /// Whether the thread also updates the cell of \p Node with a scope that
+  /// holds other blocks.
+  bool isMixed(unsigned Node) const;
+
+private:
+  struct Past {
+    const Action *Read = nullptr, *Write = nullptr;
+  };
+
+  void findRepeats();
+
+  const Execution &Run;
+  const Program &Code;
+  llvm::DenseMap<const Action *, Past> Pasts;
+  llvm::DenseSet<const Action *> Repeats;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, Reliance> Reliances;
+  llvm::DenseMap<unsigned, bool> Deciding;
+  llvm::DenseMap<Symbol, llvm::SmallVector<unsigned, 2>> AtomicsByRoot;
+};
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_SYNC_HISTORY_H

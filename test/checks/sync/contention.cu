@@ -1,0 +1,149 @@
+// RUN: %python %S/../check.py %s %t
+// A plain update at a loaded index is reported where the code shows that indices repeat.
+
+__global__ void shared_counters(const int *in, int *out) {
+  __shared__ int counts[64];
+  counts[threadIdx.x] = 0;
+  __syncthreads();
+  counts[in[threadIdx.x]] += 1; // expect: lost-update (unsafe): if their loaded indices agree
+  // FIXED: atomicAdd(&counts[in[threadIdx.x]], 1);
+  __syncthreads();
+  out[threadIdx.x] = counts[threadIdx.x];
+}
+
+__global__ void column_for_each_thread(const int *in, int *out) {
+  __shared__ int counts[16][64];
+  counts[in[threadIdx.x]][threadIdx.x] += 1;
+  __syncthreads();
+  out[threadIdx.x] = counts[0][threadIdx.x];
+}
+
+__global__ void bins(const float *x, const unsigned char *bytes, const unsigned *keys, int *a, int *b, int *c, int *d, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  a[min(n - 1, int(x[i] * 10))] += 1; // expect: lost-update (unsafe)
+  b[bytes[i]] += 1;                   // expect: lost-update (unsafe)
+  c[keys[i] % n] += 1;                // expect: lost-update (unsafe)
+  if (i > d[keys[i] / 8])
+    d[keys[i] / 8] = i; // expect: lost-update (unsafe)
+}
+
+__global__ void index_taken_apart(const int *at, float *image, int width, int pitch) {
+  const int i = at[threadIdx.x];
+  image[i / width * pitch + i % width] += 1;
+}
+
+__global__ void bitmap(const unsigned *nodes, unsigned *seen) {
+  const unsigned node = nodes[threadIdx.x];
+  seen[node >> 5] |= 1u << (node & 31); // expect: lost-update (unsafe)
+}
+
+__global__ void packed_number(const unsigned *nodes, unsigned *marks) { marks[nodes[threadIdx.x] >> 5] |= 1u; }
+
+__global__ void buckets(const int *keys, int *sizes, int *slots) {
+  const int key = keys[threadIdx.x];
+  const int slot = sizes[key]++; // expect: lost-update (unsafe)
+  slots[key * 64 + slot] = threadIdx.x;
+}
+
+__global__ void own_bucket(const int *keys, int *sizes, int *slots) {
+  const int key = keys[threadIdx.x];
+  sizes[key] = 0;
+  slots[key * 64 + sizes[key]++] = 1;
+  slots[key * 64 + sizes[key]++] = 2;
+}
+
+__global__ void degrees(const int *rows, const int *columns, float *degree) {
+  for (int at = rows[threadIdx.x]; at < rows[threadIdx.x + 1]; ++at)
+    degree[columns[at]] += 1.0f; // expect: lost-update (unsafe)
+}
+
+__global__ void forces(const int *neighbour, float *fx, float *fy) {
+  const int other = neighbour[threadIdx.x];
+  atomicAdd(&fx[other], 1.0f);
+  fy[other] += 2.0f; // expect: lost-update (unsafe)
+}
+
+__global__ void own_and_other(const int *neighbour, float *f) {
+  atomicAdd(&f[threadIdx.x], 1.0f);
+  f[neighbour[threadIdx.x]] += 1.0f; // expect: lost-update (unsafe)
+}
+
+__global__ void winner_has_the_index(const int *nodes, int *claimed, int *visits) {
+  const int node = nodes[threadIdx.x];
+  if (atomicExch(&claimed[node], 1) == 0)
+    visits[node] += 1;
+}
+
+__global__ void inner_rows_are_its_own(const int *rows, const bool *is_shared, float *y) {
+  const int row = rows[threadIdx.x];
+  if (is_shared[threadIdx.x])
+    atomicAdd(&y[row], 1.0f);
+  else
+    y[row] += 1.0f;
+}
+
+__global__ void compresses_paths(const int *ends, int *parent) {
+  int before = ends[threadIdx.x], at = parent[before], next;
+  while (at > (next = parent[at])) {
+    parent[before] = next;
+    before = at;
+    at = next;
+  }
+  atomicCAS(&parent[at], at, 0);
+}
+
+// Block n has the cell of block 0.
+__global__ void wraps(const float *x, float *bias, float *ring, int n) {
+  if (threadIdx.x == 0) {
+    bias[blockIdx.x % n] += x[blockIdx.x];  // expect: lost-update (unsafe): thread 0 of a later block
+    ring[blockIdx.x % n + blockIdx.x / n * n] += 1;
+  }
+}
+
+__global__ void wraps_at_a_constant(float *slots) {
+  if (threadIdx.x == 0)
+    slots[blockIdx.x & 7] += 1; // expect: lost-update (unsafe): thread 0 of block 8
+}
+
+__global__ void never_wraps(float *slots) {
+  if (threadIdx.x == 0)
+    slots[blockIdx.x % 8] += 1;
+}
+
+__global__ void column_sums(const float *x, float *sums, int rows) {
+  float sum = 0;
+  for (int row = blockIdx.y; row < rows; row += gridDim.y)
+    sum += x[row * 32 + threadIdx.x];
+  sums[threadIdx.x] += sum;
+}
+
+__global__ void copies_or_only_counts(int *turn, int *out, int n) {
+  if (threadIdx.x == 0 && n == 0)
+    *turn += 1;
+  if (blockIdx.x < n)
+    out[blockIdx.x] = threadIdx.x;
+}
+
+void run(dim3 grid, dim3 block, float *x, int *out, int n) {
+  never_wraps<<<8, 32>>>(x);
+  column_sums<<<grid, block>>>(x, x, n);
+  copies_or_only_counts<<<n == 0 ? 1 : 64, 1>>>(out, out, n);
+}
+
+// A ticket that shares out work elects nobody.
+__global__ void persistent(unsigned *next, const float *x, float *total, unsigned n) {
+  for (unsigned at = atomicAdd(next, 1u); at < n; at = atomicAdd(next, 1u))
+    *total += x[at]; // expect: lost-update (unsafe)
+}
+void share(unsigned *next, float *x) { persistent<<<64, 1>>>(next, x, x, 1000); }
+
+__global__ void saturates(int *size, int *slots, int room) {
+  if (*size >= room)
+    return;
+  const int slot = atomicAdd(size, 1);
+  if (slot >= room) {
+    *size = room;
+    return;
+  }
+  slots[slot] = 1;
+}

@@ -1,0 +1,179 @@
+// RUN: %python %S/../check.py %s %t
+// Which barriers and waits lie between two accesses, and which threads get to them.
+
+__global__ void barrier_in_other_arm(int *out, int mode) {
+  __shared__ int cell;
+  if (threadIdx.x == 0)
+    cell = out[blockIdx.x];
+  if (mode == 0) {
+    __syncthreads();
+    out[threadIdx.x] = cell;
+  } else {
+    out[threadIdx.x] = -cell; // expect: barrier (unsafe): may read 'cell'
+  }
+}
+
+__global__ void barrier_in_each_arm(int *out, int mode) {
+  __shared__ int cell;
+  if (threadIdx.x == 0)
+    cell = out[blockIdx.x];
+  if (mode == 0) {
+    __syncthreads();
+    out[threadIdx.x] = cell;
+  } else {
+    __syncthreads();
+    out[threadIdx.x] = -cell;
+  }
+}
+
+// Nobody waits for the thread that has waited.
+__global__ void after_its_wait(int *ready, int *out) {
+  __shared__ int start;
+  if (threadIdx.x == 0) {
+    int seen;
+    while ((seen = atomicAdd(ready, 0)) == 0) {}
+    start = seen;
+  }
+  out[start + threadIdx.x] = 1; // expect: barrier (unsafe)
+}
+
+__global__ void between_grid_barriers(unsigned *arrived, float *sum, int rounds) {
+  for (int round = 1; round <= rounds; ++round) {
+    if (threadIdx.x == 0) {
+      sum[round] += 1; // expect: lost-update (unsafe): thread 0 of block 1
+      __threadfence();
+      atomicAdd(arrived, 1u);
+      while (atomicAdd(arrived, 0u) < round * gridDim.x) {}
+      __threadfence();
+    }
+  }
+}
+
+__global__ void in_turn(unsigned *turn, float *sum) {
+  if (threadIdx.x == 0) {
+    while (atomicAdd(turn, 0u) != blockIdx.x) {}
+    __threadfence();
+    *sum += 1;
+    __threadfence();
+    atomicAdd(turn, 1u);
+  }
+}
+
+__global__ void in_queue(unsigned *next, unsigned *serving, float *sum) {
+  if (threadIdx.x == 0) {
+    const unsigned mine = atomicAdd(next, 1u);
+    while (atomicAdd(serving, 0u) != mine) {}
+    __threadfence();
+    *sum += blockIdx.x;
+    __threadfence();
+    atomicAdd(serving, 1u);
+  }
+}
+
+__global__ void any_winner_reads(const int *in, int *size, int *out) {
+  __shared__ int count;
+  if (threadIdx.x == 0)
+    count = 0;
+  __syncthreads();
+  const int slot = in[threadIdx.x] ? atomicAdd(&count, 1) : -1;
+  __syncthreads();
+  if (threadIdx.x == 0)
+    count = atomicAdd(size, count);
+  if (slot >= 0)
+    out[count + slot] = 1; // expect: barrier (unsafe)
+}
+
+__global__ void bounded_bin(const int *in, int *out, int n) {
+  __shared__ int bins[256];
+  bins[threadIdx.x] = 0;
+  atomicAdd(&bins[min(in[threadIdx.x], n - 1)], 1); // expect: barrier (unsafe)
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+
+__global__ void bin_within_range(const int *in, int *out, int first) {
+  __shared__ int bins[256];
+  bins[threadIdx.x] = 0;
+  atomicAdd(&bins[in[threadIdx.x] - first], 1); // expect: barrier (unsafe)
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+
+__global__ void copies_of_a_table(const int *in, int *out, int n, int copies) {
+  extern __shared__ int tables[];
+  for (int i = threadIdx.x; i < n * copies; i += blockDim.x)
+    tables[i] = 0;
+  atomicAdd(&tables[threadIdx.x % copies * n + in[threadIdx.x]], 1); // expect: barrier (unsafe)
+  __syncthreads();
+  out[threadIdx.x] = tables[threadIdx.x];
+}
+
+__global__ void __launch_bounds__(128) gathers(const int *place, const int *sizes, int *out) {
+  __shared__ int packed[128];
+  packed[place[threadIdx.x]] = threadIdx.x;
+  if (threadIdx.x < sizes[blockIdx.x])
+    out[threadIdx.x] = packed[threadIdx.x]; // expect: barrier (unsafe)
+}
+
+__global__ void __launch_bounds__(128) same_value_again(const int *in, int *out, int rounds) {
+  __shared__ int start;
+  for (int round = 0; round < rounds; ++round) {
+    if (threadIdx.x == 0)
+      start = in[0];
+    __syncthreads();
+    out[round * 128 + threadIdx.x] = start;
+  }
+}
+
+__global__ void fences_keep_lanes_in_step(int *out) {
+  __shared__ int sums[64];
+  sums[threadIdx.x + 1] = out[threadIdx.x];
+  __threadfence_block();
+  out[threadIdx.x] = sums[threadIdx.x];
+}
+
+__global__ void rows_are_warps(int *out) {
+  __shared__ int cells[128];
+  cells[32 * threadIdx.y + threadIdx.x] = threadIdx.x < 64;
+  __syncthreads();
+  out[threadIdx.x] = cells[threadIdx.x];
+}
+
+struct Queue {
+  int *scratch;
+  int first;
+};
+__device__ Queue make_queue(int *scratch, bool dynamic) {
+  Queue q;
+  q.first = 0;
+  if (dynamic)
+    q.scratch = scratch;
+  return q;
+}
+__global__ void member_set_on_one_path(int *next, int *out, bool dynamic) {
+  __shared__ int cell;
+  const Queue q = make_queue(&cell, dynamic);
+  if (threadIdx.x == 0)
+    *q.scratch = atomicAdd(next, 1);
+  out[*q.scratch + threadIdx.x] = 1; // expect: barrier (unsafe)
+}
+
+__global__ void registers_by_asm(float *sum) {
+  unsigned block, thread;
+  asm volatile("mov.u32 %0, %%ctaid.x;" : "=r"(block));
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+  asm volatile("" : "+r"(thread));
+  if (thread == 0)
+    sum[0] += block; // expect: lost-update (unsafe): thread 0 of block 1
+}
+
+struct Cell {
+  __device__ Cell() {}
+  int value;
+};
+template <int N> __global__ void with_constructor(int *out) {
+  __shared__ Cell cells[N];
+  cells[threadIdx.x].value = 1;
+  out[threadIdx.x] = cells[0].value; // expect: barrier (unsafe)
+}
+template __global__ void with_constructor<64>(int *);

@@ -1,0 +1,109 @@
+// RUN: %python %S/../check.py %s %t
+// Hand-offs whose flag or payload is not a variable of its own.
+
+__global__ void count_beside_lock(const int *tile, int *locks, int tiles) {
+  int *lock = locks + tile[blockIdx.x];
+  if (threadIdx.x == 0) {
+    while (atomicCAS(lock, 0, 1) != 0) {}
+    __threadfence();
+    lock[tiles] += 1;
+    atomicExch(lock, 0); // expect: fence: nothing releases that
+  }
+}
+
+__global__ void first_stores_then_adds(const int *tile, const int *first, int *locks, float *out) {
+  const int t = tile[blockIdx.x];
+  if (threadIdx.x == 0) {
+    while (atomicCAS(&locks[t], 0, 1) != 0) {}
+    __threadfence();
+    if (first[blockIdx.x])
+      __stcg(&out[t], 1.0f);
+    else
+      __stcg(&out[t], out[t] + 1);
+    atomicExch(&locks[t], 0); // expect: fence: nothing releases that
+  }
+}
+
+__global__ void count_beside_sums(unsigned *scratch, unsigned *out, int n) {
+  scratch[32 + blockIdx.x * n] = blockIdx.x;
+  if (atomicInc(scratch, gridDim.x) != gridDim.x - 1) // expect: fence: nothing releases that
+    return;
+  __threadfence();
+  for (int b = 0; b < gridDim.x; ++b)
+    *out += scratch[32 + b * n];
+}
+
+__global__ void climbs(const int *parents, const int *children, unsigned *arrivals, float *sums) {
+  int node = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 1;
+  while (true) {
+    sums[node] = sum;
+    node = parents[node];
+    if (atomicAdd(&arrivals[node], 1u) == 0) // expect: fence: nothing releases that
+      break;
+    __threadfence();
+    sum = sums[children[2 * node]] + sums[children[2 * node + 1]];
+  }
+}
+
+__global__ void first_visit(const int *nodes, unsigned *visits, const float *in, float *out) {
+  const int node = nodes[threadIdx.x];
+  out[threadIdx.x] = 0;
+  if (atomicAdd(&visits[node], 1u) == 0)
+    out[threadIdx.x] = in[node];
+}
+
+__global__ void chain_of_warps(volatile int *ready, volatile int *sums, int *out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x, warp = i / 32;
+  if (i % 32 == 31) {
+    sums[warp + 1] = i;
+    ready[warp + 1] = 1; // expect: fence: nothing releases that
+  }
+  __syncthreads();
+  if (i % 32 == 0 && warp > 0) {
+    while (ready[warp] == 0) {}
+    __threadfence();
+    out[warp] = sums[warp];
+  }
+}
+
+__global__ void solves(const int *rows, const int *needs, volatile int *solved, float *x) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  for (int at = rows[row]; at < rows[row + 1];) {
+    if (solved[needs[at]] == 1) {
+      __threadfence();
+      sum += x[needs[at++]];
+    }
+  }
+  x[row] = sum;
+  solved[row] = 1; // expect: fence: nothing releases that
+}
+
+__global__ void narrow_link(unsigned *next, unsigned *flags) {
+  if (threadIdx.x == 0) {
+    const unsigned tile = atomicAdd(next, 1u);
+    while (atomicAdd(&flags[tile], 0u) == 0) {}
+    atomicExch_block(&flags[tile + 1], 1u); // expect: scope
+  }
+}
+
+__global__ void narrow_lock(const int *tile, int *locks) {
+  int *lock = locks + tile[blockIdx.x];
+  if (threadIdx.x == 0) {
+    while (atomicCAS_block(lock, 0, 1) != 0) {} // expect: scope
+    atomicExch(lock, 0);
+  }
+}
+
+__global__ void narrow_share(unsigned *next, unsigned *done, float *out, unsigned n) {
+  for (unsigned at = atomicAdd(next, 1u); at < n; at = atomicAdd(next, 1u)) {
+    out[at] = 1;
+    atomicAdd_block(done, 1u); // expect: scope
+  }
+}
+
+void run(unsigned *next, unsigned *flags, float *out) {
+  narrow_link<<<64, 32>>>(next, flags);
+  narrow_share<<<64, 32>>>(next, flags, out, 1000);
+}
