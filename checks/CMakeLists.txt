@@ -94,6 +94,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/LocalArrays.cpp
   analysis/sync/Locks.cpp
   analysis/sync/Overlaps.cpp
+  analysis/sync/Peers.cpp
   analysis/sync/Phases.cpp
   analysis/sync/Program.cpp
   analysis/sync/Protocol.cpp

@@ -104,6 +104,8 @@ struct Term {
   /// An operand can be the result of a compare-and-swap.
   bool TakesObserved = false;
   bool IsPure = false;
+  /// It is the time, by which a wait may give up.
+  bool IsClock = false;
   /// One if it is no less than its operands, and minus one if it is no more.
   int8_t Bounds = 0;
   /// Where the function computes it. For a Loop of its own, the head.

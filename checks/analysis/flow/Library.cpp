@@ -45,11 +45,16 @@ callOperator(Frame &F, const CXXOperatorCallExpr *Call, const Arguments &Args) {
 }
 
 /// threadIdx.x and its like, which Clang reads through a member function.
-static std::optional<Value> readCoordinate(Frame &F,
-                                           const FunctionDecl *Callee) {
+static std::optional<Value> readRegister(Frame &F, const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
   StringRef Dimension = simpleName(Callee);
   if (Dimension == "__nvvm_read_ptx_sreg_laneid")
     return Value::unknown(F.Table.make({Term::Builtin, {}, LaneIndex}));
+  if (Dimension == "clock" || Dimension == "clock64") {
+    Term Now;
+    Now.IsClock = true;
+    return F.derive(Value::unknown(symbol(Call)), Now);
+  }
   if (Dimension == "__activemask" || Dimension.contains("_sreg_lanemask_"))
     return F.derive(Value::unknown(symbol(Callee, F.Block, F.Events.size())),
                     {Term::Exchange, {}, Shift});
@@ -121,6 +126,15 @@ static std::optional<Value> callWithArguments(Frame &F, const CallExpr *Call,
     F.store(First.V, Contents[1].V, Contents[1].Source->getType(), Call);
     return Value();
   }
+  // A texture is memory that the kernel only reads.
+  if (Contents.size() > 1 && !Call->getType()->isVoidType() &&
+      (Name.starts_with("tex1D") || Name.starts_with("tex2D") ||
+       Name.starts_with("tex3D"))) {
+    Symbol Texel = 0;
+    for (const Typed &Each : Contents)
+      Texel = F.Table.pair(Texel, Each.V.Id);
+    return F.derive(Value::unknown(symbol(Call, Texel)), {Term::Load, {Texel}});
+  }
   if (Contents.size() >= 3 && Name.contains_insensitive("memcpy"))
     return copyBytes(F, Call, Contents);
   // A library's own shuffle is followed to the toolkit's.
@@ -184,7 +198,7 @@ std::optional<Value> callKnown(Frame &F, const CallExpr *Call,
     Missing.Available = Needed;
     return perform(F, Call, std::move(Missing), 0);
   }
-  return Args.Contents.empty() ? readCoordinate(F, Callee)
+  return Args.Contents.empty() ? readRegister(F, Call)
                                : callWithArguments(F, Call, Args);
 }
 

@@ -180,7 +180,12 @@ std::optional<Verdict> Conflicts::judgeScope(const Action &A, const Action &B,
   if (!IsNarrow(A) && !IsNarrow(B))
     return std::nullopt;
   // Nothing orders the accesses to a flag but the flag.
-  if (!Run.Role.isFlag(A.Node) &&
+  // What a lock guards needs no atomic, so one that data places is not under
+  // it.
+  const bool IsBare = A.Node == B.Node && A.Epoch == B.Epoch &&
+                      Run.Role.updates(A.Node) &&
+                      (How != Overlap::Exact || !Run.Role.followsSpin(A.Node));
+  if (!Run.Role.isFlag(A.Node) && !IsBare &&
       (!Run.areConcurrent(A, B) || !Run.event(A).isStrong() ||
        !Run.event(B).isStrong()))
     return std::nullopt;
@@ -222,15 +227,28 @@ std::optional<Verdict> Conflicts::judgeUpdates(const Action &A, const Action &B,
        Code[Code.peel(Code.operands(A.Node).Operand)].What == Term::Exchange) &&
       Past.lastRead(A)->WarpPhase != A.WarpPhase)
     return std::nullopt;
+  // A test that lanes all make before they meet is not part of their store.
+  if (First == Reliance::Guard && Run.inOneWarp(A, B) &&
+      Past.lastRead(A)->WarpPhase != A.WarpPhase)
+    return std::nullopt;
   // Two steps of an algorithm in shared memory lack a barrier, not an atomic.
-  if (A.isInShared() && A.At != B.At && A.Node != B.Node)
+  const bool AreScattered =
+      (First == Reliance::None || Second == Reliance::None) &&
+      A.Address.Parts[Quantity::ThreadData] &&
+      B.Address.Parts[Quantity::ThreadData];
+  if (A.isInShared() && A.At != B.At && A.Node != B.Node && !AreScattered)
     return std::nullopt;
   const bool IsInStep = A.isInShared() && isKeptInStep(A, B) &&
                         (A.Node != B.Node || A.Operand == B.Operand);
   const Action &Plain = First == Reliance::None ? B : A,
                &Other = First == Reliance::None ? A : B;
+  // Threads that all set the same bits lose nothing to each other.
+  const bool IsIdempotent =
+      A.Node == B.Node && A.Operand == B.Operand &&
+      llvm::is_contained({BO_Or, BO_And},
+                         Code[Code.peel(Code.operands(A.Node).Operand)].Op);
   const bool IsSure = How == Overlap::Exact
-                          ? !Crowding.mayRunAlone(Plain)
+                          ? !IsIdempotent && !Crowding.mayRunAlone(Plain)
                           : Crowding.expectsToMeet(Plain, Other, How);
   if (!IsSure && How == Overlap::ByUnknown &&
       !Plain.Address.comesFrom(FromData))

@@ -178,7 +178,7 @@ bool Contention::expectsToMeet(const Action &Write, const Action &Other,
   const bool IsAtomic = Run.event(Other).What == Event::Atomic &&
                         Past.reliance(Other) == Reliance::None;
   if (Past.shortensChain(Write) ||
-      (IsAtomic && isAlternative(Run, Write, Other)))
+      (IsAtomic && !Write.isInShared() && isAlternative(Run, Write, Other)))
     return false;
   if (IsAtomic && How == Overlap::ByThreadData &&
       Other.Address.Parts[Quantity::ThreadData])

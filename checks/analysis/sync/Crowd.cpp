@@ -33,6 +33,8 @@ struct Expectation {
   int64_t Stride = 0;
   /// The numbers that threadIdx.x is compared with.
   llvm::SmallSetVector<int64_t, 4> Bounds;
+  /// Those of them that single out one thread.
+  llvm::SmallSetVector<int64_t, 4> Named;
 };
 
 } // namespace
@@ -102,6 +104,8 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
     if (BinaryOperator::isEqualityOp(Each.Op) || Each.Op == BO_LT ||
         Each.Op == BO_GE)
       Bounds.insert(Right.Number);
+    if (Each.Op == BO_EQ)
+      Named.insert(Right.Number);
   }
   Graph.forEachEvent([&](unsigned, const Event &E) {
     // A ticket may stand for the block's index.
@@ -113,7 +117,9 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
     SyncsWarp |= E.What == Event::Barrier && E.Visibility == Scope::Warp;
     HasBarrier |= E.What == Event::Barrier && E.Visibility == Scope::Block;
   });
-  HasWarps |= Reads[BlockSize] && HasBarrier;
+  // Where a block has rows, those may be its warps.
+  HasWarps |= Reads[BlockSize] && HasBarrier &&
+              (!Reads[ThreadIndex + 1] || Shape.Block[1]);
 }
 
 /// After how many numbers the remainder or mask \p Wrap repeats, if that is a
@@ -192,6 +198,9 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code,
   if (Known || Wants.SinglesOutLast)
     Leaders.insert(BlockExtent[0] - 1);
   constexpr size_t MaxLeaders = 4;
+  for (const int64_t Named : Wants.Named)
+    if (Named > 1 && Named < BlockExtent[0] && Leaders.size() < MaxLeaders)
+      Leaders.insert(Named);
   for (const int64_t Bound : Wants.Bounds)
     if (Bound > 1 && Bound < Known && Leaders.size() < MaxLeaders)
       Leaders.insert(Bound);

@@ -6,6 +6,7 @@
 #include "analysis/calls/CallGraph.h"
 #include "analysis/sync/Execution.h"
 #include "analysis/sync/Hazard.h"
+#include "analysis/sync/Protocol.h"
 
 namespace tl_atomic {
 
@@ -59,8 +60,12 @@ void findStalls(Findings &Out);
 void findRepeatedUpdates(Findings &Out);
 void findUninitialized(Findings &Out, const CallGraph::Node &Kernel);
 void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel);
-/// Also between kernels, so it takes all launches that signal or wait.
-void findHandOffFaults(llvm::ArrayRef<Findings *> Launches);
+/// Also between kernels. If these \p AreAll that signal or wait, a side that
+/// none of them has is a peer's.
+void findHandOffFaults(llvm::ArrayRef<Findings *> Launches, bool AreAll);
+/// \p Protocols has one for each launch.
+void findPeerFaults(llvm::ArrayRef<Findings *> Launches,
+                    const std::deque<Protocol> &Protocols);
 
 } // namespace tl_atomic
 

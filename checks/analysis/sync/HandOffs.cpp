@@ -6,7 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/sync/Detectors.h"
-#include "analysis/sync/Protocol.h"
 
 using namespace clang;
 
@@ -29,7 +28,7 @@ struct Side {
 class HandOffs {
 public:
   explicit HandOffs(ArrayRef<Findings *> Launches);
-  void find();
+  void find(bool AreAll);
 
 private:
   /// By the group of the flag, the root of the payload, and the launch or null.
@@ -50,13 +49,12 @@ private:
   void checkRelease(Findings &Out, const Side &Producer);
   void checkLeader(Findings &Out, const Side &Producer, const End &Whole);
   void checkLate(Findings &Out, const Side &Producer, const End &Whole);
-  void checkPeerWait(Findings &Out, const Side &Consumer,
-                     Protocol::Ordering Given);
+
   void checkAcquire(Findings &Out, const Side &Consumer);
   void checkFollower(Findings &Out, const Side &Consumer);
 
   ArrayRef<Findings *> Launches;
-  llvm::DenseSet<Symbol> Polled, Signalled;
+  llvm::DenseSet<Symbol> Polled;
   std::deque<Protocol> Protocols;
   Sides Signals, Waits;
   llvm::DenseMap<Symbol, unsigned> Searches;
@@ -93,8 +91,6 @@ HandOffs::HandOffs(ArrayRef<Findings *> Launches) : Launches(Launches) {
     Each->Run.Graph.forEachEvent([&](unsigned Node, const Event &) {
       if (Each->Run.Role.wait(Node) == Wait::Spin)
         Polled.insert(Each->Run.Role.group(Node).id());
-      if (Each->Run.Role.updates(Node))
-        Signalled.insert(Each->Run.Role.group(Node).id());
     });
   Polled.erase(0);
   for (const Findings *Each : Launches) {
@@ -139,7 +135,8 @@ static bool wakes(const Side &From, const Side &To) {
     return How == Wait::Spin && !Awaited.isInShared() &&
            (To.run().event(Awaited).What == Event::Atomic ||
             !To.run().Code.loops()[Loop].HasBarrier) &&
-           !To.run().Role.takesLock(Awaited.Node) &&
+           !To.run().Role.updates(Awaited.Node) &&
+           !From.run().event(Signal).performs(Operation::CompareSwap) &&
            sourceOf(From) != sourceOf(To) &&
            !From.run().Role.isFlag(Signal.Node);
   if (!isIndirect(Signal, Awaited) &&
@@ -424,25 +421,6 @@ void HandOffs::checkLate(Findings &Out, const Side &From, const End &Whole) {
     Out.add(Cause, describe(Hazard::AfterSignal, From, *To));
 }
 
-/// A spin on a flag that nothing in the unit sets is for a peer or the host,
-/// and any plain read after it may be of their payload.
-void HandOffs::checkPeerWait(Findings &Out, const Side &To,
-                             Protocol::Ordering Given) {
-  const Execution &Run = To.run();
-  const Action &Awaited = *To.Flag;
-  if (Given.By || Run.Role.wait(Awaited.Node) != Wait::Spin ||
-      Awaited.isInShared() || Run.Role.updates(Awaited.Node) ||
-      Signalled.contains(Run.Role.group(Awaited.Node).id()) ||
-      To.event().What != Event::Read || To.event().IsVolatile ||
-      To.Payload->isInShared() || !To.Payload->Address.comesFrom(FromThread) ||
-      !Run.Logic.canHold({Awaited.When, To.Payload->When}))
-    return;
-  Hazard H = describe(Hazard::NoAcquire, {}, To);
-  H.IsStrict = true;
-  H.Needed = Scope::System;
-  Out.add(symbol(Hazard::NoAcquire, Awaited.Node), std::move(H));
-}
-
 void HandOffs::checkAcquire(Findings &Out, const Side &To) {
   const Execution &Run = To.run();
   const Action &Use = *To.Payload, &Awaited = *To.Flag;
@@ -468,7 +446,7 @@ void HandOffs::checkAcquire(Findings &Out, const Side &To) {
     return;
   const std::optional<Side> From = producer(To, Given.Reach);
   if (!From)
-    return checkPeerWait(Out, To, Given);
+    return;
   // A fence in the loop itself is a delay.
   const unsigned Loop = Run.Role.spinLoop(Awaited.Node);
   const bool IsNarrow =
@@ -498,7 +476,7 @@ void HandOffs::checkFollower(Findings &Out, const Side &To) {
   }
 }
 
-void HandOffs::find() {
+void HandOffs::find(bool AreAll) {
   for (const auto &[Out, In] : llvm::zip(Launches, Protocols)) {
     for (const End &Signal : In.Signals) {
       for (const Action *Write : Signal.Payload) {
@@ -515,10 +493,12 @@ void HandOffs::find() {
       }
     }
   }
+  if (AreAll)
+    findPeerFaults(Launches, Protocols);
 }
 
-void findHandOffFaults(ArrayRef<Findings *> Launches) {
-  HandOffs(Launches).find();
+void findHandOffFaults(ArrayRef<Findings *> Launches, bool AreAll) {
+  HandOffs(Launches).find(AreAll);
 }
 
 } // namespace tl_atomic

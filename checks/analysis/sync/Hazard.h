@@ -32,6 +32,8 @@ struct Hazard {
     HiddenFromHost,
     /// Short is a system fence, and Signal has a narrower scope.
     HiddenFromPeer,
+    /// Signal releases to its block, in which nothing reads it.
+    UnseenRelease,
 
     /// First is handed to Second by Signal and Wait.
     NoRelease,

@@ -127,7 +127,7 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
         continue;
       }
       if (HandsOver)
-        findHandOffFaults(&Each->Out);
+        findHandOffFaults(&Each->Out, /*AreAll=*/false);
       Close(*Each);
     }
   }
@@ -135,7 +135,7 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
   SmallVector<Findings *> Launches;
   for (const std::unique_ptr<Subject> &Each : Open)
     Launches.push_back(&Each->Out);
-  findHandOffFaults(Launches);
+  findHandOffFaults(Launches, /*AreAll=*/true);
   for (const std::unique_ptr<Subject> &Each : Open) {
     Close(*Each);
     Graphs.push_back(Each->Graph);

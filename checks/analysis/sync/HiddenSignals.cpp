@@ -62,6 +62,31 @@ static void findPeerSignal(Findings &Out, const Action &Signal,
   Out.add(symbol(Hazard::HiddenFromHost, Signal.Node), std::move(H));
 }
 
+/// A release to the block is for a thread of the block, which must read it.
+static void findUnseenRelease(Findings &Out, const Action &Signal) {
+  const Execution &Run = Out.Run;
+  const Event &E = Run.event(Signal);
+  const Group &Cells = Run.Role.group(Signal.Node);
+  if (E.Ordering != Order::Release || E.Visibility < Scope::Block ||
+      E.Spaces != Global || !Cells.Root || Run.Role.isUsed(Signal.Node) ||
+      !Run.Logic.canHold({Signal.When}))
+    return;
+  bool MayBeRead = false;
+  Run.Graph.forEachEvent([&](unsigned Node, const Event &Other) {
+    const Group &Theirs = Run.Role.group(Node);
+    MayBeRead |=
+        (Other.What == Event::Opaque && Other.Visibility < Scope::Thread) ||
+        (Other.reads() && (!Run.Role.updates(Node) || Run.Role.isUsed(Node)) &&
+         (Theirs.overlaps(Cells) || (!Theirs.Root && Other.isStrong())));
+  });
+  if (MayBeRead)
+    return;
+  Hazard H(Hazard::UnseenRelease);
+  H.Signal = partyOf(Run, Signal);
+  H.Needed = Scope::System;
+  Out.add(symbol(Hazard::HiddenFromHost, Signal.Node), std::move(H));
+}
+
 void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel) {
   const Execution &Run = Out.Run;
   llvm::DenseSet<std::pair<unsigned, unsigned>> Seen;
@@ -77,6 +102,7 @@ void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel) {
       if (E.isStrong() &&
           Seen.insert({A.Node, Fence ? Fence->Node : 0}).second) {
         findHostPoll(Out, A, Fence, Kernel);
+        findUnseenRelease(Out, A);
         if (Fence)
           findPeerSignal(Out, A, *Fence);
       }

@@ -170,6 +170,16 @@ unsigned Program::peel(unsigned Index) const {
   return Index;
 }
 
+bool Program::isStrided(unsigned Index, unsigned Depth) const {
+  constexpr unsigned MaxTerms = 3;
+  const Step &Each = Steps[peel(Index)];
+  if (Each.What == Term::Loop)
+    return Steps[peel(Each.Inputs[1])].Op == BO_Add;
+  return Each.Op == BO_Add && Depth < MaxTerms &&
+         (isStrided(Each.Inputs[0], Depth + 1) ||
+          isStrided(Each.Inputs[1], Depth + 1));
+}
+
 std::optional<int64_t> Program::firstValue(unsigned Index) const {
   return FirstTrip(Steps[Index].Id);
 }

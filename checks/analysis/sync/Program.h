@@ -50,6 +50,8 @@ public:
 
   /// Without the casts around it.
   unsigned peel(unsigned Index) const;
+  /// Whether it is a sum of which one term is a variable that a loop adds to.
+  bool isStrided(unsigned Index, unsigned Depth = 0) const;
   /// The value on the first trip of any loop, if that is a constant.
   std::optional<int64_t> firstValue(unsigned Index) const;
   /// Whether \p Test holds for a step from which \p Index is computed, or for

@@ -94,7 +94,10 @@ public:
   /// Whether a spin, or code out of sight, may order \p Node after other
   /// blocks.
   bool mayBeOrdered(unsigned Node) const { return !Facts[Node].After.empty(); }
-  /// The same without the spins that take locks.
+  bool followsSpin(unsigned Node) const {
+    return Facts[Node].After.find_last() > 0;
+  }
+  /// Like mayBeOrdered(), without the spins that take locks.
   bool mayBeOrderedWithoutLocks(unsigned Node) const {
     return !Locks.contains(Facts[Node].After);
   }

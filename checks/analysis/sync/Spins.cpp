@@ -50,14 +50,14 @@ IdleTrip::IdleTrip(const Program &Code, unsigned Index) : Code(Code) {
   const auto RulesOut = [&](unsigned Each) {
     const Program::Step &S = Code[Each];
     if (S.What != Term::Loop || S.Loop <= Index)
-      return S.isObscure() && S.Loop > Index;
+      return S.isObscure() && S.Loop > Index && !S.IsClock;
     return S.Loop > Index + 1 ||
            (Carried.insert(Each) && !mayKeep(S.Inputs[1], Each));
   };
   for (size_t Next = 0; IsPossible && Next < Tests.size(); ++Next)
     IsPossible = !Code.mentions(Tests[Next], RulesOut, /*ThroughLoads=*/true) &&
                  !Code.mentions(Tests[Next], [&](unsigned Each) {
-                   return Code[Each].isObscure();
+                   return Code[Each].isObscure() && !Code[Each].IsClock;
                  });
 }
 

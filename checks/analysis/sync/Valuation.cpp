@@ -137,6 +137,24 @@ Quantity Valuation::reduce(const Program::Step &S) {
   return Total;
 }
 
+/// What cannot be computed may stand for a thread, and \p Test may then elect
+/// one. It does not if it is a bound, or holds data or a float against a
+/// constant.
+static Quantity demystify(Quantity Test, const Program::Step &S,
+                          const Quantity &L, const Quantity &R) {
+  const bool HasConstant = L.isExact() || R.isExact();
+  const bool IsData =
+      Test.comesFrom(FromData) && !Test.comesFrom(FromReduction);
+  const bool ElectsNone = S.Type.isFloating()
+                              ? !L.Origins || !R.Origins || IsData
+                          : BinaryOperator::isRelationalOp(S.Op)
+                              ? !HasConstant || IsData
+                              : HasConstant && IsData && !L.Truth && !R.Truth;
+  if (Test.comesFrom(FromUnknown) && ElectsNone)
+    Test.Origins = (Test.Origins & ~FromUnknown) | FromData;
+  return Test;
+}
+
 /// Compares with each arm of a choice, so that "i < min(32, n)" bounds i.
 Quantity Valuation::compare(const Program::Step &S, unsigned Left,
                             unsigned Right, unsigned Splits) {
@@ -162,24 +180,32 @@ Quantity Valuation::compare(const Program::Step &S, unsigned Left,
   if (Me.Period && BinaryOperator::isEqualityOp(S.Op) && !Test.isExact() &&
       !Test.hasData() && Test.comesFrom(FromBlock) && !(*this)(Left).Truth)
     return Quantity::exact(S.Op == BO_NE, Test.Origins);
-  return Test;
+  // An index that has taken a stride does not come back to where it began.
+  if (const Quantity L = (*this)(Left), R = (*this)(Right);
+      BinaryOperator::isEqualityOp(S.Op) && !Test.isExact() &&
+      Run.Code[Left].Carrier && !L.Truth &&
+      L.comesFrom(FromThread | FromBlock) &&
+      !L.comesFrom(FromData | FromStrongRead | FromShare) && R.isExact() &&
+      L.Offset >= R.Offset && R.Offset >= 0 && Run.Code.isStrided(Left))
+    return Quantity::exact(S.Op == BO_NE, Test.Origins);
+  return demystify(Test, S, (*this)(Left), (*this)(Right));
 }
 
 /// An extent that divides a thread's index is taken to be at least two, and one
 /// that divides an index in the grid to span the sample.
-Quantity Valuation::divide(const Program::Step &S) {
-  const Quantity L = (*this)(S.Inputs[0]), R = (*this)(S.Inputs[1]);
+Quantity Valuation::divide(BinaryOperatorKind Op, const Quantity &L,
+                           const Quantity &R, Element Type) {
   if (const std::optional<int64_t> Factor =
-          hasBits(S.Type) && !R.isExact() ? wholeQuotient(L, R) : std::nullopt)
-    return Quantity::exact(S.Op == BO_Rem ? 0 : *Factor, L.Origins | R.Origins);
-  if (!hasBits(S.Type) || !L.isExact() || R.isExact() || R.hasData() ||
+          hasBits(Type) && !R.isExact() ? wholeQuotient(L, R) : std::nullopt)
+    return Quantity::exact(Op == BO_Rem ? 0 : *Factor, L.Origins | R.Origins);
+  if (!hasBits(Type) || !L.isExact() || R.isExact() || R.hasData() ||
       L.Offset < 0 || !L.comesFrom(FromThread) ||
       (L.Offset > 1 && !L.comesFrom(FromBlock)))
-    return calculateQuantity(S.Op, L, R, S.Type, Run.Logic);
+    return calculateQuantity(Op, L, R, Type, Run.Logic);
   auto &[Divisor, Index] = Exceeded[symbol(R.hash())];
   Divisor = R;
   Index = std::max(Index, L.Offset);
-  return Quantity::exact(S.Op == BO_Rem ? L.Offset : 0, L.Origins | R.Origins);
+  return Quantity::exact(Op == BO_Rem ? L.Offset : 0, L.Origins | R.Origins);
 }
 
 Condition Valuation::assumed() const {
@@ -205,7 +231,7 @@ std::optional<Quantity> Valuation::offsetInArray(unsigned Index,
                                                  unsigned Steps) {
   constexpr unsigned MaxSteps = 16;
   const Program::Step &S = Run.Code[Index];
-  if (S.What == Term::Opaque && !S.Inputs[0])
+  if ((S.What == Term::Opaque && !S.Inputs[0]) || S.What == Term::Variable)
     return Quantity::exact(0);
   if (S.What != Term::Offset || Steps == MaxSteps)
     return std::nullopt;
@@ -265,16 +291,6 @@ Quantity Valuation::select(const Program::Step &S) {
   return Chosen;
 }
 
-/// A float that is held against a constant or an argument is data, however it
-/// was computed: no thread is elected by that.
-static Quantity testFloat(const Program::Step &S, const Quantity &L,
-                          const Quantity &R, Conditions &Logic) {
-  Quantity Test = calculateQuantity(S.Op, L, R, S.Type, Logic);
-  if (Test.comesFrom(FromUnknown) && (!L.Origins || !R.Origins))
-    Test.Origins = (Test.Origins & ~FromUnknown) | FromData;
-  return Test;
-}
-
 Quantity Valuation::compute(const Program::Step &S) {
   const auto Input = [&](unsigned Which) { return (*this)(S.Inputs[Which]); };
   switch (S.What) {
@@ -302,9 +318,16 @@ Quantity Valuation::compute(const Program::Step &S) {
     if (BinaryOperator::isComparisonOp(S.Op) && hasBits(S.Type))
       return compare(S, S.Inputs[0], S.Inputs[1], 0);
     if (BinaryOperator::isComparisonOp(S.Op) && S.Type.isFloating())
-      return testFloat(S, Input(0), Input(1), Run.Logic);
+      return demystify(
+          calculateQuantity(S.Op, Input(0), Input(1), S.Type, Run.Logic), S,
+          Input(0), Input(1));
     if (S.Op == BO_Div || S.Op == BO_Rem)
-      return divide(S);
+      return divide(S.Op, Input(0), Input(1), S.Type);
+    // A mask that is one less than a size is the remainder by that.
+    if (const Program::Step &Mask = Run.Code[Run.Code.peel(S.Inputs[1])];
+        S.Op == BO_And && Mask.Op == BO_Sub &&
+        Run.Code.firstValue(Mask.Inputs[1]) == 1 && !Input(1).isExact())
+      return divide(BO_Rem, Input(0), (*this)(Mask.Inputs[0]), S.Type);
     return BinaryOperator::isLogicalOp(S.Op)
                ? logical(S)
                : calculateQuantity(S.Op, Input(0), Input(1), S.Type, Run.Logic);
@@ -321,7 +344,11 @@ Quantity Valuation::compute(const Program::Step &S) {
   default:
     if (S.IsPure || S.What == Term::IsNaN)
       return Quantity::derived(S.Number, {Input(0), Input(1), Input(2)});
-    return obscure(S.Id ^ Trips[S.Loop]);
+    Quantity Result = obscure(S.Id ^ Trips[S.Loop]);
+    if (S.Inputs[0] && Input(0).comesFrom(FromData))
+      Result.Origins |=
+          Input(0).Origins & (FromData | FromReduction | FromStrongRead);
+    return Result;
   }
 }
 

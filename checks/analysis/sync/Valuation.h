@@ -63,7 +63,8 @@ private:
   Quantity compute(const Program::Step &S);
 
   Quantity input(const Program::Step &S) const;
-  Quantity divide(const Program::Step &S);
+  Quantity divide(clang::BinaryOperatorKind Op, const Quantity &L,
+                  const Quantity &R, Element Type);
   Quantity logical(const Program::Step &S);
   Quantity compare(const Program::Step &S, unsigned Left, unsigned Right,
                    unsigned Splits);

@@ -23,7 +23,8 @@ private:
 std::optional<SyncCheck::Wording> FenceCheck::word(const Hazard &Race) {
   if (Race.What < Hazard::NoRelease || Race.What > Hazard::AfterSignal)
     return std::nullopt;
-  const std::string Consumer = who(Race.Second, Race.First);
+  const std::string Consumer =
+      Race.Second ? who(Race.Second, Race.First) : "a peer or the host";
   if (Race.What == Hazard::AfterSignal)
     return Wording{Race.First,
                    formatv("{0} {1} after its signal on {2}, when {3} may "

@@ -63,6 +63,11 @@ std::optional<SyncCheck::Wording> ScopeCheck::word(const Hazard &Race) {
                  formatv("{0} {1} after a system fence, as a signal to a peer "
                          "or the host, and device scope leaves those out",
                          who(Race.Signal), does(Race.Signal)));
+  case Hazard::UnseenRelease:
+    return Widen(Race.Signal, formatv("{0} {1} as a release with {2} scope, "
+                                      "and no thread in that scope reads it",
+                                      who(Race.Signal), does(Race.Signal),
+                                      ScopeOf(Race.Signal)));
   default:
     return std::nullopt;
   }

@@ -10,6 +10,7 @@ __global__ void barrier_in_other_arm(int *out, int mode) {
     out[threadIdx.x] = cell;
   } else {
     out[threadIdx.x] = -cell; // expect: barrier (unsafe): may read 'cell'
+    // FIXED: __syncthreads();
   }
 }
 
@@ -177,3 +178,50 @@ template <int N> __global__ void with_constructor(int *out) {
   out[threadIdx.x] = cells[0].value; // expect: barrier (unsafe)
 }
 template __global__ void with_constructor<64>(int *);
+
+__global__ void first_index_of_all(int *count, int *out, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+    if (i == 0)
+      *count += 1;
+    out[i] = 0;
+  }
+}
+
+__global__ void leader_of_each_group(int *sums, int group) {
+  if ((threadIdx.x & (group - 1)) == 0)
+    sums[threadIdx.x / group] += 1;
+}
+
+__global__ void all_set_one_bit(int *status, int n) {
+  if (threadIdx.x < n)
+    *status |= 4;
+}
+
+__global__ void tests_then_meets(int *out) {
+  __shared__ int failed;
+  if (failed) {
+    __syncwarp();
+    failed = out[0];
+  }
+  out[1 + threadIdx.x] = 0;
+}
+
+// None of these guards can single out a thread.
+__global__ void guards(cudaTextureObject_t image, const int *in, int *counts, const int2 size) {
+  if (threadIdx.x < size.x)
+    counts[0] += 1; // expect: lost-update (unsafe)
+  if (tex2D<int>(image, threadIdx.x, 0) == 3)
+    counts[1] += 1; // expect: lost-update (unsafe)
+  int scores[4];
+  for (int i = 0; i < 4; ++i)
+    scores[i] = in[threadIdx.x * 4 + i];
+  if (scores[in[0]] == 2)
+    counts[2] += 1; // expect: lost-update (unsafe)
+}
+
+__global__ void named_leader(int *size, int *out) {
+  __shared__ int start;
+  if (threadIdx.x == 15)
+    start = atomicAdd(size, 1);
+  out[start + threadIdx.x] = 1; // expect: barrier (unsafe): thread 15
+}

@@ -8,6 +8,8 @@ __global__ void count_beside_lock(const int *tile, int *locks, int tiles) {
     __threadfence();
     lock[tiles] += 1;
     atomicExch(lock, 0); // expect: fence: nothing releases that
+    // FIXED: lock[tiles] += 1;
+    // FIXED-NEXT: __threadfence();
   }
 }
 

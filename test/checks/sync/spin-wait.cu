@@ -79,3 +79,10 @@ __global__ void plain_lock(int *lock) {
     }
   }
 }
+
+__global__ void gives_up(int *latch, long long patience) {
+  const long long end = clock64() + patience;
+  while (!*latch) // expect: spin-wait
+    if (clock64() > end)
+      break;
+}
