@@ -2,6 +2,7 @@
 
 #include "frontend/ErrorLog.h"
 #include "frontend/Hooks.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
@@ -71,15 +72,16 @@ static void recoverCall(Sema &S, CompileError &Error) {
   Error.PatternBody = Pattern->getBody();
 }
 
+static NamedDecl *declArgument(const Diagnostic &Info, unsigned Index) {
+  return llvm::bit_cast<NamedDecl *>(Info.getRawArg(Index));
+}
+
 static DeclarationName namedBy(const Diagnostic &Info) {
   for (unsigned I = 0; I < Info.getNumArgs(); ++I) {
     if (Info.getArgKind(I) == DiagnosticsEngine::ak_declarationname)
       return DeclarationName::getFromOpaqueInteger(Info.getRawArg(I));
     if (Info.getArgKind(I) == DiagnosticsEngine::ak_nameddecl)
-      return static_cast<const NamedDecl *>(
-                 llvm::PointerLikeTypeTraits<void *>::getFromVoidPointer(
-                     llvm::bit_cast<void *>(Info.getRawArg(I))))
-          ->getDeclName();
+      return declArgument(Info, I)->getDeclName();
   }
   return {};
 }
@@ -138,6 +140,7 @@ static bool isTolerated(const Diagnostic &Info, const Sema *S) {
   switch (Info.getID()) {
   case diag::err_asm_invalid_escape:
   case diag::err_alignas_underaligned:
+  case diag::err_cuda_extern_shared:
   case diag::err_deduction_guide_target_attr:
   case diag::err_missing_dependent_template_keyword:
   case diag::err_pragma_loop_compatibility:
@@ -185,6 +188,12 @@ public:
     if (IsRecovering)
       return;
     const Sema *S = Unit->Semantics;
+    // nvcc takes it for a definition, and Clang would drop the attribute.
+    if (Info.getID() == diag::err_cuda_extern_shared) {
+      NamedDecl *Variable = declArgument(Info, 0);
+      Variable->addAttr(CUDASharedAttr::Create(Variable->getASTContext(),
+                                               Info.getLocation()));
+    }
     if (Level != DiagnosticsEngine::Note)
       IsTolerating =
           isTolerated(Info, S) ||

@@ -11,7 +11,7 @@ namespace tl_atomic {
 Value valueOf(Frame &F, const Expr *E) {
   if (!E)
     return Value::unknown(symbol(E));
-  if (const auto Known = F.Values.find(E); Known != F.Values.end())
+  if (auto *const Known = F.Values.find(E); Known != F.Values.end())
     return Known->second;
   // An element with no value lies on a path that is not taken.
   return F.Flow.isElement(E) ? Value::undefined(symbol(E)) : compute(F, E);

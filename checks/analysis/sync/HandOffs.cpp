@@ -143,7 +143,7 @@ static bool wakes(const Side &From, const Side &To) {
       Signal.Address.Parts == Awaited.Address.Parts &&
       From.run().overlap(Signal, Awaited) == Overlap::Apart &&
       !From.run().Role.group(Signal.Node).IsFromTable &&
-      !(How == Wait::Spin && areParallel(From, To)))
+      (How != Wait::Spin || !areParallel(From, To)))
     return false;
   // Volatile data is tested too. A flag is set to a constant, beside a fence.
   if (How == Wait::Test && To.run().event(Awaited).What == Event::Read &&
@@ -237,10 +237,11 @@ static bool isPassedOn(const Side &From) {
   // The last to arrive at one node of a tree fills it, and goes on to the next.
   const bool Climbs = Run.Role.wait(Signal) == Wait::LastArrival &&
                       Run.Code[Run.Code.operands(Signal).Address].Diverges;
-  return Write < Signal &&
-         !(Run.Role.isTicket(Signal) && !Climbs &&
-           (Run.Role.controls(Signal, Write) ||
-            Run.Role.flowsTo(Signal, Run.Code.operands(Write).Address)));
+  const bool IsOwedToTicket =
+      Run.Role.isTicket(Signal) && !Climbs &&
+      (Run.Role.controls(Signal, Write) ||
+       Run.Role.flowsTo(Signal, Run.Code.operands(Write).Address));
+  return Write < Signal && !IsOwedToTicket;
 }
 
 static bool handsOver(const Side &From, const Side &To, Scope Beyond) {

@@ -191,3 +191,12 @@ __global__ void k(int n) {
   UNROLL
   for (int i = 0; i < n; ++i) FAULT;
 }
+//--- extern shared object
+struct Tally {
+  int count;
+};
+extern __shared__ Tally tally;
+__global__ void kernel() {
+  if (threadIdx.x == 0) tally.count += blockIdx.x;
+  FAULT;
+}
