@@ -2,6 +2,7 @@
 
 #include "frontend/Repairs.h"
 #include "frontend/Library.h"
+#include "frontend/UserDecls.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -85,6 +86,45 @@ static SmallVector<SourceLocation, 2> partedAngles(SourceLocation Loc,
   return Found;
 }
 
+static void addRepair(Repair::Kind What, SourceRange Range,
+                      const SourceManager &SM, std::vector<Repair> &Wanted) {
+  if (Range.isInvalid())
+    return;
+  const Repair New{What, keyOf(Range.getBegin(), SM), keyOf(Range.getEnd(), SM),
+                   isUserCode(Range.getBegin(), SM)};
+  if (!llvm::is_contained(Wanted, New))
+    Wanted.push_back(New);
+}
+
+static bool namesCoordinates(const Stmt *S) {
+  const auto *Name = dyn_cast<DeclRefExpr>(S);
+  const RecordDecl *Class = Name ? Name->getType()->getAsRecordDecl() : nullptr;
+  return Class && Class->getName().starts_with("__cuda_builtin_") &&
+         !Name->getDecl()->getDeclContext()->isFunctionOrMethod() &&
+         Name->getBeginLoc() == Name->getEndLoc();
+}
+
+void findWholeCoordinates(ASTContext &Context, std::vector<Repair> &Wanted) {
+  SmallVector<const Stmt *> Work;
+  for (const Decl *Each : userDecls(Context))
+    if (const auto *Function = dyn_cast<FunctionDecl>(Each);
+        Function && Function->doesThisDeclarationHaveABody())
+      Work.push_back(Function->getBody());
+  while (!Work.empty()) {
+    const Stmt *S = Work.pop_back_val();
+    if (!S || isa<PseudoObjectExpr, MSPropertyRefExpr>(S))
+      continue;
+    // Such as the call of a conversion, which has succeeded.
+    if (const auto *Member = dyn_cast<MemberExpr>(S);
+        Member && namesCoordinates(Member->getBase()->IgnoreParenImpCasts()))
+      continue;
+    if (namesCoordinates(S))
+      addRepair(Repair::CopyCoordinates, S->getSourceRange(),
+                Context.getSourceManager(), Wanted);
+    llvm::append_range(Work, S->children());
+  }
+}
+
 void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
                  std::vector<Repair> &Wanted) {
   const SourceManager &SM = PP.getSourceManager();
@@ -92,13 +132,7 @@ void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
   if (!PP.isMacroDefined("TL_ATOMIC_NVCC_COMPAT_H"))
     return;
   const auto Add = [&](Repair::Kind What, SourceRange Range) {
-    if (Range.isInvalid())
-      return;
-    const Repair New{What, keyOf(Range.getBegin(), SM),
-                     keyOf(Range.getEnd(), SM),
-                     isUserCode(Range.getBegin(), SM)};
-    if (!llvm::is_contained(Wanted, New))
-      Wanted.push_back(New);
+    addRepair(What, Range, SM, Wanted);
   };
   switch (Info.getID()) {
   case diag::err_typecheck_pointer_arith_void_type:
@@ -151,6 +185,7 @@ RepairSet::RepairSet(ArrayRef<Repair> Repairs) {
     First.UsesTypeOnly |= Each.What == Repair::UseTypeOnly;
     First.IsAssigned |= Each.What == Repair::AssignOwnClass;
     First.JoinsNext |= Each.What == Repair::JoinAngles;
+    First.IsCopied |= Each.What == Repair::CopyCoordinates;
     First.IsTemplate |= Each.What == Repair::NameTemplate;
     First.IsOnBothSides |= Each.What == Repair::AllowOnBothSides;
   }
@@ -178,7 +213,7 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
     return true;
   }
   if (!Due.Opens && !Due.Closes && !Due.UsesTypeOnly && !Due.IsTemplate &&
-      !Due.IsAssigned)
+      !Due.IsAssigned && !Due.IsCopied)
     return false;
   SmallVector<Token> Tokens;
   const auto Add = [&](StringRef Words) {
@@ -191,7 +226,9 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
     Add("__tl_atomic_bytes (");
   if (Due.IsTemplate)
     Add("template");
-  if (!Due.UsesTypeOnly)
+  if (Due.IsCopied)
+    Add("__tl_atomic_copy ( $ )");
+  else if (!Due.UsesTypeOnly)
     Add("$");
   else if (Next.is(tok::kw_this))
     Add("static_cast < decltype ( $ ) > ( nullptr )");

@@ -15,6 +15,7 @@
 #include <tuple>
 
 namespace clang {
+class ASTContext;
 class Diagnostic;
 class Preprocessor;
 class Sema;
@@ -37,6 +38,8 @@ struct Repair {
     AssignOwnClass,
     /// A launch's "<< <" or ">> >", which begins here, is one token.
     JoinAngles,
+    /// This name is used as the uint3 or the dim3 that nvcc declares it to be.
+    CopyCoordinates,
   };
   Kind What = CountBytes;
   /// Name tokens in a way that holds from one parse to the next.
@@ -53,6 +56,11 @@ struct Repair {
 void findRepairs(const clang::Diagnostic &Info, const clang::Sema *S,
                  clang::Preprocessor &PP, std::vector<Repair> &Wanted);
 
+/// Adds a repair for each use of threadIdx and its like as a whole. In Clang
+/// they have classes of their own, which errors far from the use object to.
+void findWholeCoordinates(clang::ASTContext &Context,
+                          std::vector<Repair> &Wanted);
+
 class RepairSet {
 public:
   RepairSet() = default;
@@ -67,7 +75,7 @@ private:
   struct Changes {
     unsigned Opens = 0, Closes = 0;
     bool UsesTypeOnly = false, IsOnBothSides = false, IsTemplate = false;
-    bool IsAssigned = false, JoinsNext = false;
+    bool IsAssigned = false, JoinsNext = false, IsCopied = false;
   };
   Changes at(clang::SourceLocation Loc, const clang::Preprocessor &PP) const;
 

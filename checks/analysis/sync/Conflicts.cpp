@@ -415,6 +415,7 @@ void Conflicts::report(const Action &A, const Action &B, Overlap How,
   constexpr unsigned MaxTries = 8;
   if (!Out.wants(Cause, Found.IsStrict) ||
       (LacksBarrier && !Out.wants(Cells, Found.IsStrict)) ||
+      !Run.isWitness(A, B) ||
       ++Tries[{(A.Node * 2) + Found.IsStrict, B.Node}] > MaxTries ||
       !Run.canBothHappen(A, B))
     return;

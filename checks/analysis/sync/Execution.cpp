@@ -40,7 +40,7 @@ Overlap Execution::overlap(const Action &A, const Action &B) const {
              : Overlap::ByBlockData;
 }
 
-bool Execution::canBothHappen(const Action &A, const Action &B) const {
+bool Execution::isWitness(const Action &A, const Action &B) const {
   // A library reads threadIdx.y in blocks of any shape.
   uint16_t Needed = 0;
   for (const unsigned Which : {1, 2})
@@ -54,7 +54,11 @@ bool Execution::canBothHappen(const Action &A, const Action &B) const {
            !(Needed & ~(Each.Address.Origins | Each.GuardOrigins |
                         Each.Operand.Origins));
   };
-  return A.Who != B.Who && Minds(A) && Minds(B) &&
+  return A.Who != B.Who && Minds(A) && Minds(B);
+}
+
+bool Execution::canBothHappen(const Action &A, const Action &B) const {
+  return isWitness(A, B) &&
          Logic.canHold(
              {A.When, B.When, Traces[A.Who].Assumed, Traces[B.Who].Assumed});
 }

@@ -92,6 +92,8 @@ public:
   }
 
   Overlap overlap(const Action &A, const Action &B) const;
+  /// Whether the code shows that it expects the two threads of \p A and \p B.
+  bool isWitness(const Action &A, const Action &B) const;
   /// Whether two threads can perform \p A and \p B in one launch.
   bool canBothHappen(const Action &A, const Action &B) const;
   /// Whether no barrier of their block or warp lies between them.

@@ -225,3 +225,14 @@ __global__ void named_leader(int *size, int *out) {
     start = atomicAdd(size, 1);
   out[start + threadIdx.x] = 1; // expect: barrier (unsafe): thread 15
 }
+
+// Threads of other rows show nothing here, and do not use up the search.
+__global__ void rowsElsewhere(int *out) {
+  __shared__ int count;
+  if (threadIdx.x == 0)
+    count = 0;
+  // expect: barrier (unsafe)
+  atomicAdd(&count, 1);
+  __syncthreads();
+  out[blockIdx.x * 1024 + threadIdx.z * 256 + threadIdx.y * 32 + threadIdx.x] = count;
+}

@@ -200,3 +200,11 @@ __global__ void kernel() {
   if (threadIdx.x == 0) tally.count += blockIdx.x;
   FAULT;
 }
+//--- coordinates as vectors, parsed again
+template <class V> __device__ unsigned area(V v) { return v.x * v.y; }
+template <class V> __device__ uint3 operator+(V a, uint3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+__global__ void k(unsigned *p) {
+  auto place = blockIdx + threadIdx;
+  auto extent = blockDim;
+  p[area(place) + area(gridDim) + extent.x] = FAULT;
+}

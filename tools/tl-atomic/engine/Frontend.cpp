@@ -91,6 +91,11 @@ public:
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
+  void EndSourceFileAction() override {
+    if (Unit && !Unit->Errors.empty())
+      findWholeCoordinates(getCompilerInstance().getASTContext(), Unit->Wanted);
+  }
+
 private:
   /// clang-tidy's own factory would link the whole static analyzer in.
   std::unique_ptr<ASTConsumer> createChecks(CompilerInstance &Compiler,

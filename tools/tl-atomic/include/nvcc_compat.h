@@ -129,6 +129,20 @@ __host__ __device__ __tl_atomic_assignee<T> __tl_atomic_assigned(T &object) {
   return {object};
 }
 
+// threadIdx and its like, with the types that nvcc gives them.
+#ifdef __CUDA_BUILTIN_VARS_H
+#define __TL_ATOMIC_COPY(TYPE, NAME)                                           \
+  __device__ inline const TYPE __tl_atomic_copy(                               \
+      const __cuda_builtin_##NAME##_t &) {                                     \
+    return {NAME.x, NAME.y, NAME.z};                                           \
+  }
+__TL_ATOMIC_COPY(uint3, threadIdx)
+__TL_ATOMIC_COPY(uint3, blockIdx)
+__TL_ATOMIC_COPY(dim3, blockDim)
+__TL_ATOMIC_COPY(dim3, gridDim)
+#undef __TL_ATOMIC_COPY
+#endif
+
 // An object of which a constant expression needs only the type.
 template <class T> struct __tl_atomic_object {
   static T value;
