@@ -46,6 +46,7 @@ template <class T> __device__ int sizeOf() { return T::template size(); }
 __global__ void __launch_bounds__(128, 1) kernel(int *i, float *f, float2 *f2, Pair *pair, long n,
                                                     const __grid_constant__ int c) {
   int narrowed{n};
+  f += threadIdx.x, i += threadIdx.x;
   __stcs(f, __ldca(f) + __ldlu(f) + __ldcs(f));
   __stcg(i, narrowed + sizeOf<Tile>() + __reduce_add_sync(~0u, c));
   __stwb(f2, __ldcv(f2));

@@ -117,7 +117,8 @@ static Value computeList(Frame &F, const Expr *E, ArrayRef<Expr *> Items) {
   constexpr size_t MaxFollowed = 16;
   bool IsFollowed = Items.size() <= MaxFollowed && !Type->isScalarType() &&
                     !Type->isUnionType();
-  Symbol Array = symbol(E, "filler");
+  const bool HasFiller = List && List->hasArrayFiller();
+  Symbol Array = HasFiller ? symbol(E, "filler") : F.Table.make(Term::Insert);
   for (const auto &[Index, Item] : llvm::enumerate(Items)) {
     Value Part = valueOf(F, Item);
     if (Item && !Part.Meaning.isKnown())
@@ -133,7 +134,7 @@ static Value computeList(Frame &F, const Expr *E, ArrayRef<Expr *> Items) {
                       Size});
     Array = F.Table.make({Term::Insert, {Array, Address, Part.Id}, Size});
   }
-  if (List && List->hasArrayFiller()) {
+  if (HasFiller) {
     Value Zero = Value::integer(0);
     Zero.Meaning = F.Words.payload(Type);
     V = join(V, Zero, symbol(E));

@@ -28,9 +28,15 @@ Route::Route(Symbol Id, const Terms &Table) {
     const Term T = Table[Id];
     if (T.What == Term::Input || T.What == Term::Variable)
       Start = T;
+    // Of two buffers that swap their roles, the first stands for its role.
+    if (T.What == Term::Select) {
+      Id = T.Operands[Table[T.Operands[1]].What == Term::Literal ? 2 : 1];
+      continue;
+    }
     if (!llvm::is_contained(
             {Term::Offset, Term::Member, Term::Load, Term::Loop, Term::Cast},
-            T.What))
+            T.What) &&
+        !llvm::is_contained({BO_Add, BO_And}, T.Op))
       return;
     if (T.Named)
       Members.push_back(T.Named);
@@ -38,6 +44,17 @@ Route::Route(Symbol Id, const Terms &Table) {
     Loads += T.What == Term::Load;
     Id = T.Operands[0];
   }
+}
+
+/// The object of \p Access or, if that is not known, what its address is
+/// counted from.
+static Symbol baseOf(const Event &Access, const Terms &Table) {
+  if (Access.Object)
+    return Access.Object;
+  Symbol Base = Access.Address;
+  while (Base && Table[Base].What == Term::Offset)
+    Base = Table[Base].Operands[0];
+  return Base;
 }
 
 bool hasNamedRoot(const Event &Access, const Terms &Table) {
@@ -67,8 +84,9 @@ static const Decl *identityOf(const ParmVarDecl *Parameter,
 }
 
 Group groupOf(const Event &Access, const Terms &Table, const Launch &Shape) {
-  const Route Way(Access.Object, Table);
-  Group Result{Access.Object, Access.Field, Way.IsIndexed};
+  const Symbol Base = baseOf(Access, Table);
+  const Route Way(Base, Table);
+  Group Result{Base, Access.Field, Way.IsIndexed};
   const Decl *Start = Way.Start.Named;
   if (!Start)
     return Result;

@@ -35,6 +35,7 @@ private:
   bool isElected(const Action &A, const Action &Rival);
   bool surelyMeet(const Action &A, const Action &B, Overlap How) const;
   bool isBlocksOwn(const Action &A, const Action &B, Overlap How) const;
+  bool isBlocksTable(const Action &Read, const Action &Atomic) const;
 
   std::optional<Verdict> judgeScope(const Action &A, const Action &B,
                                     Overlap How);
@@ -100,6 +101,18 @@ bool Conflicts::isBlocksOwn(const Action &A, const Action &B,
   return A.isInShared() || (How == Overlap::Exact && Run.inOneBlock(A, B) &&
                             (A.Address.comesFrom(FromBlock) ||
                              Run.People.Threads.back().BlockId == 0));
+}
+
+/// Whether a block that uses barriers counts into a global table of its own.
+bool Conflicts::isBlocksTable(const Action &Read, const Action &Atomic) const {
+  if (!Run.inOneBlock(Read, Atomic) || !Atomic.Phase || Read.At < Atomic.At)
+    return false;
+  return llvm::all_of(llvm::seq<unsigned>(Run.Traces.size()),
+                      [&](unsigned Who) {
+                        const Action *Other = Run.counterpart(Atomic, Who);
+                        return !Other || Run.inOneBlock(Atomic, *Other) ||
+                               Run.overlap(Atomic, *Other) == Overlap::Apart;
+                      });
 }
 
 /// Whether two plain accesses to shared memory reach one cell for some data. A
@@ -295,8 +308,9 @@ std::optional<Verdict> Conflicts::judgeWithAtomic(const Action &Plain,
                : std::optional(Verdict{Hazard::TestBeforeAtomic, true, Swaps});
   if (E.IsVolatile && !Plain.isInShared())
     return std::nullopt;
-  return Verdict{Hazard::Unordered,
-                 !IsSure || !isBlocksOwn(Plain, Atomic, How) || E.IsVolatile};
+  return Verdict{Hazard::Unordered, !IsSure || E.IsVolatile ||
+                                        (!isBlocksOwn(Plain, Atomic, How) &&
+                                         !isBlocksTable(Plain, Atomic))};
 }
 
 std::optional<Verdict> Conflicts::judgeWrites(const Action &A, const Action &B,

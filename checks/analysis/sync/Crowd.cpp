@@ -107,13 +107,21 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
     if (Each.Op == BO_EQ)
       Named.insert(Right.Number);
   }
-  Graph.forEachEvent([&](unsigned, const Event &E) {
-    // A ticket may stand for the block's index.
-    Reads[BlockIndex] =
-        Reads[BlockIndex] || Reads[GridSize] ||
-        (Shape.Where && E.Spaces == Global &&
-         (E.performs(Operation::Add) || E.performs(Operation::Inc)) &&
-         E.Type.isInteger());
+  llvm::SmallDenseSet<unsigned> Tickets;
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    const Program::Operands &Uses = Code.operands(Node);
+    const bool IsTicket =
+        E.Spaces == Global &&
+        (E.performs(Operation::Add) || E.performs(Operation::Inc)) &&
+        E.Type.isInteger();
+    if (IsTicket && Uses.Result)
+      Tickets.insert(Uses.Result);
+    // A ticket may stand for the block's index, and does if the block shares
+    // it.
+    Reads[BlockIndex] = Reads[BlockIndex] || Reads[GridSize] ||
+                        (Shape.Where && IsTicket) ||
+                        (E.Spaces == Shared && !Code[Uses.Address].Diverges &&
+                         Tickets.contains(Code.peel(Uses.Operand)));
     SyncsWarp |= E.What == Event::Barrier && E.Visibility == Scope::Warp;
     HasBarrier |= E.What == Event::Barrier && E.Visibility == Scope::Block;
   });
@@ -160,9 +168,37 @@ static unsigned findWrap(const Program &Code, int64_t BlockLength) {
   return 0;
 }
 
-Crowd::Crowd(const EventGraph &Graph, const Program &Code,
+/// Whether one thread waits for its block on a global flag that the kernel also
+/// sets, and so for another block.
+static bool waitsForBlocks(const EventGraph &Graph, const Program &Code,
+                           const Roles &Role) {
+  const auto NamesThread = [&](unsigned Index) {
+    const Program::Step &Left = Code[Code.peel(Code[Index].Inputs[0])];
+    return BinaryOperator::isEqualityOp(Code[Index].Op) &&
+           Left.What == Term::Builtin && Left.Number == ThreadIndex;
+  };
+  llvm::SmallDenseSet<Symbol> Awaited;
+  bool Waits = false;
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (E.Spaces != Global || !Role.isFlag(Node) ||
+        !Code.mentions(Code.operands(Node).Guard, NamesThread))
+      return;
+    if (Role.wait(Node) == Wait::Spin)
+      Awaited.insert(Role.group(Node).id());
+    else if (E.What == Event::Atomic && Role.updates(Node))
+      Waits |= Awaited.contains(Role.group(Node).id());
+  });
+  return Waits;
+}
+
+Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
              const Launch &Shape) {
-  const Expectation Wants(Graph, Code, Shape);
+  Expectation Wants(Graph, Code, Shape);
+  if (!Wants.Reads[BlockIndex] && Role.hasWaits())
+    Wants.Reads[BlockIndex] = waitsForBlocks(Graph, Code, Role);
+  // A block that leaves its waiting to one thread is more than a warp.
+  Wants.HasWarps |=
+      Wants.HasBarrier && Role.hasWaits() && !Wants.Reads[ThreadIndex + 1];
   // An extent that is no constant exceeds one if the code reads its index.
   const auto IsWide = [&](unsigned Which) {
     const int64_t Extent =

@@ -4,7 +4,7 @@
 #define TL_ATOMIC_ANALYSIS_SYNC_CROWD_H
 
 #include "analysis/events/Threads.h"
-#include "analysis/sync/Program.h"
+#include "analysis/sync/Roles.h"
 
 namespace tl_atomic {
 
@@ -18,7 +18,8 @@ struct SampleThread : Thread {
 
 /// Threads on both sides of each boundary that the code or its launch shows.
 struct Crowd {
-  Crowd(const EventGraph &Graph, const Program &Code, const Launch &Shape);
+  Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
+        const Launch &Shape);
 
   /// Those of the first block come first.
   llvm::SmallVector<SampleThread, 8> Threads;

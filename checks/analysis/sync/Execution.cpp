@@ -9,7 +9,7 @@ namespace tl_atomic {
 Execution::Execution(const EventGraph &Graph, const Program &Code,
                      const Launch &Shape, bool WantsStrict)
     : Graph(Graph), Code(Code), Shape(Shape), Role(Graph, Code, Shape),
-      People(Graph, Code, Shape) {
+      People(Graph, Code, Role, Shape) {
   if (!Code.isTooDeep())
     Traces = interpret(*this, WantsStrict);
 }
@@ -25,8 +25,12 @@ Overlap Execution::overlap(const Action &A, const Action &B) const {
     return Overlap::Apart;
   if (L.Parts == R.Parts)
     return Overlap::Exact;
-  if (!L.Parts[Quantity::Fixed] ||
-      !Role.group(A.Node).overlaps(Role.group(B.Node)))
+  // Of pointers that were loaded, only the same one is known to meet itself.
+  const bool HaveOneBase =
+      L.Parts[Quantity::Fixed] || A.Node == B.Node ||
+      (L.Parts[Quantity::BlockData] &&
+       L.Parts[Quantity::BlockData] == R.Parts[Quantity::BlockData]);
+  if (!HaveOneBase || !Role.group(A.Node).overlaps(Role.group(B.Node)))
     return Overlap::Apart;
   // An unknown index may be the thread's own, unless the other access has that.
   if (L.comesFrom(FromUnknown) || R.comesFrom(FromUnknown)) {

@@ -152,7 +152,7 @@ static bool wakes(const Side &From, const Side &To) {
         !To.In->acquire(Awaited, *To.Payload).By)))
     return false;
   if (How == Wait::LastArrival)
-    return From.run().Role.isTicket(Signal.Node);
+    return From.run().Role.isTicket(Signal.Node) || Signal.Node == Awaited.Node;
   const Operation Op = From.run().event(Signal).Core
                            ? From.run().event(Signal).Core->Op
                            : Operation::Store;
@@ -172,10 +172,12 @@ static bool areAlike(const Side &From, const Side &To) {
   const Event &Awaited = To.run().event(*To.Flag);
   const Wait How = To.run().Role.wait(To.Flag->Node);
   const bool IsWhole = From.cells().Field != To.cells().Field;
+  const bool AwaitsSum = How == Wait::Spin && To.event().What == Event::Read &&
+                         From.run().Role.isTicket(From.Flag->Node);
   // A relaxed test of a flag is as often a hint, with no payload at all.
   return (!IsWhole || From.event().Size != To.event().Size) &&
          (From.event().What != Event::Atomic || How == Wait::LastArrival ||
-          (!IsWhole && To.Payload->Phase > To.Flag->At)) &&
+          (!IsWhole && (To.Payload->Phase > To.Flag->At || AwaitsSum))) &&
          (How != Wait::Test || To.run().Role.takesLock(To.Flag->Node) ||
           acquires(Awaited.Ordering) ||
           releases(From.run().event(*From.Flag).Ordering) || From.In != To.In ||
@@ -241,7 +243,7 @@ static bool isPassedOn(const Side &From) {
       Run.Role.isTicket(Signal) && !Climbs &&
       (Run.Role.controls(Signal, Write) ||
        Run.Role.flowsTo(Signal, Run.Code.operands(Write).Address));
-  return Write < Signal && !IsOwedToTicket;
+  return (Write < Signal || Climbs) && !IsOwedToTicket;
 }
 
 static bool handsOver(const Side &From, const Side &To, Scope Beyond) {

@@ -82,6 +82,8 @@ static void findUnseenRelease(Findings &Out, const Action &Signal) {
   if (MayBeRead)
     return;
   Hazard H(Hazard::UnseenRelease);
+  // The cell may be a count that needs no order.
+  H.IsStrict = true;
   H.Signal = partyOf(Run, Signal);
   H.Needed = Scope::System;
   Out.add(symbol(Hazard::HiddenFromHost, Signal.Node), std::move(H));

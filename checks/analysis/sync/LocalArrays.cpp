@@ -62,6 +62,15 @@ private:
     const Quantity Distance = offsetBy(Offset, Last.Key, -1);
     if (Distance.isExact() && Distance.Offset == 0 && Last.Size == Size)
       return Last.Content;
+    // An argument picks the element, as it does one of two buffers.
+    if (!Distance.isExact() && !Distance.Origins && Last.Size == Size) {
+      const std::optional<Quantity> Rest = find(Last.Before);
+      return Rest ? chooseQuantity(calculateQuantity(clang::BO_EQ, Offset,
+                                                     Last.Key, {Scalar::S64},
+                                                     Logic),
+                                   Last.Content, *Rest, Logic)
+                  : Last.Content;
+    }
     // A lane of a vector that was stored whole.
     if (Distance.isExact() && Distance.Offset >= 0 &&
         Distance.Offset + Size <= Last.Size && Last.Content.hasData())

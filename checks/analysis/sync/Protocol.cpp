@@ -47,10 +47,12 @@ Protocol::Protocol(const Execution &Run, const llvm::DenseSet<Symbol> &Polled)
     llvm::sort(All, [](const Action *A, const Action *B) {
       return std::pair(A->At, A->Who) < std::pair(B->At, B->Who);
     });
-  llvm::DenseSet<std::pair<unsigned, unsigned>> Seen;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> Seen;
   Run.forEachAction([&](const Action &A) {
     const bool IsWait = Run.Role.wait(A.Node) != Wait::None;
-    if ((!IsWait && !isSignal(A)) || !Seen.insert({A.Who, A.Node}).second)
+    // The last to arrive may pass on, in the next trip, what it has made.
+    const unsigned Trips = 1 + (Run.Role.wait(A.Node) == Wait::LastArrival);
+    if ((!IsWait && !isSignal(A)) || ++Seen[{A.Who, A.Node}] > Trips)
       return;
     if (IsWait)
       addWait(A);

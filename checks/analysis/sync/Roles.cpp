@@ -243,6 +243,11 @@ void Roles::findWaits() {
                             Signalled.contains(Own.Cells.id()));
       if (Own.Waits == Wait::None && Tests && Controlling.test(Own.Id))
         Own.Waits = Wait::Test;
+      // A mark that the first of two leaves is a count too.
+      if (Own.Waits == Wait::None && updates(Node) && Equated.test(Own.Id) &&
+          Code.firstValue(Code.operands(Node).Operand) == 1 &&
+          Graph.nodes()[Node].Loop != EventGraph::None && stopsFirst(Node))
+        Own.Waits = Wait::LastArrival;
     }
     if (Own.Waits != Wait::None)
       Flags.insert(Own.Cells.id());
@@ -356,7 +361,8 @@ void Roles::findIdle() {
   bool MayHandOver = hasWaits();
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     if (E.writes())
-      Written.insert(group(Node).Root);
+      Written.insert_range(
+          std::array{group(Node).Root, E.Object ? group(Node).Root : 0});
     MayHandOver |= E.writes() && E.isStrong() && E.Spaces != Shared;
   });
   if (MayHandOver || Written.contains(0))

@@ -134,7 +134,9 @@ static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
     const Event &E = Run.Graph[Node];
     if (!Run.Graph.nodes()[Node].Happens || E.What == Event::Read)
       continue;
-    HasFence |= E.What != Event::Write && E.What != Event::Halt;
+    // A vote or a shuffle leaves a stale line in the cache.
+    HasFence |= E.What != Event::Write && E.What != Event::Halt &&
+                (E.What != Event::Converge || Poll.isInShared());
     HasBarrier |= E.What == Event::Barrier;
     // The thread's own store, through any pointer, may be what ends it.
     const bool MayEnd =

@@ -227,12 +227,19 @@ __global__ void named_leader(int *size, int *out) {
 }
 
 // Threads of other rows show nothing here, and do not use up the search.
-__global__ void rowsElsewhere(int *out) {
+__global__ void rows_elsewhere(int *out) {
   __shared__ int count;
   if (threadIdx.x == 0)
     count = 0;
-  // expect: barrier (unsafe)
-  atomicAdd(&count, 1);
+  atomicAdd(&count, 1); // expect: barrier (unsafe)
   __syncthreads();
   out[blockIdx.x * 1024 + threadIdx.z * 256 + threadIdx.y * 32 + threadIdx.x] = count;
+}
+
+__global__ void table_in_global_memory(int *counts, const int *keys, int *out) {
+  int *own = counts + blockIdx.x * 256;
+  own[threadIdx.x] = 0;
+  __syncthreads();
+  atomicAdd(own + keys[blockIdx.x * 256 + threadIdx.x], 1);
+  out[blockIdx.x * 256 + threadIdx.x] = own[threadIdx.x]; // expect: barrier (unsafe)
 }

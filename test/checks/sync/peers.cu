@@ -25,7 +25,3 @@ __global__ void __launch_bounds__(256) reads_its_input_meanwhile(unsigned *ready
   __syncthreads();
   out[threadIdx.x] = value;
 }
-
-__global__ void releases_to_nobody(unsigned *signal) {
-  asm volatile("red.release.cta.global.add.u32 [%0], 1;" ::"l"(signal) : "memory"); // expect: scope: no thread in that scope reads it
-}

@@ -109,3 +109,42 @@ void run(unsigned *next, unsigned *flags, float *out) {
   narrow_link<<<64, 32>>>(next, flags);
   narrow_share<<<64, 32>>>(next, flags, out, 1000);
 }
+
+// One thread takes the lock for its block, so there are other blocks.
+__global__ void unlocks_for_unfinished_block(int *mutex, int *cells) {
+  if (threadIdx.x == 0)
+    while (atomicCAS(mutex, 0, 1) != 0) {}
+  __syncthreads();
+  __threadfence();
+  cells[threadIdx.x] += 1;
+  __threadfence();
+  if (threadIdx.x == 0)
+    atomicExch(mutex, 0); // expect: barrier (unsafe)
+}
+
+__global__ void ticket_lock(unsigned *next, unsigned *turn, int *cell) {
+  if (threadIdx.x != 0)
+    return;
+  const unsigned own = atomicAdd(next, 1u);
+  while (atomicAdd(turn, 0u) != own) {}
+  __threadfence();
+  *cell += 1;
+  atomicAdd(turn, 1u); // expect: fence
+}
+
+__global__ void counts_down_after_sum(int *missing, float *sums, const int *target) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  while (((volatile int *)missing)[row] != 0) {}
+  __threadfence();
+  atomicAdd(sums + target[row], sums[row]);
+  atomicSub(missing + target[row], 1); // expect: fence
+}
+
+__global__ void second_child_climbs(int *marks, const int *parent, const int2 *children, float *low) {
+  for (int node = parent[blockIdx.x * blockDim.x + threadIdx.x]; node >= 0; node = parent[node]) {
+    if (atomicExch(marks + node, 1) == 0) // expect: fence (no fix)
+      return;
+    __threadfence();
+    low[node] = fminf(low[children[node].x], low[children[node].y]);
+  }
+}

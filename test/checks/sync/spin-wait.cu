@@ -86,3 +86,8 @@ __global__ void gives_up(int *latch, long long patience) {
     if (clock64() > end)
       break;
 }
+
+// The compiler loads again after a vote, but the cache keeps its stale line.
+__global__ void warp_polls(int *states) {
+  while (__any_sync(~0u, states[threadIdx.x] == 0)) {} // expect: spin-wait
+}

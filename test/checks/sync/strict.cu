@@ -43,3 +43,7 @@ __global__ void waits_for_peer(const volatile int *from_peer, const float *in, f
   while (*from_peer == 0) {} // expect: fence: may miss what a peer or the host wrote to 'in'
   out[threadIdx.x] = in[threadIdx.x];
 }
+
+__global__ void releases_to_nobody(unsigned *signal) {
+  asm volatile("red.release.cta.global.add.u32 [%0], 1;" ::"l"(signal) : "memory"); // expect: scope: no thread in that scope reads it; give it system scope (strict)
+}

@@ -1,0 +1,61 @@
+// RUN: %python %S/../check.py %s %t
+// However a kernel comes by its pointers, it has the same races.
+
+struct Batch { int *bins; const int *keys; };
+
+__global__ void loaded_by_block(const Batch *all) {
+  const Batch &own = all[blockIdx.y];
+  atomicAdd_block(own.bins + own.keys[blockIdx.x * blockDim.x + threadIdx.x], 1); // expect: scope
+  // FIXED: atomicAdd(own.bins + own.keys
+}
+
+__global__ void each_block_has_a_batch(const Batch *all, const int *keys) {
+  atomicAdd(all[blockIdx.x].bins + keys[threadIdx.x], 1);
+}
+
+__device__ void finish(float *parts, unsigned *done, float *out) {
+  if (threadIdx.x != 0)
+    return;
+  parts[blockIdx.x] = blockIdx.x;
+  if (atomicAdd(done, 1u) != gridDim.x - 1) // expect: fence
+    return;
+  // FIXED: __threadfence();
+  __threadfence();
+  float sum = 0;
+  for (unsigned b = 0; b < gridDim.x; ++b)
+    sum += parts[b];
+  *out = sum;
+}
+
+__global__ void from_integers(unsigned long long parts, unsigned long long done, float *out) {
+  finish((float *)parts, (unsigned *)done, out);
+}
+
+__global__ void chosen(float *even, float *odd, unsigned *done, float *out, int round) {
+  float *parts = round % 2 ? odd : even;
+  parts[blockIdx.x] = blockIdx.x;
+  if (atomicAdd(done, 1u) != gridDim.x - 1) // expect: fence
+    return;
+  __threadfence();
+  *out = parts[0] + parts[1];
+}
+
+__global__ void from_own_array(int *even, int *odd, int round) {
+  int *both[2] = {even, odd};
+  atomicAdd_block(both[round & 1] + 4, blockIdx.x); // expect: scope
+}
+
+// Only blocks have a use for a ticket that a block shares.
+__global__ void persistent(int *next, int *total, const int *in, int count) {
+  __shared__ int tile;
+  for (;;) {
+    if (threadIdx.x == 0)
+      tile = atomicAdd(next, 1);
+    __syncthreads();
+    const int own = tile;
+    __syncthreads();
+    if (own >= count)
+      return;
+    atomicAdd_block(total, in[own * blockDim.x + threadIdx.x]); // expect: scope
+  }
+}
