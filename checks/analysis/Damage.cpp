@@ -177,7 +177,7 @@ SmallVector<Span> Assessor::lostIn(const FunctionDecl *Function) const {
     if (const auto *Declarations = dyn_cast<DeclStmt>(S);
         Declarations && Broken.contains(Function))
       for (const Decl *D : Declarations->decls())
-        if (D->isInvalidDecl() && !isa<StaticAssertDecl>(D))
+        if (D->isInvalidDecl() && !isa<StaticAssertDecl, UsingDecl>(D))
           Lost.push_back(
               tokens({S->getBeginLoc(),
                       isa<TypeDecl>(D) ? Body->getEndLoc() : S->getEndLoc()}));

@@ -87,6 +87,12 @@ def test_nolint_silences_the_finding_its_error_and_its_fix(text, tmp_path):
     assert (tmp_path / "a.cu").read_text() == text
 
 
+def test_configuration_of_an_older_clang_tidy_is_read():
+    text = "Checks: '-*,tl-atomic-cas-loop'\nAnalyzeTemporaryDtors: false\n"
+    write({"a.cu": WRONG_SIGN, ".clang-tidy": text})
+    assert checks("a.cu") == []
+
+
 def test_nolint_for_another_check_silences_nothing():
     write({"a.cuh": FAULTY_HEADER.replace(";", f"; // NOLINT({SIGN})")})
     assert checks("a.cuh") == [DTYPE]

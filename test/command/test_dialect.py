@@ -64,6 +64,23 @@ def test_error_in_host_code_costs_nothing_if_nvcc_accepts_it():
     lint("--fix", "a.cu")
 
 
+def test_using_of_an_absent_name_costs_nothing():
+    # As in Eigen, which nvcc's pass for the device accepts.
+    source = """
+        template <class T> struct Angle {
+          __device__ static T run(T x) {
+        #ifdef __CUDA_ARCH__
+            using ::arg;
+        #endif
+            return arg(x);
+          }
+        };
+        template <class T> __device__ T angle(T x) { return Angle<T>::run(x); }
+    """
+    write({"a.cu": source + WRONG_SIGN})
+    assert report("--arch=80", "a.cu")["tolerated_errors"]
+
+
 def test_error_counts_if_there_is_no_nvcc_to_ask():
     write({"a.cu": HOST_ERROR + CLEAN})
     lint(f"--cuda-path={toolchain.cuda_wheels('13.0')}", "a.cu", status=2)

@@ -147,6 +147,23 @@ static bool countsMentions(const Execution &Run, const Action &Write) {
          llvm::any_of(dataIndices(Code, Write.Node), IsOwnLoad);
 }
 
+/// Whether a thread gets to \p Node only if a table names it, as in "owner[bin]
+/// == threadIdx.x".
+static bool isLeftToOwner(const Program &Code, unsigned Node) {
+  const auto Names = [&](unsigned Entry, unsigned Own) {
+    const Program::Step &Read = Code[Code.peel(Entry)];
+    return Read.What == Term::Load && isFromData(Code, Read.Inputs[0]) &&
+           Code[Own].Diverges && !Code.mentions(Own, [&](unsigned Each) {
+             return Code[Each].What == Term::Load && Code[Each].Diverges;
+           });
+  };
+  return Code.mentions(Code.operands(Node).Guard, [&](unsigned Index) {
+    const auto [Left, Right, Unused] = Code[Index].Inputs;
+    return BinaryOperator::isEqualityOp(Code[Index].Op) &&
+           (Names(Left, Right) || Names(Right, Left));
+  });
+}
+
 bool Contention::hasRepeatingIndex(const Action &Write, Overlap How) {
   const Action &Read = *Past.lastRead(Write);
   const Program::Operands &Uses = Run.Code.operands(Write.Node);
@@ -159,6 +176,8 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How) {
                 llvm::is_contained(Test.Inputs, Uses.Operand);
        })))
     return false;
+  if (isLeftToOwner(Run.Code, Write.Node))
+    return false;
   if (hasAtomicBeside(Run, Write))
     return true;
   if (How == Overlap::ByBlockData)
@@ -169,8 +188,9 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How) {
   // A ticket may have given the thread its cell.
   return Write.Address.comesFrom(FromData) &&
          !Run.Role.isControlled(Write.Node) &&
-         (Write.isInShared() || picksBin(Run, Write.Node) ||
-          (IsSum && countsMentions(Run, Write)));
+         ((Write.isInShared() &&
+           dataIndices(Run.Code, Write.Node).size() <= 1) ||
+          picksBin(Run, Write.Node) || (IsSum && countsMentions(Run, Write)));
 }
 
 bool Contention::expectsToMeet(const Action &Write, const Action &Other,

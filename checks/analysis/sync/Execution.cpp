@@ -27,7 +27,8 @@ Overlap Execution::overlap(const Action &A, const Action &B) const {
     return Overlap::Exact;
   // Of pointers that were loaded, only the same one is known to meet itself.
   const bool HaveOneBase =
-      L.Parts[Quantity::Fixed] || A.Node == B.Node ||
+      L.Parts[Quantity::Fixed] ||
+      (A.Node == B.Node && !L.comesFrom(FromUnknown)) ||
       (L.Parts[Quantity::BlockData] &&
        L.Parts[Quantity::BlockData] == R.Parts[Quantity::BlockData]);
   if (!HaveOneBase || !Role.group(A.Node).overlaps(Role.group(B.Node)))

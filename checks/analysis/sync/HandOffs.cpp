@@ -125,6 +125,21 @@ static bool areParallel(const Side &From, const Side &To) {
              Distance(From.Payload, To.Payload, To.run().event(*To.Flag).Size);
 }
 
+/// Whether the launch of \p From only sets up a flag for the threads of the
+/// other: they set it too, and it runs in the default stream.
+static bool prepares(const Side &From, const Side &To) {
+  const auto *Call =
+      dyn_cast_or_null<CUDAKernelCallExpr>(From.run().Shape.Where);
+  return Call && Call->getConfig()->getNumArgs() &&
+         Call->getConfig()
+             ->getArg(Call->getConfig()->getNumArgs() - 1)
+             ->isDefaultArgument() &&
+         llvm::any_of(To.In->Signals, [&](const End &Each) {
+           return To.run().Role.group(Each.Flag->Node).id() ==
+                  To.run().Role.group(To.Flag->Node).id();
+         });
+}
+
 /// Whether the signal of \p From is one that lets \p To go on.
 static bool wakes(const Side &From, const Side &To) {
   const Action &Signal = *From.Flag, &Awaited = *To.Flag;
@@ -137,7 +152,7 @@ static bool wakes(const Side &From, const Side &To) {
             !To.run().Code.loops()[Loop].HasBarrier) &&
            !To.run().Role.updates(Awaited.Node) &&
            !From.run().event(Signal).performs(Operation::CompareSwap) &&
-           sourceOf(From) != sourceOf(To) &&
+           sourceOf(From) != sourceOf(To) && !prepares(From, To) &&
            !From.run().Role.isFlag(Signal.Node);
   if (!isIndirect(Signal, Awaited) &&
       Signal.Address.Parts == Awaited.Address.Parts &&
@@ -203,7 +218,8 @@ static std::optional<Scope> meeting(const Side &From, const Side &To) {
   const bool IsExact = Run.overlap(Write, Use) == Overlap::Exact;
 
   if (Run.inOneBlock(Write, Use)) {
-    if (!IsExact || Write.Phase != Use.Phase)
+    if (!IsExact || Write.Phase != Use.Phase ||
+        (Run.inOneWarp(Write, Use) && Write.At < Use.WarpPhase))
       return std::nullopt;
     return Run.inOneWarp(Write, Use) ? Scope::Warp : Scope::Block;
   }
@@ -326,12 +342,26 @@ static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
   return H;
 }
 
+/// Whether \p Signal only sets bits in a word that its thread goes on to
+/// release.
+static bool precedesRelease(const Execution &Run, const Action &Signal) {
+  constexpr size_t Soon = 8;
+  return Run.event(Signal).performs(Operation::Or) &&
+         llvm::any_of(
+             Run.Traces[Signal.Who].from(Signal.At + 1).take_front(Soon),
+             [&](const Action &Next) {
+               return Run.Role.updates(Next.Node) &&
+                      Next.Address == Signal.Address &&
+                      releases(Run.event(Next).Ordering);
+             });
+}
+
 void HandOffs::checkRelease(Findings &Out, const Side &From) {
   const Symbol Cause = symbol(Hazard::NoRelease, From.Flag->Node);
   if (!Out.wants(Cause, false) || !isFresh(From, Hazard::NoRelease))
     return;
   const Protocol::Ordering Given = From.In->release(*From.Payload, *From.Flag);
-  if (Given.Reach < Scope::Block)
+  if (Given.Reach < Scope::Block || precedesRelease(From.run(), *From.Flag))
     return;
   const std::optional<Side> To = consumer(From, Given.Reach);
   // A flag whose own scope is too narrow is reported as that.

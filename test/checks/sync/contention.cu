@@ -147,3 +147,24 @@ __global__ void saturates(int *size, int *slots, int room) {
   }
   slots[slot] = 1;
 }
+
+// The largest index in a bin has it to itself.
+__global__ void owner_of_bin(const int *keys, int *out) {
+  __shared__ int owner[256], count[256];
+  owner[threadIdx.x] = count[threadIdx.x] = 0;
+  __syncthreads();
+  const int bin = keys[threadIdx.x];
+  atomicMax(owner + bin, threadIdx.x);
+  __syncthreads();
+  if (owner[bin] == threadIdx.x)
+    out[count[bin]++] = bin;
+}
+
+// Each lane walks its own row of a sparse tile.
+__global__ void own_rows(const int *start, const int *row, const int *column, const float *in, float *out) {
+  __shared__ float tile[256];
+  for (int i = start[threadIdx.x]; i < start[threadIdx.x + 1]; ++i)
+    tile[row[i] * 16 + column[i]] += in[i];
+  __syncthreads();
+  out[threadIdx.x] = tile[threadIdx.x];
+}

@@ -148,3 +148,35 @@ __global__ void second_child_climbs(int *marks, const int *parent, const int2 *c
     low[node] = fminf(low[children[node].x], low[children[node].y]);
   }
 }
+
+// The first kernel has ended before the second begins.
+__device__ int gate, slots[8];
+__global__ void sets_up() {
+  slots[0] = 1;
+  atomicExch(&gate, 1);
+}
+__global__ void takes_turns() {
+  if (threadIdx.x != 0)
+    return;
+  while (atomicAdd(&gate, 0) != blockIdx.x + 1) {}
+  __threadfence();
+  slots[0] += 1;
+  __threadfence();
+  atomicAdd(&gate, 1);
+}
+void one_after_the_other() {
+  sets_up<<<1, 1>>>();
+  takes_turns<<<8, 32>>>();
+}
+
+__global__ void marks_and_then_releases(unsigned *state, int *page, int *out) {
+  if (blockIdx.x == 0) {
+    *page = 7;
+    atomicOr(state, 4u);
+    asm volatile("red.release.gpu.global.or.b32 [%0], 1;" ::"l"(state) : "memory");
+    return;
+  }
+  while (!(atomicOr(state, 0u) & 1)) {}
+  __threadfence();
+  out[blockIdx.x] = *page;
+}

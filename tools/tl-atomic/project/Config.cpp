@@ -89,6 +89,10 @@ static Expected<ClangTidyOptions> readConfig(StringRef Path) {
   Expected<std::string> Text = readFile(Path);
   if (!Text)
     return Text.takeError();
+  // Files that an older --dump-config wrote have a key that is gone.
+  static const llvm::Regex Retired("^AnalyzeTemporaryDtors:.*",
+                                   llvm::Regex::Newline);
+  *Text = Retired.sub("", *Text);
   std::string Why;
   auto Parsed = clang::tidy::parseConfigurationWithDiags(
       {*Text, Path}, [&](const llvm::SMDiagnostic &Problem) {
