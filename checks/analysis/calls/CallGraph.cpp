@@ -94,12 +94,29 @@ void CallGraph::scanCall(Node &Caller, const Expr *Call,
     Link(add(Other));
 }
 
+/// Whether \p S is such as "p[i] += x" or "++*p".
+static bool updatesThroughPointer(const Stmt *S) {
+  const Expr *Target = nullptr;
+  if (const auto *Compound = dyn_cast<CompoundAssignOperator>(S))
+    Target = Compound->getLHS();
+  else if (const auto *Step = dyn_cast<UnaryOperator>(S);
+           Step && Step->isIncrementDecrementOp())
+    Target = Step->getSubExpr();
+  return Target && isa<ArraySubscriptExpr, UnaryOperator, CXXOperatorCallExpr>(
+                       Target->IgnoreParens());
+}
+
+static bool isFunctor(const CallGraph::Node &Each) {
+  return Each.IsUserCode && Each.Function->getOverloadedOperator() == OO_Call;
+}
+
 void CallGraph::scanStatement(Node &Caller, const Stmt *S) {
   const auto Destroys = [&](const Expr *Made, QualType Type) {
     forEachDestructor(Type, [&](const CXXDestructorDecl *Destructor, auto) {
       scanCall(Caller, Made, Destructor);
     });
   };
+  Caller.RunsFunctor |= isFunctor(Caller) && updatesThroughPointer(S);
   if (const auto *Call = dyn_cast<CallExpr>(S)) {
     Called = Call->getCallee()->IgnoreParenImpCasts();
     if (encodesTensorMap(Call))
@@ -208,6 +225,9 @@ void CallGraph::propagate() {
   // A launch tells a kernel nothing but the types of its tensor maps.
   spread(&Node::IsRelevant, HasTensorMaps);
   spread(&Node::Synchronises, false);
+  for (Node &N : Nodes)
+    N.RunsFunctor |= isFunctor(N) && N.IsRelevant;
+  spread(&Node::RunsFunctor, false);
 
   for (Node &Pattern : Patterns)
     Pattern.IsRelevant |= llvm::any_of(

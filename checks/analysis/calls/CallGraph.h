@@ -26,6 +26,8 @@ public:
     bool IsRelevant = false;
     /// Leads to a barrier, or to anything else in which threads meet.
     bool Synchronises = false;
+    /// Is or leads to a call operator of the user's that updates memory.
+    bool RunsFunctor = false;
     /// Is a kernel or is called by one, so the assembler sees it.
     bool IsEmitted = false;
     bool HasAsm = false;

@@ -171,6 +171,8 @@ static const CUDAKernelCallExpr *launchIn(const FunctionDecl *Helper,
 
 SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
   Launch Unknown;
+  // An algorithm may be run on one element, for the sake of its functor.
+  Unknown.MayBeSingle = !Function.IsUserCode;
   if (const auto *Bounds = Function.Function->getAttr<CUDALaunchBoundsAttr>())
     Unknown.MaxThreads = static_cast<int64_t>(
         constantOf(Bounds->getMaxThreads(), Function.Function->getASTContext())

@@ -151,8 +151,13 @@ Value Frame::loadUnwritten(const Value &Place, QualType Type, const Stmt *By) {
   Value V;
   if (Whole && !Whole->IsUndefined && !P.IsElement && P.Spaces != Shared) {
     // The members of a structure keep their names in each copy of it.
-    V.Id = Whole->Id;
-    for (const FieldDecl *Field : P.Path) {
+    const Value *Nearest = Whole.get();
+    ArrayRef<const FieldDecl *> Rest = P.Path;
+    while (!Rest.empty() && Nearest->member(Rest.front()) &&
+           !Nearest->member(Rest.front())->IsUndefined)
+      Nearest = Nearest->member(Rest.consume_front());
+    V.Id = Nearest->Id;
+    for (const FieldDecl *Field : Rest) {
       Term Member(Term::Member, {V.Id});
       Member.Named = Field;
       V.Id = Table.make(Member);

@@ -181,7 +181,8 @@ std::optional<Outcome> Summaries::call(const FunctionDecl *Function,
   if (!Node || !Node->Function->getBody() || Active.contains(Node))
     return std::nullopt;
   const size_t Count = Known[Node].size();
-  const bool Matters = Node->IsRelevant || Node->Synchronises;
+  const bool Matters = Node->IsRelevant || Node->Synchronises ||
+                       (Node->RunsFunctor && !Node->IsUserCode);
   if (!Matters && (HelperDepth == MaxHelperDepth || Count >= TooManySummaries ||
                    Node->Size > (Node->IsUserCode ? MaxUserHelperSize
                                                   : MaxLibraryHelperSize)))

@@ -2,6 +2,8 @@
 
 #include "analysis/sync/Cells.h"
 #include "analysis/Vocabulary.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -99,14 +101,22 @@ Group groupOf(const Event &Access, const Terms &Table, const Launch &Shape) {
   return Result;
 }
 
+static bool isInLibrary(const Decl *D) {
+  return D->getASTContext().getSourceManager().isInSystemHeader(
+      D->getLocation());
+}
+
 std::string cellName(const Event &Access, const Terms &Table) {
   const Route Way(Access.Object, Table);
   const auto IsUsers = [](const ValueDecl *Member) {
-    return !simpleName(Member).empty() && !simpleName(Member).starts_with("_");
+    return !simpleName(Member).empty() &&
+           !simpleName(Member).starts_with("_") && !isInLibrary(Member);
   };
   if (Access.Field && IsUsers(Access.Field))
     return "'" + Access.Field->getName().str() + "'";
-  std::string Name = simpleName(Way.Start.Named).str();
+  std::string Name = Way.Start.Named && isInLibrary(Way.Start.Named)
+                         ? ""
+                         : simpleName(Way.Start.Named).str();
   for (const ValueDecl *Member : llvm::reverse(Way.Members))
     if (IsUsers(Member))
       Name += (Name.empty() ? "" : ".") + Member->getName().str();

@@ -284,6 +284,13 @@ std::optional<Verdict> Conflicts::judgeWithAtomic(const Action &Plain,
       (!Plain.Address.Parts[Quantity::ThreadData] &&
        (!(Plain.GuardOrigins & FromData) || (Own && Own->When == Plain.When) ||
         (Plain.isInShared() && E.What == Event::Read && Swaps)));
+  // Being volatile does not complete a count that other warps still add to.
+  const bool IsMeant =
+      E.IsVolatile &&
+      !(Plain.isInShared() && How == Overlap::Exact &&
+        Run.Role.isTicket(Atomic.Node) && !Run.Role.isFlag(Atomic.Node) &&
+        (!Run.inOneWarp(Plain, Atomic) ||
+         (Run.People.HasUnseenWarps && !Plain.Address.comesFrom(FromThread))));
   if (E.What == Event::Write) {
     if (isTransfer(Run.event(Atomic).Core->Op) &&
         Plain.Operand == Atomic.Operand)
@@ -294,7 +301,7 @@ std::optional<Verdict> Conflicts::judgeWithAtomic(const Action &Plain,
                        Verdict{Hazard::VolatileBesideAtomic, true, Swaps})
                  : std::nullopt;
     return Verdict{Hazard::Unordered,
-                   !IsSure || E.IsVolatile ||
+                   !IsSure || IsMeant ||
                        (!Run.Role.updates(Atomic.Node) && !Plain.isInShared())};
   }
   // A count that is read once it is made decides on later atomics at most.
@@ -308,7 +315,7 @@ std::optional<Verdict> Conflicts::judgeWithAtomic(const Action &Plain,
                : std::optional(Verdict{Hazard::TestBeforeAtomic, true, Swaps});
   if (E.IsVolatile && !Plain.isInShared())
     return std::nullopt;
-  return Verdict{Hazard::Unordered, !IsSure || E.IsVolatile ||
+  return Verdict{Hazard::Unordered, !IsSure || IsMeant ||
                                         (!isBlocksOwn(Plain, Atomic, How) &&
                                          !isBlocksTable(Plain, Atomic))};
 }
@@ -382,8 +389,17 @@ std::optional<Verdict> Conflicts::judge(const Action &A, const Action &B,
     return Run.Role.wait(Each.Node) != Wait::None &&
            !Run.Role.isTicket(Each.Node) && !Run.Role.takesLock(Each.Node);
   };
+  const auto Wakes = [&](const Action &Store, const Action &Spin) {
+    return Run.event(Store).What == Event::Write &&
+           !Run.event(Store).IsVolatile && !Store.isInShared() &&
+           Run.Role.wait(Spin.Node) == Wait::Spin &&
+           Run.inOnePhase(Store, Spin) && How >= Overlap::ByThreadData &&
+           Run.Role.group(Store.Node).id() == Run.Role.group(Spin.Node).id();
+  };
   if (!Run.areConcurrent(A, B))
-    return std::nullopt;
+    return Wakes(A, B) || Wakes(B, A)
+               ? std::optional(Verdict{Hazard::PlainSignal, true, Wakes(B, A)})
+               : std::nullopt;
   if (How == Overlap::ByUnknown)
     return isElected(A, B) || isElected(B, A) ? std::nullopt
                                               : judgeUpdates(A, B, How);

@@ -72,6 +72,8 @@ struct Hazard {
 
     /// First is the plain load that a loop waits on.
     PlainSpin,
+    /// First is a plain store to the flag that Second spins on.
+    PlainSignal,
     /// First waits for Second, of a block that may not be running.
     NotResident,
     IndexOrder,

@@ -69,11 +69,20 @@ static bool signalsOrWaits(const EventGraph &Graph) {
 static std::vector<const CallGraph::Node *> startsOf(const CallGraph &Calls) {
   std::vector<const CallGraph::Node *> Starts;
   for (const CallGraph::Node &Node : Calls.nodes())
-    if (Node.IsUserCode && Node.Function->getBody() &&
-        !isHostOnly(Node.Function) &&
-        (isKernel(Node.Function) || (Node.IsRelevant && Node.Callers.empty())))
+    if (Node.Function->getBody() && !isHostOnly(Node.Function) &&
+        (isKernel(Node.Function)
+             ? Node.IsUserCode || Node.RunsFunctor
+             : Node.IsUserCode && Node.IsRelevant && Node.Callers.empty()))
       Starts.push_back(&Node);
   return Starts;
+}
+
+/// A library's kernel is trusted with its own accesses.
+static bool involvesLibrary(const Hazard &H, const Vocabulary &Words) {
+  return llvm::any_of(std::array{&H.First, &H.Second, &H.Signal, &H.Wait},
+                      [&](const Party *Each) {
+                        return *Each && !Words.isUserCode(Each->At->Function);
+                      });
 }
 
 Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
@@ -83,6 +92,9 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
   llvm::DenseMap<const Summary *, size_t> Sizes;
   const auto Close = [&](Subject &Done) {
     std::vector<Hazard> Found = Done.Out.take();
+    llvm::erase_if(Found, [&](const Hazard &H) {
+      return involvesLibrary(H, Store.words());
+    });
     if (!Found.empty())
       Graphs.push_back(Done.Graph);
     llvm::move(Found, std::back_inserter(All));

@@ -51,6 +51,10 @@ public:
   bool isWritten(unsigned Node) const {
     return Written.contains(group(Node).Root);
   }
+  /// Whether the launch has a strong write to those global cells.
+  bool isSignalled(unsigned Node) const {
+    return Signalled.contains(group(Node).id());
+  }
   bool takesLock(unsigned Node) const { return Facts[Node].Free.has_value(); }
   /// What the lock that \p Node takes holds while it is free.
   int64_t freeValue(unsigned Node) const {

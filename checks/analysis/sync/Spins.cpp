@@ -96,20 +96,26 @@ Condition IdleTrip::condition(Valuation &Value, Conditions &Logic) const {
 static std::optional<unsigned> plainPoll(const Execution &Run, unsigned Index,
                                          const IdleTrip &Trip) {
   const Program::Loop &Loop = Run.Code.loops()[Index];
-  std::optional<unsigned> Poll;
+  std::optional<unsigned> Poll, Count;
+  bool HasStrong = false;
   for (const unsigned Node : llvm::seq(Loop.Begin, Loop.End)) {
     const Event &E = Run.Graph[Node];
     if (!E.reads() || !Trip.dependsOn(Run.Code.operands(Node).Result))
       continue;
     const auto *Asm = dyn_cast_or_null<GCCAsmStmt>(E.Node);
-    if (E.isStrong() || (Asm && Asm->isVolatile()))
-      return std::nullopt;
+    if (E.isStrong() || (Asm && Asm->isVolatile())) {
+      HasStrong = true;
+      continue;
+    }
+    if (Run.Role.isSignalled(Node))
+      Count = Node;
     // Of a pointer and what it leads to, the later is the flag. Beside other
     // work, a flag is what the kernel also writes.
     if (!Trip.makesProgress() || Run.Role.isWritten(Node))
       Poll = Node;
   }
-  return Poll;
+  // Beside a proper poll, only a cell that the kernel signals on is awaited.
+  return HasStrong ? Count : Poll;
 }
 
 /// Whether the compiler is told that nobody else writes what \p Read loads.

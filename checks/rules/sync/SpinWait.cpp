@@ -29,6 +29,13 @@ std::optional<SyncCheck::Wording> SpinWaitCheck::word(const Hazard &Race) {
                            "once; use a volatile or acquire load",
                            Race.First.Cell),
                    readAsVolatile(Race.First, facts())};
+  case Hazard::PlainSignal:
+    return Wording{
+        Race.First,
+        formatv(
+            "{0} sets {1} by a plain store, which the compiler may delay or "
+            "drop, while {2} waits on it; use a volatile or release store",
+            who(Race.First), Race.First.Cell, who(Race.Second, Race.First))};
   case Hazard::NotResident:
     return Wording{
         Race.First,

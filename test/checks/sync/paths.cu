@@ -243,3 +243,14 @@ __global__ void table_in_global_memory(int *counts, const int *keys, int *out) {
   atomicAdd(own + keys[blockIdx.x * 256 + threadIdx.x], 1);
   out[blockIdx.x * 256 + threadIdx.x] = own[threadIdx.x]; // expect: barrier (unsafe)
 }
+
+__global__ void volatile_count(const int *in, int *out) {
+  volatile __shared__ int count;
+  if (threadIdx.x == 0)
+    count = 0;
+  __syncthreads();
+  if (in[threadIdx.x])
+    atomicAdd((int *)&count, 1);
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = count; // expect: barrier (unsafe)
+}

@@ -59,3 +59,12 @@ __global__ void persistent(int *next, int *total, const int *in, int count) {
     atomicAdd_block(total, in[own * blockDim.x + threadIdx.x]); // expect: scope
   }
 }
+
+struct Inner { int *total; };
+struct Outer { Inner inner; };
+struct Agent {
+  int first;
+  Outer outer;
+  __device__ void add() const { atomicAdd_block(outer.inner.total, first); } // expect: scope (unsafe)
+};
+__global__ void copied_into_a_structure(Outer outer) { Agent{(int)blockIdx.x, outer}.add(); }

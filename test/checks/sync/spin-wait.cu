@@ -91,3 +91,8 @@ __global__ void gives_up(int *latch, long long patience) {
 __global__ void warp_polls(int *states) {
   while (__any_sync(~0u, states[threadIdx.x] == 0)) {} // expect: spin-wait
 }
+
+__global__ void plain_beside_volatile(int *arrived, volatile int *needed) {
+  while (arrived[blockIdx.x] != *needed) {} // expect: spin-wait
+  atomicAdd(arrived + blockIdx.x + 1, 1);
+}

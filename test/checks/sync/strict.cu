@@ -47,3 +47,13 @@ __global__ void waits_for_peer(const volatile int *from_peer, const float *in, f
 __global__ void releases_to_nobody(unsigned *signal) {
   asm volatile("red.release.cta.global.add.u32 [%0], 1;" ::"l"(signal) : "memory"); // expect: scope: no thread in that scope reads it; give it system scope (strict)
 }
+
+__global__ void unlocks_plainly(int *mutex, int *cell) {
+  if (threadIdx.x != 0)
+    return;
+  while (atomicCAS(mutex, 0, 1) != 0) {}
+  __threadfence();
+  *cell += blockIdx.x;
+  __threadfence();
+  *mutex = 0; // expect: spin-wait (no fix): by a plain store
+}
