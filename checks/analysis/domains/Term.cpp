@@ -59,6 +59,12 @@ Symbol Terms::negation(Symbol Condition) {
              : literal(0);
 }
 
+Symbol Terms::member(Symbol Whole, const clang::FieldDecl *Field) {
+  Term Member(Term::Member, {Whole});
+  Member.Named = Field;
+  return make(Member);
+}
+
 Symbol Terms::pair(Symbol A, Symbol B) {
   return A && B ? make(Term::pure({A, B})) : A | B;
 }

@@ -133,6 +133,7 @@ public:
   Symbol both(Symbol A, Symbol B);
   Symbol either(Symbol A, Symbol B);
   Symbol negation(Symbol Condition);
+  Symbol member(Symbol Whole, const clang::FieldDecl *Field);
   /// Stands for two values at once.
   Symbol pair(Symbol A, Symbol B);
 

@@ -55,6 +55,7 @@ void Value::profile(lattice::Profiler &Key) const {
   Key.add(Id);
   Key.add(IsUndefined);
   Key.add(IsPartial);
+  Key.add(Rest);
   profileDomains(Key);
   Key.add(Lane);
   Key.add(Address.has_value());
@@ -73,8 +74,8 @@ bool Value::operator==(const Value &Other) const {
            (A.second == B.second || *A.second == *B.second);
   };
   return Id == Other.Id && IsUndefined == Other.IsUndefined &&
-         IsPartial == Other.IsPartial && hasSameDomains(Other) &&
-         lattice::areEqual(Lane, Other.Lane) &&
+         IsPartial == Other.IsPartial && Rest == Other.Rest &&
+         hasSameDomains(Other) && lattice::areEqual(Lane, Other.Lane) &&
          Address.has_value() == Other.Address.has_value() &&
          (!Address || lattice::areEqual(*Address, *Other.Address)) &&
          llvm::equal(Members, Other.Members, IsSame);
@@ -106,6 +107,14 @@ Value join(const Value &A, const Value &B, Symbol Id) {
     if (A.IsPartial && !A.member(Field))
       V.Members.emplace_back(Field, Member);
   V.IsPartial = A.IsPartial && B.IsPartial;
+  if ((A.Rest || B.Rest) && A.rest() == B.rest()) {
+    V.Rest = A.rest();
+    // What only one side has changed must not pass for the original.
+    for (const auto &[Field, Member] :
+         llvm::concat<const Value::Entry>(A.Members, B.Members))
+      if (!V.member(Field))
+        V.setMember(Field, Value::unknown(symbol(Id, Field)));
+  }
   return V;
 }
 

@@ -34,10 +34,13 @@ struct Value : Product<BitFacts, SignFacts, ContentFacts, HistoryFacts> {
   bool IsUndefined = false;
   /// The same for each member that is not listed.
   bool IsPartial = false;
+  /// The structure that gave the members which are not listed, if that is
+  /// another.
+  Symbol Rest = 0;
   LaneFacts Lane;
   std::optional<Pointer> Address;
-  llvm::SmallVector<std::pair<const clang::FieldDecl *, SharedValue>, 0>
-      Members;
+  using Entry = std::pair<const clang::FieldDecl *, SharedValue>;
+  llvm::SmallVector<Entry, 0> Members;
 
   static Value unknown(Symbol Id);
   /// The same, for what code out of sight has made.
@@ -45,6 +48,7 @@ struct Value : Product<BitFacts, SignFacts, ContentFacts, HistoryFacts> {
   static Value undefined(Symbol Id);
   static Value integer(int64_t Number);
 
+  Symbol rest() const { return Rest ? Rest : Id; }
   const Value *member(const clang::FieldDecl *Field) const;
   void setMember(const clang::FieldDecl *Field, Value Member);
 

@@ -103,6 +103,9 @@ static Value computeList(Frame &F, const Expr *E, ArrayRef<Expr *> Items) {
       Value Member = valueOf(F, Item);
       if (Index < Class->getNumBases()) {
         llvm::append_range(V.Members, Member.Members);
+        if (Class->getNumBases() == 1 && !Member.IsUndefined &&
+            !Member.IsPartial)
+          V.Rest = Member.rest();
       } else if (Field != Class->field_end()) {
         if (!Member.Meaning.isKnown())
           Member.Meaning = F.Words.element(Field->getType());

@@ -156,12 +156,9 @@ Value Frame::loadUnwritten(const Value &Place, QualType Type, const Stmt *By) {
     while (!Rest.empty() && Nearest->member(Rest.front()) &&
            !Nearest->member(Rest.front())->IsUndefined)
       Nearest = Nearest->member(Rest.consume_front());
-    V.Id = Nearest->Id;
-    for (const FieldDecl *Field : Rest) {
-      Term Member(Term::Member, {V.Id});
-      Member.Named = Field;
-      V.Id = Table.make(Member);
-    }
+    V.Id = Rest.empty() ? Nearest->Id : Nearest->rest();
+    for (const FieldDecl *Field : Rest)
+      V.Id = Table.member(V.Id, Field);
     V.Sign = Whole->Sign & Unseen ? UnseenSign : AnySign;
   } else {
     V.Id =
@@ -243,6 +240,25 @@ Value Frame::load(const Value &Place, QualType Type, const Stmt *By) {
   return complete(std::move(V), Type);
 }
 
+/// So that each structure on the way to \p Place keeps its other members.
+void Frame::listStructuresAround(Value Place) {
+  Pointer &Around = *Place.Address;
+  const SharedValue Whole = Now.cell(Around.Cell);
+  if (Around.Path.size() < 2 || Around.Spaces == Shared || !Whole ||
+      Whole->IsUndefined || Whole->IsPartial)
+    return;
+  const auto Path = std::exchange(Around.Path, {});
+  Around.IsElement = {};
+  for (const FieldDecl *Field : llvm::drop_end(Path)) {
+    Around.Path.push_back(Field);
+    if (!Field->getType()->isRecordType())
+      return;
+    if (!Now.read(Around))
+      Now.write(Around, loadUnwritten(Place, Field->getType(), nullptr),
+                Place.Id);
+  }
+}
+
 void Frame::store(const Value &Place, Value Content, QualType Type,
                   const Stmt *By) {
   if (!Place.Address)
@@ -274,6 +290,7 @@ void Frame::store(const Value &Place, Value Content, QualType Type,
   Content.IsTruncated &= !IsUserCode;
   if (Content.Address)
     Content.Address = named(*Content.Address);
+  listStructuresAround(Place);
   Symbol Id = symbol(Place.Id, Content.Id);
   if (P.IsElement && isFollowed(P, Type)) {
     const std::optional<Value> Before = Now.read(P);

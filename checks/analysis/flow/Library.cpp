@@ -142,8 +142,10 @@ static std::optional<Value> callWithArguments(Frame &F, const CallExpr *Call,
     return std::nullopt;
 
   if (Contents.size() == 1) {
-    if (llvm::is_contained(
-            {"move", "forward", "addressof", "__builtin_addressof"}, Name))
+    if (llvm::is_contained({"move", "forward", "addressof",
+                            "__builtin_addressof", "launder",
+                            "__builtin_launder"},
+                           Name))
       return Args.Passed.front();
     if (isBitCast(Callee))
       return reinterpret(First, Result);

@@ -62,12 +62,18 @@ private:
 /// Calls \p Visit on \p Both and each of its members, with their counterparts.
 template <class F>
 static void zipMembers(const Value &Both, const Value &A, const Value &B,
-                       const F &Visit) {
+                       Terms &Table, const F &Visit) {
   Visit(Both.Id, A.Id, B.Id);
-  for (const auto &[Field, Member] : Both.Members)
-    if (const Value *First = A.member(Field), *Second = B.member(Field);
-        First && Second)
-      zipMembers(*Member, *First, *Second, Visit);
+  for (const auto &[Field, Member] : Both.Members) {
+    const Value *First = A.member(Field), *Second = B.member(Field);
+    if (First && Second) {
+      zipMembers(*Member, *First, *Second, Table, Visit);
+    } else if (Both.Rest && (First || Second)) {
+      const Symbol Original = Table.member(Both.Rest, Field);
+      Visit(Member->Id, First ? First->Id : Original,
+            Second ? Second->Id : Original);
+    }
+  }
 }
 
 Symbol Solver::conditionFrom(unsigned Dominator, unsigned From, Symbol Edge) {
@@ -102,7 +108,7 @@ State Solver::gather(unsigned Id, bool IsEntry) {
     else
       In.merge(Each.Along, symbol(Shape.Source, From, Edge.second),
                [&](const Value &Both, const Value &Mine, const Value &Theirs) {
-                 zipMembers(Both, Mine, Theirs, Define);
+                 zipMembers(Both, Mine, Theirs, F.Table, Define);
                });
   }
   // Only a jump into the middle of a loop is not made again for its next trip.
@@ -261,7 +267,7 @@ void Solver::runLoop(unsigned Head) {
     if (const SharedValue First = Entry.cell(Cell), Next = Back.cell(Cell);
         First && Next && First != Both &&
         (!First->IsUndefined || Both->Id != Next->Id))
-      zipMembers(*Both, *First, *Next, Define);
+      zipMembers(*Both, *First, *Next, F.Table, Define);
   if (Flow[Head].Parent != ControlFlow::None && Entry.isReachable())
     Settled[Head] = {Entry, std::move(Now)};
 }

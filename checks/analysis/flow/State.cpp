@@ -43,6 +43,7 @@ static Value replaced(const Value &Whole, ArrayRef<const FieldDecl *> Path,
   Value Result = Value::unknown(Id);
   Result.Members = Whole.Members;
   Result.IsPartial = Whole.IsUndefined || Whole.IsPartial;
+  Result.Rest = Result.IsPartial ? 0 : Whole.rest();
   Result.Padded = Whole.Padded;
   Result.IsFromHost = Whole.IsFromHost;
   Result.setMember(Path.front(),

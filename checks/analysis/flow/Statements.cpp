@@ -130,6 +130,12 @@ static void initialise(Frame &F, const CXXCtorInitializer *Initializer) {
     return;
   }
   // A base, or the constructor that this one delegates to.
+  const CXXRecordDecl *Class = Init->getType().isNull()
+                                   ? nullptr
+                                   : Init->getType()->getAsCXXRecordDecl();
+  if (!V.IsUndefined && !V.IsPartial && (V.Rest || V.Members.empty()) &&
+      Class && !Class->isEmpty() && !F.Now.read(*F.This.Address))
+    return F.Now.write(*F.This.Address, V, symbol(Initializer));
   for (const auto &[Field, Member] : V.Members)
     F.Now.write(memberOf(*F.This.Address, Field, F.Words), *Member,
                 symbol(Initializer));

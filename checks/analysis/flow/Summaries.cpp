@@ -67,6 +67,7 @@ private:
   Value inward(Value V, unsigned Depth) {
     Caller.refine(V);
     V.Id = inward(V.Id);
+    V.Rest = Depth == MaxDepth ? 0 : inward(V.Rest);
     for (SignTest &Test : V.Tests)
       Test.Subject = inward(Test.Subject);
     V.Lane.Sum = inward(V.Lane.Sum);
@@ -106,6 +107,7 @@ private:
 
 static Value outward(Value V, Substitution &Outward) {
   V.Id = Outward(V.Id);
+  V.Rest = Outward(V.Rest);
   for (SignTest &Test : V.Tests)
     Test.Subject = Outward(Test.Subject);
   V.Lane.Sum = Outward(V.Lane.Sum);

@@ -19,7 +19,7 @@ struct Route {
   /// From the last to the first.
   SmallVector<const ValueDecl *, 2> Members;
   unsigned Loads = 0;
-  bool IsIndexed = false;
+  bool IsIndexed = false, IsChosenByBlock = false;
 };
 
 } // namespace
@@ -32,6 +32,12 @@ Route::Route(Symbol Id, const Terms &Table) {
       Start = T;
     // Of two buffers that swap their roles, the first stands for its role.
     if (T.What == Term::Select) {
+      IsChosenByBlock = Table.mentions(T.Operands[0], [](Symbol,
+                                                         const Term &Test) {
+        return Test.What == Term::Builtin && Test.Number / 3 == BlockIndex / 3;
+      });
+      if (IsChosenByBlock)
+        return;
       Id = T.Operands[Table[T.Operands[1]].What == Term::Literal ? 2 : 1];
       continue;
     }
@@ -57,6 +63,11 @@ static Symbol baseOf(const Event &Access, const Terms &Table) {
   while (Base && Table[Base].What == Term::Offset)
     Base = Table[Base].Operands[0];
   return Base;
+}
+
+static bool isInLibrary(const Decl *D) {
+  return D->getASTContext().getSourceManager().isInSystemHeader(
+      D->getLocation());
 }
 
 bool hasNamedRoot(const Event &Access, const Terms &Table) {
@@ -86,12 +97,14 @@ static const Decl *identityOf(const ParmVarDecl *Parameter,
 }
 
 Group groupOf(const Event &Access, const Terms &Table, const Launch &Shape) {
-  const Symbol Base = baseOf(Access, Table);
-  const Route Way(Base, Table);
-  Group Result{Base, Access.Field, Way.IsIndexed};
+  const Route Way(baseOf(Access, Table), Table);
+  Group Result{Access.Object, Access.Field, Way.IsIndexed};
   const Decl *Start = Way.Start.Named;
+  if (Way.IsChosenByBlock)
+    Result.Root = 0;
   if (!Start)
     return Result;
+  Result.IsLibrarys = !isa<ParmVarDecl>(Start) && isInLibrary(Start);
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(Start))
     Start = identityOf(Parameter, Shape);
   const bool IsDynamic =
@@ -99,11 +112,6 @@ Group groupOf(const Event &Access, const Terms &Table, const Launch &Shape) {
   Result.Root = symbol(IsDynamic ? nullptr : Start->getCanonicalDecl(),
                        Way.Loads, llvm::hash_combine_range(Way.Members));
   return Result;
-}
-
-static bool isInLibrary(const Decl *D) {
-  return D->getASTContext().getSourceManager().isInSystemHeader(
-      D->getLocation());
 }
 
 std::string cellName(const Event &Access, const Terms &Table) {

@@ -18,6 +18,9 @@ struct Group {
   /// The pointer comes from a table, such as one of the peers' buffers.
   bool IsFromTable = false;
 
+  /// It belongs to a library's own variable.
+  bool IsLibrarys = false;
+
   Symbol id() const { return Root ? symbol(Root, Field) : 0; }
   /// A whole structure overlaps its members.
   bool overlaps(const Group &Other) const {

@@ -175,12 +175,15 @@ static bool waitsForBlocks(const EventGraph &Graph, const Program &Code,
   const auto NamesThread = [&](unsigned Index) {
     const Program::Step &Left = Code[Code.peel(Code[Index].Inputs[0])];
     return BinaryOperator::isEqualityOp(Code[Index].Op) &&
-           Left.What == Term::Builtin && Left.Number == ThreadIndex;
+           Left.What == Term::Builtin && Left.Number == ThreadIndex &&
+           Code.firstValue(Code[Index].Inputs[1]);
   };
   llvm::SmallDenseSet<Symbol> Awaited;
   bool Waits = false;
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    // At system scope it may wait for a peer.
     if (E.Spaces != Global || !Role.isFlag(Node) ||
+        (E.What == Event::Atomic && E.Visibility == Scope::System) ||
         !Code.mentions(Code.operands(Node).Guard, NamesThread))
       return;
     if (Role.wait(Node) == Wait::Spin)

@@ -335,6 +335,9 @@ static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
                (From.event().IsVolatile ||
                 (From.Payload->isInShared() && !From.Flag->isInShared()));
   H.IsStrict |= !From.run().event(*From.Flag).isStrong();
+  // Cells that both sides overwrite as volatile may be flags of their own.
+  H.IsStrict |=
+      From.event().IsVolatile && To.event().IsVolatile && !To.event().reads();
   if (From.cells().IsFromTable ||
       (From.run().event(*From.Flag).What == Event::Atomic &&
        From.run().event(*From.Flag).Visibility == Scope::System))

@@ -29,7 +29,8 @@ Protocol::Protocol(const Execution &Run, const llvm::DenseSet<Symbol> &Polled)
   Awaited.erase(0);
   Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
     const Group &Cells = Run.Role.group(Node);
-    Carries[Node] = E.isAccess() && Cells.Root && !Run.Role.isInSpin(Node);
+    Carries[Node] = E.isAccess() && Cells.Root && !Cells.IsLibrarys &&
+                    !Run.Role.isInSpin(Node);
     MayBeFlag[Node] = Run.Role.isFlag(Node) || Polled.contains(Cells.id());
   });
   Run.forEachAction([&](const Action &A) {

@@ -68,3 +68,39 @@ struct Agent {
   __device__ void add() const { atomicAdd_block(outer.inner.total, first); } // expect: scope (unsafe)
 };
 __global__ void copied_into_a_structure(Outer outer) { Agent{(int)blockIdx.x, outer}.add(); }
+
+struct Params { const int *in; int *total; int stride; };
+__global__ void one_member_advanced(Params params) {
+  if (params.stride)
+    params.in += blockIdx.x * params.stride;
+  atomicAdd_block(params.total, params.in[threadIdx.x]); // expect: scope
+}
+
+// A member that only one path changes is no longer the argument.
+__global__ void member_changed_on_one_path(Params params) {
+  if (params.stride)
+    params.total += blockIdx.x;
+  atomicAdd_block(params.total, 1);
+}
+
+struct Worker : Params {
+  int lane;
+  __device__ Worker(const Params &given) : Params(given), lane(threadIdx.x) {}
+};
+__global__ void copied_into_a_base(Params params) {
+  const Worker own(params);
+  atomicAdd_block(own.total, own.lane + blockIdx.x); // expect: scope
+}
+
+// The two blocks have different buffers, so nothing passes between them.
+__global__ void chosen_by_block(int *sent, int *received, volatile int *turn) {
+  int *own = blockIdx.y ? received : sent;
+  if (blockIdx.y) {
+    own[threadIdx.x] = 1;
+    atomicAdd((int *)turn, 1);
+    return;
+  }
+  while (*turn == 0) {}
+  __threadfence();
+  turn[1 + threadIdx.x] = own[threadIdx.x];
+}
