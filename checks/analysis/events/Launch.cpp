@@ -87,8 +87,13 @@ static std::array<int64_t, 3> extentOf(const Expr *E, const Stmt *Call,
     }
     std::array<int64_t, 3> Extent{};
     for (const auto &[Size, Given] : llvm::zip(Extent, Made->arguments())) {
-      std::optional<uint64_t> Number =
-          constantOf(definitionOf(Given, In), In->getASTContext());
+      const Expr *Source = Given;
+      for (unsigned Steps = 0; Steps < MaxCopies; ++Steps)
+        Source = definitionOf(constantOf(Source, In->getASTContext())
+                                  ? Source
+                                  : Source->IgnoreParenCasts(),
+                              In);
+      std::optional<uint64_t> Number = constantOf(Source, In->getASTContext());
       if (!Number)
         Number = constantOf(testedValue(Given, Call, In), In->getASTContext());
       Size = static_cast<int64_t>(Number.value_or(0));

@@ -182,7 +182,7 @@ static bool waitsForBlocks(const EventGraph &Graph, const Program &Code,
   bool Waits = false;
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     // At system scope it may wait for a peer.
-    if (E.Spaces != Global || !Role.isFlag(Node) ||
+    if (E.Spaces == Shared || !Role.isFlag(Node) ||
         (E.What == Event::Atomic && E.Visibility == Scope::System) ||
         !Code.mentions(Code.operands(Node).Guard, NamesThread))
       return;

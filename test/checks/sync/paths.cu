@@ -254,3 +254,12 @@ __global__ void volatile_count(const int *in, int *out) {
   if (threadIdx.x == 0)
     out[blockIdx.x] = count; // expect: barrier (unsafe)
 }
+
+__global__ void small_blocks(int *total, int count) {
+  if (blockIdx.x * blockDim.x + threadIdx.x < count)
+    atomicAdd_block(total, 1); // expect: scope
+}
+void launch_small_blocks(int *total, long blocks) {
+  long threads = 32;
+  small_blocks<<<static_cast<unsigned>(blocks), static_cast<unsigned>(threads)>>>(total, 100);
+}
