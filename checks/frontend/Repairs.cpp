@@ -86,6 +86,15 @@ static SmallVector<SourceLocation, 2> partedAngles(SourceLocation Loc,
   return Found;
 }
 
+static bool isBraceInLaunch(SourceLocation Loc, const SourceManager &SM) {
+  if (Loc.isInvalid())
+    return false;
+  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Loc);
+  const StringRef Whole = SM.getBufferData(File);
+  const StringRef After = Whole.substr(Offset).split(';').first;
+  return After.starts_with("{") && After.find(">>>") < After.find("<<<");
+}
+
 static void addRepair(Repair::Kind What, SourceRange Range,
                       const SourceManager &SM, std::vector<Repair> &Wanted) {
   if (Range.isInvalid())
@@ -158,6 +167,8 @@ void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
   case diag::err_expected_expression:
     for (const SourceLocation Angles : partedAngles(Info.getLocation(), SM))
       Add(Repair::JoinAngles, Angles);
+    if (isBraceInLaunch(Info.getLocation(), SM))
+      Add(Repair::NameExtent, Info.getLocation());
     break;
   case diag::err_ovl_ambiguous_oper_binary:
     // As in "h = {}" for a half2, which Clang says is given void.
@@ -186,6 +197,7 @@ RepairSet::RepairSet(ArrayRef<Repair> Repairs) {
     First.IsAssigned |= Each.What == Repair::AssignOwnClass;
     First.JoinsNext |= Each.What == Repair::JoinAngles;
     First.IsCopied |= Each.What == Repair::CopyCoordinates;
+    First.IsExtent |= Each.What == Repair::NameExtent;
     First.IsTemplate |= Each.What == Repair::NameTemplate;
     First.IsOnBothSides |= Each.What == Repair::AllowOnBothSides;
   }
@@ -213,7 +225,7 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
     return true;
   }
   if (!Due.Opens && !Due.Closes && !Due.UsesTypeOnly && !Due.IsTemplate &&
-      !Due.IsAssigned && !Due.IsCopied)
+      !Due.IsAssigned && !Due.IsCopied && !Due.IsExtent)
     return false;
   SmallVector<Token> Tokens;
   const auto Add = [&](StringRef Words) {
@@ -226,6 +238,8 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
     Add("__tl_atomic_bytes (");
   if (Due.IsTemplate)
     Add("template");
+  if (Due.IsExtent)
+    Add("dim3");
   if (Due.IsCopied)
     Add("__tl_atomic_copy ( $ )");
   else if (!Due.UsesTypeOnly)

@@ -40,6 +40,8 @@ struct Repair {
     JoinAngles,
     /// This name is used as the uint3 or the dim3 that nvcc declares it to be.
     CopyCoordinates,
+    /// These braces, in a launch's angles, make a dim3.
+    NameExtent,
   };
   Kind What = CountBytes;
   /// Name tokens in a way that holds from one parse to the next.
@@ -75,7 +77,8 @@ private:
   struct Changes {
     unsigned Opens = 0, Closes = 0;
     bool UsesTypeOnly = false, IsOnBothSides = false, IsTemplate = false;
-    bool IsAssigned = false, JoinsNext = false, IsCopied = false;
+    bool IsAssigned = false, JoinsNext = false, IsCopied = false,
+         IsExtent = false;
   };
   Changes at(clang::SourceLocation Loc, const clang::Preprocessor &PP) const;
 

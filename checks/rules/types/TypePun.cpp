@@ -31,6 +31,9 @@ static bool hasOtherArithmetic(const Access &A, Element Held) {
   if (!isArithmetic(A.Op) || Held.Kind == A.Type.Kind ||
       (Held.isInteger() && A.Type.isInteger()))
     return false;
+  // Adding the integer zero only reads the bits.
+  if (A.Op == Operation::Add && A.Type.isInteger() && A.Operand.Bits.isZero())
+    return false;
   // Ordering floats by their bits is tl-atomic-minmax-sign's subject.
   if (isMinMax(A.Op) && A.Type.isInteger())
     return A.Operand.Source.isFloating();

@@ -93,3 +93,7 @@ __global__ void by_parity(uint16_t *counts, const int *weights, int i) {
   extern __shared__ int words[];
   atomicAdd((float *)&words[4], float(weights[i]));
 }
+
+// Adding zero reads the bits, whatever they mean.
+__device__ double sum;
+__global__ void reads_by_adding_zero(unsigned long long *out) { *out = atomicAdd((unsigned long long *)&sum, 0ull); }

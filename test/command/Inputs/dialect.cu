@@ -208,3 +208,6 @@ __global__ void k(unsigned *p) {
   auto extent = blockDim;
   p[area(place) + area(gridDim) + extent.x] = FAULT;
 }
+//--- braces for an extent, parsed again
+template <int N> __global__ void k() { FAULT; }
+void launch(unsigned n) { k<1><<<{n, 2}, {32, 4, 1}, 0>>>(); }
