@@ -77,6 +77,13 @@ static std::optional<Value> readRegister(Frame &F, const CallExpr *Call) {
 static Term definitionOf(Frame &F, StringRef Name, ArrayRef<Typed> Args,
                          Element Result) {
   const Symbol First = Args.front().V.Id, Last = Args.back().V.Id;
+  if (Args.size() == 1 && Result.isSignedInteger() &&
+      llvm::is_contained({"abs", "labs", "llabs"}, Name)) {
+    const Symbol Zero = F.Table.literal(0);
+    return {Term::Select,
+            {F.Table.make(Term::binary(BO_LT, First, Zero, Result)),
+             F.Table.make(Term::binary(BO_Sub, Zero, First, Result)), First}};
+  }
   if (Args.size() != 2 || !Result.isInteger() ||
       (Name != "min" && Name != "max")) {
     Term Call =

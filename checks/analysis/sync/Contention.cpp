@@ -188,7 +188,9 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How) {
   if (setsBit(Run, Write) || (IsSum && reservesRoom(Run, Read)))
     return true;
   // A ticket may have given the thread its cell.
+  // So may a vote among the lanes.
   return Write.Address.comesFrom(FromData) &&
+         !(Write.GuardOrigins & FromReduction) &&
          !Run.Role.isControlled(Write.Node) &&
          ((Write.isInShared() &&
            dataIndices(Run.Code, Write.Node).size() <= 1) ||

@@ -166,8 +166,12 @@ static bool wakes(const Side &From, const Side &To) {
        (!From.In->release(*From.Payload, Signal).By &&
         !To.In->acquire(Awaited, *To.Payload).By)))
     return false;
+  // A thread that has arrived already counts for a later round.
   if (How == Wait::LastArrival)
-    return From.run().Role.isTicket(Signal.Node) || Signal.Node == Awaited.Node;
+    return Signal.Node == Awaited.Node ||
+           (From.run().Role.isTicket(Signal.Node) &&
+            (Signal.At < Awaited.At ||
+             !From.run().counterpart(Awaited, Signal.Who)));
   const Operation Op = From.run().event(Signal).Core
                            ? From.run().event(Signal).Core->Op
                            : Operation::Store;

@@ -17,8 +17,20 @@ Roles::Roles(const EventGraph &Graph, const Program &Code, const Launch &Shape)
     if (E.isStrong() && E.writes() && E.Spaces != Shared && group(Node).Root)
       Signalled.insert(group(Node).id());
   });
+  llvm::SmallDenseSet<unsigned> Fenced;
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
-    if (E.isAccess() && E.isStrong() && E.reads())
+    if (E.What == Event::Fence && E.Visibility < Scope::Block)
+      Fenced.insert(Graph.nodes()[Node].Loop + 1);
+  });
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    // A fence in its loop makes a plain read poll as a volatile one does.
+    const unsigned Loop = Graph.nodes()[Node].Loop;
+    const bool Polls =
+        E.What == Event::Read && Loop != EventGraph::None &&
+        Fenced.contains(Loop + 1) && isSignalled(Node) &&
+        !Code.loops()[Loop].HasBarrier &&
+        Code.uses(Code.loops()[Loop].Repeated, Code.operands(Node).Result);
+    if (E.isAccess() && E.reads() && (E.isStrong() || Polls))
       watch(Node, E);
   });
   if (!Watched.empty()) {

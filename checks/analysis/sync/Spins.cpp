@@ -92,6 +92,14 @@ Condition IdleTrip::condition(Valuation &Value, Conditions &Logic) const {
   return All;
 }
 
+/// Whether \p Read is a weak load in volatile asm. nvcc leaves that in its
+/// loop, and ptxas does only if a fence is there.
+static bool isPinned(const Event &Read) {
+  const auto *Asm = dyn_cast_or_null<GCCAsmStmt>(Read.Node);
+  return Read.What == Event::Read && Asm && Asm->isVolatile() &&
+         (!Read.IsVolatile || StringRef(Asm->getAsmString()).contains(".cg"));
+}
+
 /// The plain read in loop \p Index on which alone \p Trip depends.
 static std::optional<unsigned> plainPoll(const Execution &Run, unsigned Index,
                                          const IdleTrip &Trip) {
@@ -102,8 +110,7 @@ static std::optional<unsigned> plainPoll(const Execution &Run, unsigned Index,
     const Event &E = Run.Graph[Node];
     if (!E.reads() || !Trip.dependsOn(Run.Code.operands(Node).Result))
       continue;
-    const auto *Asm = dyn_cast_or_null<GCCAsmStmt>(E.Node);
-    if (E.isStrong() || (Asm && Asm->isVolatile())) {
+    if (E.isStrong() && !isPinned(E)) {
       HasStrong = true;
       continue;
     }
@@ -126,6 +133,12 @@ static bool isRestricted(const Execution &Run, const Action &Read) {
          Object.Named->getType().isRestrictQualified();
 }
 
+/// Whether a load after \p E goes past the block's cache.
+static bool dropsStaleLines(const Event &E) {
+  return E.What == Event::Opaque ||
+         (acquires(E.Ordering) && E.Visibility < Scope::Block);
+}
+
 static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
                       const IdleTrip &Trip) {
   const Execution &Run = Out.Run;
@@ -135,15 +148,19 @@ static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
   const Condition Idles = Trip.condition(Value, Run.Logic);
   if (!Run.Logic.canHold({Idles}))
     return;
-  bool HasFence = false, HasBarrier = false;
+  // A block's own stores reach its cache.
+  const bool IsNear =
+      Poll.isInShared() ||
+      (Run.Role.isWritten(Poll.Node) && Run.People.Threads.back().BlockId == 0);
+  bool HasFence = false, HasBarrier = false, IsBare = true;
   for (const unsigned Node : llvm::seq(Loop.Begin, Loop.End)) {
     const Event &E = Run.Graph[Node];
     if (!Run.Graph.nodes()[Node].Happens || E.What == Event::Read)
       continue;
-    // A vote or a shuffle leaves a stale line in the cache.
     HasFence |= E.What != Event::Write && E.What != Event::Halt &&
-                (E.What != Event::Converge || Poll.isInShared());
+                (IsNear || dropsStaleLines(E));
     HasBarrier |= E.What == Event::Barrier;
+    IsBare &= E.What == Event::Halt;
     // The thread's own store, through any pointer, may be what ends it.
     const bool MayEnd =
         E.What == Event::Write || E.What == Event::Opaque ||
@@ -156,16 +173,18 @@ static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
     if (MayEnd && (When == Never || !Run.Logic.excludes(Idles, When)))
       return;
   }
-  const bool IsHoisted = isRestricted(Run, Poll);
-  if (HasBarrier && !IsHoisted)
+  const bool IsPinned = isPinned(Run.event(Poll));
+  const bool IsHoisted = !IsPinned && isRestricted(Run, Poll);
+  if ((HasBarrier && !IsHoisted) || (IsPinned && !IsBare))
     return;
   Hazard H(Hazard::PlainSpin);
   // The compiler loads again after a fence, though PTX does not promise it.
-  H.IsStrict = HasFence && !IsHoisted;
+  H.IsStrict = IsPinned || (HasFence && !IsHoisted);
   H.First = partyOf(Run, Poll);
   Out.add(symbol(Hazard::PlainSpin, Poll.Node), std::move(H));
   Out.explain(symbol(Run.Role.group(Poll.Node).id(), Hazard::Unordered), false);
-  Out.explain(symbol(Poll.Phase), false);
+  if (!IsPinned)
+    Out.explain(symbol(Poll.Phase), false);
 }
 
 void findPlainSpins(Findings &Out) {

@@ -263,3 +263,12 @@ void launch_small_blocks(int *total, long blocks) {
   long threads = 32;
   small_blocks<<<static_cast<unsigned>(blocks), static_cast<unsigned>(threads)>>>(total, 100);
 }
+
+// No thread is that far from the diagonal and on it.
+__global__ void far_from_diagonal(float *out) {
+  __shared__ float cell;
+  const int distance = abs((int)threadIdx.x - 1);
+  if (distance > 2048)
+    cell = 1;
+  out[threadIdx.x] = cell;
+}

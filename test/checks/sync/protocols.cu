@@ -180,3 +180,18 @@ __global__ void marks_and_then_releases(unsigned *state, int *page, int *out) {
   __threadfence();
   out[blockIdx.x] = *page;
 }
+
+// A fence makes a wait of the plain poll, so the sum is cleared in time.
+__global__ void fenced_plain_barrier(unsigned *arrived, float *sum) {
+  if (threadIdx.x != 0)
+    return;
+  if (blockIdx.x == 0)
+    *sum = 0;
+  __threadfence();
+  atomicAdd(arrived, 1u);
+  do
+    __threadfence();
+  while (*arrived != gridDim.x);
+  __threadfence();
+  atomicAdd(sum, 1.0f);
+}

@@ -96,3 +96,8 @@ __global__ void plain_beside_volatile(int *arrived, volatile int *needed) {
   while (arrived[blockIdx.x] != *needed) {} // expect: spin-wait
   atomicAdd(arrived + blockIdx.x + 1, 1);
 }
+
+__global__ void block_fence_keeps_stale_line(int *ready) {
+  while (*ready == 0) // expect: spin-wait
+    __threadfence_block();
+}

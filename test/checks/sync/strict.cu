@@ -57,3 +57,14 @@ __global__ void unlocks_plainly(int *mutex, int *cell) {
   __threadfence();
   *mutex = 0; // expect: spin-wait (no fix): by a plain store
 }
+
+__global__ void weak_load_in_asm(int *ready, int *fenced) {
+  int seen;
+  do
+    asm volatile("ld.global.cg.b32 %0, [%1];" : "=r"(seen) : "l"(ready)); // expect: spin-wait (no fix): (strict)
+  while (seen == 0);
+  do {
+    __threadfence_block();
+    asm volatile("ld.global.cg.b32 %0, [%1];" : "=r"(seen) : "l"(fenced));
+  } while (seen == 0);
+}
