@@ -144,6 +144,11 @@ static bool prepares(const Side &From, const Side &To) {
 static bool wakes(const Side &From, const Side &To) {
   const Action &Signal = *From.Flag, &Awaited = *To.Flag;
   const Wait How = To.run().Role.wait(Awaited.Node);
+  // Pointers whose objects are not known must be shown to meet.
+  if ((!From.run().event(Signal).Object || !To.run().event(Awaited).Object) &&
+      (From.In != To.In ||
+       From.run().overlap(Signal, Awaited) != Overlap::Exact))
+    return false;
   // A loop with a barrier may do its own kernel's work until a count says stop.
   const unsigned Loop = To.run().Role.spinLoop(Awaited.Node);
   if (From.In != To.In)
@@ -213,7 +218,7 @@ static std::optional<Scope> meeting(const Side &From, const Side &To) {
   if (From.In != To.In || (From.cells().IsFromTable &&
                            Run.Role.group(From.Flag->Node).IsFromTable &&
                            Write.Address.Parts != Use.Address.Parts))
-    return Write.isInShared() || !areAlike(From, To)
+    return Write.isInShared() || !areAlike(From, To) || !To.event().reads()
                ? std::nullopt
                : std::optional(Scope::Device);
   if (Write.Who == Use.Who || From.Flag->Who == To.Flag->Who ||
@@ -339,9 +344,7 @@ static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
                (From.event().IsVolatile ||
                 (From.Payload->isInShared() && !From.Flag->isInShared()));
   H.IsStrict |= !From.run().event(*From.Flag).isStrong();
-  // Cells that both sides overwrite as volatile may be flags of their own.
-  H.IsStrict |=
-      From.event().IsVolatile && To.event().IsVolatile && !To.event().reads();
+
   if (From.cells().IsFromTable ||
       (From.run().event(*From.Flag).What == Event::Atomic &&
        From.run().event(*From.Flag).Visibility == Scope::System))

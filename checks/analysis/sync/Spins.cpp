@@ -19,7 +19,7 @@ namespace {
 /// What decides whether a loop makes an idle trip.
 class IdleTrip {
 public:
-  IdleTrip(const Program &Code, unsigned Index);
+  IdleTrip(const Execution &Run, unsigned Index);
 
   bool isPossible() const { return IsPossible; }
   /// Whether some other trips change the variables that end the loop.
@@ -45,20 +45,27 @@ private:
 
 } // namespace
 
-IdleTrip::IdleTrip(const Program &Code, unsigned Index) : Code(Code) {
-  Tests.insert(Code.loops()[Index].Repeated);
+IdleTrip::IdleTrip(const Execution &Run, unsigned Index) : Code(Run.Code) {
+  const Program::Loop &Loop = Code.loops()[Index];
+  Tests.insert(Loop.Repeated);
+  const auto IsObscure = [&](unsigned Each) {
+    // What asm has loaded is a load like another.
+    return Code[Each].isObscure() && !Code[Each].IsClock &&
+           llvm::none_of(llvm::seq(Loop.Begin, Loop.End), [&](unsigned Node) {
+             return Code.operands(Node).Result == Each &&
+                    isa_and_present<GCCAsmStmt>(Run.Graph[Node].Node);
+           });
+  };
   const auto RulesOut = [&](unsigned Each) {
     const Program::Step &S = Code[Each];
     if (S.What != Term::Loop || S.Loop <= Index)
-      return S.isObscure() && S.Loop > Index && !S.IsClock;
+      return S.Loop > Index && IsObscure(Each);
     return S.Loop > Index + 1 ||
            (Carried.insert(Each) && !mayKeep(S.Inputs[1], Each));
   };
   for (size_t Next = 0; IsPossible && Next < Tests.size(); ++Next)
     IsPossible = !Code.mentions(Tests[Next], RulesOut, /*ThroughLoads=*/true) &&
-                 !Code.mentions(Tests[Next], [&](unsigned Each) {
-                   return Code[Each].isObscure() && !Code[Each].IsClock;
-                 });
+                 !Code.mentions(Tests[Next], IsObscure);
 }
 
 bool IdleTrip::mayKeep(unsigned Next, unsigned Variable, unsigned Depth) {
@@ -192,7 +199,7 @@ void findPlainSpins(Findings &Out) {
   for (const auto &[Index, Loop] : llvm::enumerate(Run.Code.loops())) {
     if (Loop.Exits.empty())
       continue;
-    const IdleTrip Trip(Run.Code, Index);
+    const IdleTrip Trip(Run, Index);
     const std::optional<unsigned> Poll =
         Trip.isPossible() ? plainPoll(Run, Index, Trip) : std::nullopt;
     if (!Poll)
