@@ -101,10 +101,12 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Quantity.cpp
   analysis/sync/Repeats.cpp
   analysis/sync/Roles.cpp
+  analysis/sync/Sides.cpp
   analysis/sync/Spins.cpp
   analysis/sync/Stalls.cpp
   analysis/sync/Uninitialized.cpp
   analysis/sync/Valuation.cpp
+  analysis/sync/Verdicts.cpp
   fixes/Builtins.cpp
   fixes/Directives.cpp
   fixes/Ordering.cpp

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/sync/Detectors.h"
+#include "analysis/sync/Sides.h"
 
 using namespace clang;
 
@@ -14,16 +15,6 @@ namespace tl_atomic {
 namespace {
 
 using End = Protocol::End;
-
-/// One launch's end of a hand-off, with one access to its payload.
-struct Side {
-  const Protocol *In = nullptr;
-  const Action *Flag = nullptr, *Payload = nullptr;
-
-  const Execution &run() const { return In->Run; }
-  const Group &cells() const { return run().Role.group(Payload->Node); }
-  const Event &event() const { return run().event(*Payload); }
-};
 
 class HandOffs {
 public:
@@ -98,191 +89,6 @@ HandOffs::HandOffs(ArrayRef<Findings *> Launches) : Launches(Launches) {
     index(Made, Made.Signals, Signals);
     index(Made, Made.Waits, Waits);
   }
-}
-
-/// The same for all instantiations of a kernel.
-static SourceLocation sourceOf(const Side &Each) {
-  return Each.run().Graph.root().Function->getLocation();
-}
-
-static bool isIndirect(const Action &A, const Action &B) {
-  return (A.Address.Origins | B.Address.Origins) &
-         (FromData | FromStrongRead | FromShare | FromUnknown);
-}
-
-/// Whether both sides have one index for the flag and the payload, as the
-/// blocks of a chain do. Then some block's signal is the one that \p To waits
-/// for.
-static bool areParallel(const Side &From, const Side &To) {
-  const auto Distance = [](const Action *A, const Action *B, uint64_t Scale) {
-    const Quantity Bytes = offsetBy(A->Address, B->Address, -1);
-    return (Bytes.subject() + Bytes.Offset) * Scale;
-  };
-  const uint64_t Flags = Distance(From.Flag, To.Flag, To.event().Size);
-  return Flags && !From.run().inOneBlock(*From.Flag, *To.Flag) &&
-         To.In->passesOn(*To.Flag) && To.Flag->Address.comesFrom(FromBlock) &&
-         Flags ==
-             Distance(From.Payload, To.Payload, To.run().event(*To.Flag).Size);
-}
-
-/// Whether the launch of \p From only sets up a flag for the threads of the
-/// other: they set it too, and it runs in the default stream.
-static bool prepares(const Side &From, const Side &To) {
-  const auto *Call =
-      dyn_cast_or_null<CUDAKernelCallExpr>(From.run().Shape.Where);
-  return Call && Call->getConfig()->getNumArgs() &&
-         Call->getConfig()
-             ->getArg(Call->getConfig()->getNumArgs() - 1)
-             ->isDefaultArgument() &&
-         llvm::any_of(To.In->Signals, [&](const End &Each) {
-           return To.run().Role.group(Each.Flag->Node).id() ==
-                  To.run().Role.group(To.Flag->Node).id();
-         });
-}
-
-/// Whether the signal of \p From is one that lets \p To go on.
-static bool wakes(const Side &From, const Side &To) {
-  const Action &Signal = *From.Flag, &Awaited = *To.Flag;
-  const Wait How = To.run().Role.wait(Awaited.Node);
-  // Pointers whose objects are not known must be shown to meet.
-  if ((!From.run().event(Signal).Object || !To.run().event(Awaited).Object) &&
-      (From.In != To.In ||
-       From.run().overlap(Signal, Awaited) != Overlap::Exact))
-    return false;
-  // A loop with a barrier may do its own kernel's work until a count says stop.
-  const unsigned Loop = To.run().Role.spinLoop(Awaited.Node);
-  if (From.In != To.In)
-    return How == Wait::Spin && !Awaited.isInShared() &&
-           (To.run().event(Awaited).What == Event::Atomic ||
-            !To.run().Code.loops()[Loop].HasBarrier) &&
-           !To.run().Role.updates(Awaited.Node) &&
-           !From.run().event(Signal).performs(Operation::CompareSwap) &&
-           sourceOf(From) != sourceOf(To) && !prepares(From, To) &&
-           !From.run().Role.isFlag(Signal.Node);
-  if (!isIndirect(Signal, Awaited) &&
-      Signal.Address.Parts == Awaited.Address.Parts &&
-      From.run().overlap(Signal, Awaited) == Overlap::Apart &&
-      !From.run().Role.group(Signal.Node).IsFromTable &&
-      (How != Wait::Spin || !areParallel(From, To)))
-    return false;
-  // Volatile data is tested too. A flag is set to a constant, beside a fence.
-  if (How == Wait::Test && To.run().event(Awaited).What == Event::Read &&
-      (!Signal.Operand.isExact() ||
-       (!From.In->release(*From.Payload, Signal).By &&
-        !To.In->acquire(Awaited, *To.Payload).By)))
-    return false;
-  // A thread that has arrived already counts for a later round.
-  if (How == Wait::LastArrival)
-    return Signal.Node == Awaited.Node ||
-           (From.run().Role.isTicket(Signal.Node) &&
-            (Signal.At < Awaited.At ||
-             !From.run().counterpart(Awaited, Signal.Who)));
-  const Operation Op = From.run().event(Signal).Core
-                           ? From.run().event(Signal).Core->Op
-                           : Operation::Store;
-  if (!isTransfer(Op) || !Signal.Operand.isExact() || !Awaited.Result)
-    return true;
-  // A store that clears the flag wakes nobody.
-  Conditions &Logic = To.run().Logic;
-  const Quantity Stored = calculateQuantity(
-      BO_EQ, Quantity::unknown(Awaited.Result, Quantity::Fixed, 0),
-      Signal.Operand, {Scalar::S64}, Logic);
-  return Logic.canHold({Awaited.Succeeds, truthOf(Stored, Logic)});
-}
-
-/// Whether two accesses whose addresses are not known to be equal look like
-/// the two ends of one payload.
-static bool areAlike(const Side &From, const Side &To) {
-  const Event &Awaited = To.run().event(*To.Flag);
-  const Wait How = To.run().Role.wait(To.Flag->Node);
-  const bool IsWhole = From.cells().Field != To.cells().Field;
-  const bool AwaitsSum = How == Wait::Spin && To.event().What == Event::Read &&
-                         From.run().Role.isTicket(From.Flag->Node);
-  // A relaxed test of a flag is as often a hint, with no payload at all.
-  return (!IsWhole || From.event().Size != To.event().Size) &&
-         (From.event().What != Event::Atomic || How == Wait::LastArrival ||
-          (!IsWhole && (To.Payload->Phase > To.Flag->At || AwaitsSum))) &&
-         (How != Wait::Test || To.run().Role.takesLock(To.Flag->Node) ||
-          acquires(Awaited.Ordering) ||
-          releases(From.run().event(*From.Flag).Ordering) || From.In != To.In ||
-          From.In->release(*From.Payload, *From.Flag).By ||
-          To.In->acquire(*To.Flag, *To.Payload).By);
-}
-
-/// The scope that holds both threads, if they meet in one cell.
-static std::optional<Scope> meeting(const Side &From, const Side &To) {
-  if (!From.cells().overlaps(To.cells()))
-    return std::nullopt;
-  const Action &Write = *From.Payload, &Use = *To.Payload;
-  const Execution &Run = From.run();
-  if (From.In != To.In || (From.cells().IsFromTable &&
-                           Run.Role.group(From.Flag->Node).IsFromTable &&
-                           Write.Address.Parts != Use.Address.Parts))
-    return Write.isInShared() || !areAlike(From, To) || !To.event().reads()
-               ? std::nullopt
-               : std::optional(Scope::Device);
-  if (Write.Who == Use.Who || From.Flag->Who == To.Flag->Who ||
-      Write.Epoch != Use.Epoch)
-    return std::nullopt;
-  const bool IsExact = Run.overlap(Write, Use) == Overlap::Exact;
-
-  if (Run.inOneBlock(Write, Use)) {
-    if (!IsExact || Write.Phase != Use.Phase ||
-        (Run.inOneWarp(Write, Use) && Write.At < Use.WarpPhase))
-      return std::nullopt;
-    return Run.inOneWarp(Write, Use) ? Scope::Warp : Scope::Block;
-  }
-  if (Write.isInShared() || From.Flag->isInShared())
-    return std::nullopt;
-  // Cells that data picks are taken to meet, unless a thread by itself polls a
-  // fixed volatile cell, as it does for room in a buffer.
-  const bool IsPicked =
-      isIndirect(Write, Use) &&
-      (isIndirect(*From.Flag, *To.Flag) || Run.Role.takesLock(To.Flag->Node) ||
-       Use.Phase > To.Flag->At || Run.event(*To.Flag).What == Event::Atomic);
-  if (IsExact ||
-      (Run.Role.wait(To.Flag->Node) == Wait::Spin && areParallel(From, To)) ||
-      ((IsPicked || Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
-       !To.In->isOwnCell(Use) && areAlike(From, To)))
-    return Scope::Device;
-  return std::nullopt;
-}
-
-static bool canMeet(const Side &From, const Side &To) {
-  const Execution &Run = From.run();
-  if (From.In != To.In || From.Payload->Who == To.Payload->Who)
-    return Run.Logic.canHold({From.Payload->When, From.Flag->When});
-  return Run.canBothHappen(*From.Payload, *To.Payload) &&
-         Run.Logic.canHold(
-             {From.Payload->When, From.Flag->When, To.Payload->When});
-}
-
-/// Whether the write of \p From is one that its signal is there to pass on.
-static bool isPassedOn(const Side &From) {
-  const Execution &Run = From.run();
-  const unsigned Write = From.Payload->Node, Signal = From.Flag->Node;
-  // The last to arrive at one node of a tree fills it, and goes on to the next.
-  const bool Climbs = Run.Role.wait(Signal) == Wait::LastArrival &&
-                      Run.Code[Run.Code.operands(Signal).Address].Diverges;
-  const bool IsOwedToTicket =
-      Run.Role.isTicket(Signal) && !Climbs &&
-      (Run.Role.controls(Signal, Write) ||
-       Run.Role.flowsTo(Signal, Run.Code.operands(Write).Address));
-  return (Write < Signal || Climbs) && !IsOwedToTicket;
-}
-
-static bool handsOver(const Side &From, const Side &To, Scope Beyond) {
-  // A sum that a ticket's winner only adds to needs no order.
-  if (To.run().Role.wait(To.Flag->Node) != Wait::Spin &&
-      !To.run().Role.takesLock(To.Flag->Node) &&
-      (!To.event().reads() || (To.event().What == Event::Atomic &&
-                               To.run().Role.updates(To.Payload->Node))))
-    return false;
-  if (From.event().What == Event::Atomic && To.event().What == Event::Atomic &&
-      To.run().Role.updates(To.Payload->Node))
-    return false;
-  return meeting(From, To).value_or(Scope::Thread) < Beyond &&
-         isPassedOn(From) && wakes(From, To) && canMeet(From, To);
 }
 
 std::optional<Side> HandOffs::counterpart(const Side &Own, const Sides &Others,

@@ -1,0 +1,381 @@
+//===- Verdicts.cpp - What two accesses to one cell amount to -------------===//
+
+#include "analysis/sync/Verdicts.h"
+#include "analysis/sync/Doubts.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+// How far a read and its use may be apart, in a thread's actions.
+constexpr size_t Nearby = 32;
+
+bool Judge::isBracketed(unsigned Node) {
+  const auto [Entry, IsNew] = Bracketed.try_emplace(Node);
+  if (IsNew)
+    Entry->second = tl_atomic::isBracketed(Code, Node);
+  return Entry->second;
+}
+
+/// Whether \p Read, after the thread's own addition, says where it writes next.
+bool Judge::isSlot(const Action &Read) {
+  const Action *Added = Past.lastWrite(Read);
+  if (!Added || !Run.Role.isTicket(Added->Node) ||
+      Run.Role.updates(Read.Node) || Run.Role.wait(Read.Node) != Wait::None)
+    return false;
+  const auto [Entry, IsNew] = Slots.try_emplace(Read.Node);
+  if (IsNew)
+    Entry->second = reservesRoom(Run, Read);
+  return Entry->second;
+}
+
+const Action *Judge::wonExtreme(const Action &Write) const {
+  const ArrayRef<Action> All = Run.Traces[Write.Who].Actions;
+  for (const Action &Before :
+       All.take_front(&Write - All.data()).take_back(Nearby))
+    if (Run.event(Before).What == Event::Atomic &&
+        isMinMax(Run.event(Before).Core->Op) &&
+        Run.Role.controls(Before.Node, Write.Node))
+      return &Before;
+  return nullptr;
+}
+
+bool Judge::isBlocksOwn(const Action &A, const Action &B, Overlap How) const {
+  return A.isInShared() || (How == Overlap::Exact && Run.inOneBlock(A, B) &&
+                            (A.Address.comesFrom(FromBlock) ||
+                             Run.People.Threads.back().BlockId == 0));
+}
+
+/// Whether a block that uses barriers counts into a global table of its own.
+bool Judge::isBlocksTable(const Action &Read, const Action &Atomic) const {
+  if (!Run.inOneBlock(Read, Atomic) || !Atomic.Phase || Read.At < Atomic.At)
+    return false;
+  return llvm::all_of(llvm::seq<unsigned>(Run.Traces.size()),
+                      [&](unsigned Who) {
+                        const Action *Other = Run.counterpart(Atomic, Who);
+                        return !Other || Run.inOneBlock(Atomic, *Other) ||
+                               Run.overlap(Atomic, *Other) == Overlap::Apart;
+                      });
+}
+
+/// Whether two plain accesses to shared memory reach one cell for some data. A
+/// loaded index is sure to only in a table that both threads use.
+bool Judge::surelyMeet(const Action &A, const Action &B, Overlap How) const {
+  if (How == Overlap::Exact)
+    return true;
+  const Action &Indexed = A.Address.level() > B.Address.level() ? A : B;
+  const Action &Direct = &Indexed == &A ? B : A;
+  const Action *Same = Run.counterpart(Indexed, Direct.Who);
+  // What a block has loaded may say where a buffer in dynamic memory begins.
+  if (How == Overlap::ByBlockData &&
+      (Direct.Address.hasData() ||
+       Run.Graph.terms()[Run.event(A).Object].Number != 1))
+    return false;
+  // A read of what the others have just scattered is bounded by their count.
+  const bool Gathers = !Run.Role.updates(Direct.Node) &&
+                       Indexed.At < Direct.At && !Past.lastWrite(Direct);
+  return !Direct.Address.Parts[Quantity::ThreadData] &&
+         (Gathers || !(Direct.GuardOrigins & FromData)) && Same &&
+         Same->Address.Offset == Indexed.Address.Offset;
+}
+
+/// Whether \p A fills a vacant cell if its data matches, so that any winner of
+/// a tie will do.
+bool Judge::claims(const Action &A) {
+  return A.isInShared() && Past.reliance(A) == Reliance::Guard &&
+         isMatched(Code, A.Node);
+}
+
+/// Whether the two are in order if their warp runs in step, since the compiler
+/// may not move them.
+bool Judge::isKeptInStep(const Action &A, const Action &B) const {
+  return Run.inOneWarp(A, B) &&
+         (Run.event(A).IsVolatile || Run.event(B).IsVolatile ||
+          A.Fenced != B.Fenced);
+}
+
+bool Judge::isElected(const Action &A, const Action &Rival) {
+  // All threads may pass a test of the cell that they go on to write.
+  const Action *Tested = Past.lastRead(A);
+  if (Past.reliance(A) != Reliance::None && !(A.GuardOrigins & FromUnknown) &&
+      Run.Role.controlsAlone(Tested->Node, A.Node) &&
+      Run.Role.wait(Tested->Node) != Wait::Spin)
+    return false;
+  // Such as a counter that is set back to its limit.
+  if (const Action *Own = Past.lastWrite(A);
+      Own && Run.event(A).What == Event::Write &&
+      Run.Role.isTicket(Own->Node) && Run.Role.controls(Own->Node, A.Node))
+    return true;
+  const Scope Among = Run.around(A, Rival);
+  if (!Run.mayBeElected(A, Among))
+    return false;
+  // Whichever thread is picked, it is not the only one to get to the rival.
+  const bool IsAnyWinner =
+      !(A.GuardOrigins & (FromUnknown | FromActiveLanes)) &&
+      !Run.mayBeElected(Rival, Among) &&
+      Run.Role.isDecidedBefore(A.Node, Rival.Node) &&
+      (A.Node < Rival.Node) == (A.At < Rival.At);
+  // A test of data that cannot be followed says what to append, not who does.
+  const bool Appends =
+      A.Node == Rival.Node && Past.reliance(A) == Reliance::Value &&
+      (A.GuardOrigins & (FromData | FromStrongRead | FromActiveLanes |
+                         FromReduction | FromSharedMemory)) == FromData &&
+      addsTo(Run, *Tested, A) && reservesRoom(Run, *Tested);
+  return !IsAnyWinner && !Appends;
+}
+
+std::optional<Verdict> Judge::judgeScope(const Action &A, const Action &B,
+                                         Overlap How) {
+  // Two blocks may be in one cluster.
+  const Scope Narrow = Run.inOneBlock(A, B) ? Scope::Thread : Scope::Block;
+  const auto IsNarrow = [&](const Action &Each) {
+    return Run.event(Each).What == Event::Atomic &&
+           Run.event(Each).Visibility >= Narrow;
+  };
+  if (!IsNarrow(A) && !IsNarrow(B))
+    return std::nullopt;
+  // Nothing orders the accesses to a flag but the flag.
+  // What a lock guards needs no atomic, so one that data places is not under
+  // it.
+  const bool IsBare = A.Node == B.Node && A.Epoch == B.Epoch &&
+                      Run.Role.updates(A.Node) &&
+                      (How != Overlap::Exact || !Run.Role.followsSpin(A.Node));
+  if (!Run.Role.isFlag(A.Node) && !IsBare &&
+      (!Run.areConcurrent(A, B) || !Run.event(A).isStrong() ||
+       !Run.event(B).isStrong()))
+    return std::nullopt;
+  const auto IsPicked = [&](const Action &Each) {
+    return IsNarrow(Each) && Run.Role.isLeftToWinner(Each.Node);
+  };
+  const bool IsElected = IsPicked(A) || IsPicked(B);
+  // What a block has loaded may say where its own slice begins.
+  const Action &Short = IsNarrow(A) ? A : B;
+  const bool IsSure =
+      How >= Overlap::ByThreadData ||
+      (How == Overlap::ByUnknown && Short.Address.comesFrom(FromData) &&
+       A.Address.Parts[Quantity::BlockData] ==
+           B.Address.Parts[Quantity::BlockData]) ||
+      Past.isMixed(Short.Node);
+  return Verdict{Hazard::NarrowAtomic,
+                 !IsSure || (IsElected && !Run.Role.isFlag(A.Node)),
+                 !IsNarrow(A)};
+}
+
+std::optional<Verdict> Judge::judgeUpdates(const Action &A, const Action &B,
+                                           Overlap How) {
+  const Reliance First = Past.reliance(A), Second = Past.reliance(B);
+  const auto IsUpdate = [&](const Action &Each, Reliance Own) {
+    return Own != Reliance::None ||
+           (Run.event(Each).What == Event::Atomic &&
+            !Run.event(Each).performs(Operation::Store) &&
+            Run.Role.updates(Each.Node));
+  };
+  if ((First == Reliance::None && Second == Reliance::None) ||
+      !IsUpdate(A, First) || !IsUpdate(B, Second))
+    return std::nullopt;
+  if (First != Reliance::Value && Second != Reliance::Value &&
+      A.Operand == B.Operand)
+    return std::nullopt;
+  // Lanes that have all read before a shuffle may all store its result.
+  if (First != Reliance::None && Run.inOneWarp(A, B) &&
+      (A.Operand == B.Operand ||
+       Code[Code.peel(Code.operands(A.Node).Operand)].What == Term::Exchange) &&
+      Past.lastRead(A)->WarpPhase != A.WarpPhase)
+    return std::nullopt;
+  // A test that lanes all make before they meet is not part of their store.
+  if (First == Reliance::Guard && Run.inOneWarp(A, B) &&
+      Past.lastRead(A)->WarpPhase != A.WarpPhase)
+    return std::nullopt;
+  // Two steps of an algorithm in shared memory lack a barrier, not an atomic.
+  const bool AreScattered =
+      (First == Reliance::None || Second == Reliance::None) &&
+      A.Address.Parts[Quantity::ThreadData] &&
+      B.Address.Parts[Quantity::ThreadData];
+  if (A.isInShared() && A.At != B.At && A.Node != B.Node && !AreScattered)
+    return std::nullopt;
+  const bool IsInStep = A.isInShared() && isKeptInStep(A, B) &&
+                        (A.Node != B.Node || A.Operand == B.Operand);
+  const Action &Plain = First == Reliance::None ? B : A,
+               &Other = First == Reliance::None ? A : B;
+  // Threads that all set the same bits lose nothing to each other.
+  const bool IsIdempotent =
+      A.Node == B.Node && A.Operand == B.Operand &&
+      llvm::is_contained({BO_Or, BO_And},
+                         Code[Code.peel(Code.operands(A.Node).Operand)].Op);
+  const bool IsSure = How == Overlap::Exact
+                          ? !IsIdempotent && !Crowding.mayRunAlone(Plain)
+                          : Crowding.expectsToMeet(Plain, Other, How);
+  if (!IsSure && How == Overlap::ByUnknown &&
+      !Plain.Address.comesFrom(FromData))
+    return std::nullopt;
+  return Verdict{Hazard::PlainUpdate, !IsSure || IsInStep,
+                 First == Reliance::None};
+}
+
+std::optional<Verdict>
+Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
+  const Event &E = Run.event(Plain);
+  const bool Swaps = Plain.At > Atomic.At;
+  if (How == Overlap::ByBlockData)
+    return std::nullopt;
+  // A test of data may keep the cells apart, unless the two share it.
+  const Action *Own = Run.counterpart(Atomic, Plain.Who);
+  const bool IsSure =
+      How == Overlap::Exact ||
+      (!Plain.Address.Parts[Quantity::ThreadData] &&
+       (!(Plain.GuardOrigins & FromData) || (Own && Own->When == Plain.When) ||
+        (Plain.isInShared() && E.What == Event::Read && Swaps)));
+  // Being volatile does not complete a count that other warps still add to.
+  const bool IsMeant =
+      E.IsVolatile &&
+      !(Plain.isInShared() && How == Overlap::Exact &&
+        Run.Role.isTicket(Atomic.Node) && !Run.Role.isFlag(Atomic.Node) &&
+        (!Run.inOneWarp(Plain, Atomic) ||
+         (Run.People.HasUnseenWarps && !Plain.Address.comesFrom(FromThread))));
+  if (E.What == Event::Write) {
+    if (isTransfer(Run.event(Atomic).Core->Op) &&
+        Plain.Operand == Atomic.Operand)
+      return std::nullopt;
+    if (E.IsVolatile && !Plain.isInShared())
+      return Run.Role.updates(Atomic.Node)
+                 ? std::optional(
+                       Verdict{Hazard::VolatileBesideAtomic, true, Swaps})
+                 : std::nullopt;
+    return Verdict{Hazard::Unordered,
+                   !IsSure || IsMeant ||
+                       (!Run.Role.updates(Atomic.Node) && !Plain.isInShared())};
+  }
+  // A count that is read once it is made decides on later atomics at most.
+  const bool IsTotal = Plain.isInShared() && Run.Role.isTicket(Atomic.Node) &&
+                       Atomic.Node < Plain.Node &&
+                       !Code.uses(Code.operands(Atomic.Node).Guard,
+                                  Code.operands(Plain.Node).Result);
+  if (!IsTotal && Past.decidesOnAtomic(Plain))
+    return E.IsVolatile
+               ? std::nullopt
+               : std::optional(Verdict{Hazard::TestBeforeAtomic, true, Swaps});
+  if (E.IsVolatile && !Plain.isInShared())
+    return std::nullopt;
+  return Verdict{Hazard::Unordered, !IsSure || IsMeant ||
+                                        (!isBlocksOwn(Plain, Atomic, How) &&
+                                         !isBlocksTable(Plain, Atomic))};
+}
+
+std::optional<Verdict> Judge::judgeWrites(const Action &A, const Action &B,
+                                          Overlap How) {
+  if (A.Operand == B.Operand ||
+      (How != Overlap::Exact && (!A.isInShared() || !surelyMeet(A, B, How))))
+    return std::nullopt;
+  // Values that are computed in different ways may still be the same.
+  const bool MayAgree = (A.Operand.Origins | B.Operand.Origins) &
+                        (FromUnknown | FromData | FromReduction);
+  const bool MayBeSole = (A.GuardOrigins & B.GuardOrigins & FromData) ||
+                         (A.Node == B.Node && A.When != B.When);
+  const bool IsVolatile = Run.event(A).IsVolatile || Run.event(B).IsVolatile;
+  if (!A.isInShared())
+    return MayAgree || IsVolatile
+               ? std::nullopt
+               : std::optional(Verdict{Hazard::Unordered, true});
+  return Verdict{Hazard::Unordered, MayBeSole ||
+                                        (A.Node == B.Node && MayAgree) ||
+                                        isKeptInStep(A, B)};
+}
+
+std::optional<Verdict> Judge::judgeRead(const Action &Read, const Action &Write,
+                                        Overlap How) {
+  const Action *Own = Past.lastWrite(Read);
+  if ((How == Overlap::ByBlockData && !Read.isInShared()) ||
+      (Own && Own->Node == Write.Node && Own->At == Write.At))
+    return std::nullopt;
+  if (Past.changesNothing(Write))
+    return std::nullopt;
+  // Nor does a copy of a cell onto itself.
+  if (const Action *Old = Past.lastRead(Write);
+      Old && Old->Result && Old->Result == Write.Operand.subject() &&
+      !Write.Operand.Offset)
+    return std::nullopt;
+  const bool IsVolatile =
+      Run.event(Read).IsVolatile || Run.event(Write).IsVolatile;
+  const bool IsFlag = !Read.Address.comesFrom(FromThread) &&
+                      !Write.Address.comesFrom(FromThread);
+  if (!Read.isInShared() && IsVolatile)
+    return std::nullopt;
+  // In global memory, only one thread's broadcast to its block is sure.
+  if (!Read.isInShared() &&
+      (!IsFlag || !isBlocksOwn(Read, Write, How) ||
+       (Run.inOneWarp(Read, Write) && !Run.People.HasUnseenWarps) ||
+       Run.isCollective(Write)))
+    return Verdict{Hazard::Unordered, true};
+  // A warp's lanes do a read and the next write in step, unless they branch.
+  const bool IsInStep = Run.inOneWarp(Read, Write) && Read.At < Write.At &&
+                        (!Run.People.HasUnseenWarps ||
+                         Code.uses(Code.operands(Write.Node).Operand,
+                                   Code.operands(Read.Node).Result));
+  // A thread that misses such a flag only does needless work.
+  const bool Filters = Write.Operand.isExact() && !Write.Operand.Origins &&
+                       Run.isCollective(Write) &&
+                       Code.uses(Code.operands(Write.Node).Guard,
+                                 Code.operands(Read.Node).Result);
+  return Verdict{Hazard::Unordered, !surelyMeet(Read, Write, How) || Filters ||
+                                        IsInStep || (IsVolatile && IsFlag) ||
+                                        isKeptInStep(Read, Write)};
+}
+
+std::optional<Verdict> Judge::classify(const Action &A, const Action &B,
+                                       Overlap How) {
+  if (std::optional<Verdict> Found = judgeScope(A, B, How))
+    return Found;
+  const Event &First = Run.event(A), &Second = Run.event(B);
+  const auto Polls = [&](const Action &Each) {
+    return Run.Role.wait(Each.Node) != Wait::None &&
+           !Run.Role.isTicket(Each.Node) && !Run.Role.takesLock(Each.Node);
+  };
+  const auto Wakes = [&](const Action &Store, const Action &Spin) {
+    return Run.event(Store).What == Event::Write &&
+           !Run.event(Store).IsVolatile && !Store.isInShared() &&
+           Run.Role.wait(Spin.Node) == Wait::Spin &&
+           Run.inOnePhase(Store, Spin) && How >= Overlap::ByThreadData &&
+           Run.Role.group(Store.Node).id() == Run.Role.group(Spin.Node).id();
+  };
+  if (!Run.areConcurrent(A, B))
+    return Wakes(A, B) || Wakes(B, A)
+               ? std::optional(Verdict{Hazard::PlainSignal, true, Wakes(B, A)})
+               : std::nullopt;
+  if (How == Overlap::ByUnknown)
+    return isElected(A, B) || isElected(B, A) ? std::nullopt
+                                              : judgeUpdates(A, B, How);
+  if (A.Node == B.Node && First.What == Event::Write &&
+      !(A.Operand == B.Operand) && Run.Role.isControlled(A.Node) &&
+      wonExtreme(A))
+    return Verdict{Hazard::WinnerStore, How != Overlap::Exact};
+  if (isElected(A, B) || isElected(B, A))
+    return std::nullopt;
+  if (std::optional<Verdict> Found = judgeUpdates(A, B, How))
+    return Found;
+  if (Polls(A) || Polls(B))
+    return std::nullopt;
+  if (Run.Role.isTicket(A.Node) && isSlot(B))
+    return Verdict{Hazard::RereadCounter, How != Overlap::Exact};
+  if (First.What == Event::Atomic && Second.What == Event::Atomic)
+    return std::nullopt;
+  if (First.What == Event::Atomic || Second.What == Event::Atomic)
+    return First.What == Event::Atomic ? judgeWithAtomic(B, A, How)
+                                       : judgeWithAtomic(A, B, How);
+  if (First.What == Event::Write && Second.What == Event::Write)
+    return judgeWrites(A, B, How);
+  return First.What == Event::Read ? judgeRead(A, B, How)
+                                   : judgeRead(B, A, How);
+}
+
+std::optional<Verdict> Judge::judge(const Action &A, const Action &B,
+                                    Overlap How) {
+  std::optional<Verdict> Found = classify(A, B, How);
+  if (Found && !Found->IsStrict && Found->What == Hazard::Unordered)
+    Found->IsStrict = needsOddInputs(Run, A, B);
+  if (Found && !Found->IsStrict && Found->What != Hazard::NarrowAtomic)
+    Found->IsStrict =
+        (isBracketed(A.Node) && isBracketed(B.Node)) || claims(A) || claims(B);
+  return Found;
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,62 @@
+//===- Verdicts.h - What two accesses to one cell amount to -----*- C++ -*-===//
+
+#ifndef TL_ATOMIC_ANALYSIS_SYNC_VERDICTS_H
+#define TL_ATOMIC_ANALYSIS_SYNC_VERDICTS_H
+
+#include "analysis/sync/Contention.h"
+#include "analysis/sync/Hazard.h"
+
+namespace tl_atomic {
+
+/// What a pair of accesses amounts to, if the threads can both get there.
+struct Verdict {
+  Hazard::Kind What;
+  bool IsStrict = false;
+  /// The hazard's First is the later access.
+  bool Swaps = false;
+};
+
+class Judge {
+public:
+  Judge(const Execution &Run, History &Past)
+      : Run(Run), Code(Run.Code), Past(Past), Crowding(Run, Past) {}
+
+  /// \p A is the earlier one.
+  std::optional<Verdict> judge(const Action &A, const Action &B, Overlap How);
+  /// The atomic min or max whose result lets the thread go on to \p Write.
+  const Action *wonExtreme(const Action &Write) const;
+  /// Whether the cell is in shared memory, or serves one block as if it were.
+  bool isBlocksOwn(const Action &A, const Action &B, Overlap How) const;
+
+private:
+  bool isBracketed(unsigned Node);
+  bool claims(const Action &A);
+  bool isSlot(const Action &Read);
+  bool isKeptInStep(const Action &A, const Action &B) const;
+  bool isElected(const Action &A, const Action &Rival);
+  bool surelyMeet(const Action &A, const Action &B, Overlap How) const;
+  bool isBlocksTable(const Action &Read, const Action &Atomic) const;
+
+  std::optional<Verdict> judgeScope(const Action &A, const Action &B,
+                                    Overlap How);
+  std::optional<Verdict> judgeUpdates(const Action &A, const Action &B,
+                                      Overlap How);
+  std::optional<Verdict> judgeWithAtomic(const Action &Plain,
+                                         const Action &Atomic, Overlap How);
+  std::optional<Verdict> judgeWrites(const Action &A, const Action &B,
+                                     Overlap How);
+  std::optional<Verdict> judgeRead(const Action &Read, const Action &Write,
+                                   Overlap How);
+  std::optional<Verdict> classify(const Action &A, const Action &B,
+                                  Overlap How);
+
+  const Execution &Run;
+  const Program &Code;
+  History &Past;
+  Contention Crowding;
+  llvm::DenseMap<unsigned, bool> Slots, Bracketed;
+};
+
+} // namespace tl_atomic
+
+#endif // TL_ATOMIC_ANALYSIS_SYNC_VERDICTS_H
