@@ -64,7 +64,8 @@ Pointer addressOf(const VarDecl *Variable, bool IsOnHost) {
       pointerTo(Variable->getType(), symbol(Variable->getCanonicalDecl()));
   P.Spaces = IsOnHost ? 0 : spaceOf(Variable);
   P.IsSingle = !Variable->getType()->isArrayType();
-  P.IsPooled = P.Spaces == Shared && Variable->getType()->isIncompleteArrayType();
+  P.IsPooled =
+      P.Spaces == Shared && Variable->getType()->isIncompleteArrayType();
   if (P.IsPooled)
     P.Object = {};
   return P;

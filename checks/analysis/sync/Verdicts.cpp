@@ -226,12 +226,12 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
        (!(Plain.GuardOrigins & FromData) || (Own && Own->When == Plain.When) ||
         (Plain.isInShared() && E.What == Event::Read && Swaps)));
   // Being volatile does not complete a count that other warps still add to.
-  const bool IsMeant =
-      E.IsVolatile &&
-      !(Plain.isInShared() && How == Overlap::Exact &&
-        Run.Role.isTicket(Atomic.Node) && !Run.Role.isFlag(Atomic.Node) &&
-        (!Run.inOneWarp(Plain, Atomic) ||
-         (Run.People.HasUnseenWarps && !Plain.Address.comesFrom(FromThread))));
+  const bool IsCount =
+      Plain.isInShared() && How == Overlap::Exact &&
+      Run.Role.isTicket(Atomic.Node) && !Run.Role.isFlag(Atomic.Node) &&
+      (!Run.inOneWarp(Plain, Atomic) ||
+       (Run.People.HasUnseenWarps && !Plain.Address.comesFrom(FromThread)));
+  const bool IsMeant = E.IsVolatile && !IsCount;
   if (E.What == Event::Write) {
     if (isTransfer(Run.event(Atomic).Core->Op) &&
         Plain.Operand == Atomic.Operand)
