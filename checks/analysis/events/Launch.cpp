@@ -88,12 +88,11 @@ static std::array<int64_t, 3> extentOf(const Expr *E, const Stmt *Call,
     std::array<int64_t, 3> Extent{};
     for (const auto &[Size, Given] : llvm::zip(Extent, Made->arguments())) {
       const Expr *Source = Given;
-      for (unsigned Steps = 0; Steps < MaxCopies; ++Steps)
-        Source = definitionOf(constantOf(Source, In->getASTContext())
-                                  ? Source
-                                  : Source->IgnoreParenCasts(),
-                              In);
       std::optional<uint64_t> Number = constantOf(Source, In->getASTContext());
+      for (unsigned Steps = 0; !Number && Steps < MaxCopies; ++Steps) {
+        Source = definitionOf(Source->IgnoreParenCasts(), In);
+        Number = constantOf(Source, In->getASTContext());
+      }
       if (!Number)
         Number = constantOf(testedValue(Given, Call, In), In->getASTContext());
       Size = static_cast<int64_t>(Number.value_or(0));

@@ -156,7 +156,7 @@ Value Frame::loadUnwritten(const Value &Place, QualType Type, const Stmt *By) {
     while (!Rest.empty() && Nearest->member(Rest.front()) &&
            !Nearest->member(Rest.front())->IsUndefined)
       Nearest = Nearest->member(Rest.consume_front());
-    V.Id = Rest.empty() ? Nearest->Id : Nearest->rest();
+    V.Id = Nearest->rest();
     for (const FieldDecl *Field : Rest)
       V.Id = Table.member(V.Id, Field);
     V.Sign = Whole->Sign & Unseen ? UnseenSign : AnySign;
@@ -241,20 +241,23 @@ Value Frame::load(const Value &Place, QualType Type, const Stmt *By) {
 }
 
 /// So that each structure on the way to \p Place keeps its other members.
-void Frame::listStructuresAround(Value Place) {
-  Pointer &Around = *Place.Address;
-  const SharedValue Whole = Now.cell(Around.Cell);
-  if (Around.Path.size() < 2 || Around.Spaces == Shared || !Whole ||
-      Whole->IsUndefined || Whole->IsPartial)
+void Frame::listStructuresAround(const Value &Place) {
+  const Pointer &P = *Place.Address;
+  if (P.Path.size() < 2 || P.Spaces == Shared)
     return;
-  const auto Path = std::exchange(Around.Path, {});
+  const SharedValue Whole = Now.cell(P.Cell);
+  if (!Whole || Whole->IsUndefined || Whole->IsPartial)
+    return;
+  Value Outer = Place;
+  Pointer &Around = *Outer.Address;
+  Around.Path.clear();
   Around.IsElement = {};
-  for (const FieldDecl *Field : llvm::drop_end(Path)) {
+  for (const FieldDecl *Field : llvm::drop_end(P.Path)) {
     Around.Path.push_back(Field);
     if (!Field->getType()->isRecordType())
       return;
     if (!Now.read(Around))
-      Now.write(Around, loadUnwritten(Place, Field->getType(), nullptr),
+      Now.write(Around, loadUnwritten(Outer, Field->getType(), nullptr),
                 Place.Id);
   }
 }

@@ -82,7 +82,7 @@ public:
 private:
   /// Whether terms say which value each element at \p P has.
   bool isFollowed(const Pointer &P, clang::QualType Type) const;
-  void listStructuresAround(Value Place);
+  void listStructuresAround(const Value &Place);
   Value loadUnwritten(const Value &Place, clang::QualType Type,
                       const clang::Stmt *By);
 

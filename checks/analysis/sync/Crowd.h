@@ -21,6 +21,8 @@ struct Crowd {
   Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
         const Launch &Shape);
 
+  bool isOneBlock() const { return Threads.back().BlockId == 0; }
+
   /// Those of the first block come first.
   llvm::SmallVector<SampleThread, 8> Threads;
   /// The launch's, or else a likely one.

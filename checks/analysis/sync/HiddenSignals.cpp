@@ -67,9 +67,10 @@ static void findUnseenRelease(Findings &Out, const Action &Signal) {
   const Execution &Run = Out.Run;
   const Event &E = Run.event(Signal);
   const Group &Cells = Run.Role.group(Signal.Node);
-  if (E.Ordering != Order::Release || E.Visibility < Scope::Block ||
-      E.Spaces != Global || !Cells.Root || Run.Role.isUsed(Signal.Node) ||
-      !Run.Logic.canHold({Signal.When}))
+  const Symbol Cause = symbol(Hazard::HiddenFromHost, Signal.Node);
+  if (!Out.wants(Cause, /*IsStrict=*/true) || E.Ordering != Order::Release ||
+      E.Visibility < Scope::Block || E.Spaces != Global || !Cells.Root ||
+      Run.Role.isUsed(Signal.Node) || !Run.Logic.canHold({Signal.When}))
     return;
   bool MayBeRead = false;
   Run.Graph.forEachEvent([&](unsigned Node, const Event &Other) {
@@ -86,7 +87,7 @@ static void findUnseenRelease(Findings &Out, const Action &Signal) {
   H.IsStrict = true;
   H.Signal = partyOf(Run, Signal);
   H.Needed = Scope::System;
-  Out.add(symbol(Hazard::HiddenFromHost, Signal.Node), std::move(H));
+  Out.add(Cause, std::move(H));
 }
 
 void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel) {

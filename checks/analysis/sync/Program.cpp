@@ -141,6 +141,8 @@ void Program::planLoops(const EventGraph &Graph) {
       continue;
     ++Weights[Node.Loop];
     Around.Converges |= Node.Happens->Visibility == Scope::Warp;
+    Around.HasOwnFence |= Node.Happens->What == Event::Fence &&
+                          Node.Happens->Visibility < Scope::Block;
     Around.HasBarrier |= Node.Happens->What == Event::Barrier &&
                          Node.Happens->Visibility < Scope::Warp;
   }

@@ -34,6 +34,8 @@ public:
     unsigned MaxTrips = 0;
     uint64_t Span = 0;
     bool HasBarrier = false, Converges = false;
+    /// A fence wider than the block is in it, and not only in an inner loop.
+    bool HasOwnFence = false;
 
     uint64_t duration() const { return Span * (MaxTrips + 1); }
   };

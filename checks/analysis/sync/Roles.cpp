@@ -17,17 +17,12 @@ Roles::Roles(const EventGraph &Graph, const Program &Code, const Launch &Shape)
     if (E.isStrong() && E.writes() && E.Spaces != Shared && group(Node).Root)
       Signalled.insert(group(Node).id());
   });
-  llvm::SmallDenseSet<unsigned> Fenced;
-  Graph.forEachEvent([&](unsigned Node, const Event &E) {
-    if (E.What == Event::Fence && E.Visibility < Scope::Block)
-      Fenced.insert(Graph.nodes()[Node].Loop + 1);
-  });
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     // A fence in its loop makes a plain read poll as a volatile one does.
     const unsigned Loop = Graph.nodes()[Node].Loop;
     const bool Polls =
         E.What == Event::Read && Loop != EventGraph::None &&
-        Fenced.contains(Loop + 1) && isSignalled(Node) &&
+        Code.loops()[Loop].HasOwnFence && isSignalled(Node) &&
         !Code.loops()[Loop].HasBarrier &&
         Code.uses(Code.loops()[Loop].Repeated, Code.operands(Node).Result);
     if (E.isAccess() && E.reads() && (E.isStrong() || Polls))
@@ -59,7 +54,7 @@ void Roles::watch(unsigned Node, const Event &E) {
         (Counts && !IsZero) || Op == Operation::Inc || Op == Operation::Dec;
   } else if (const unsigned Loop = Graph.nodes()[Node].Loop;
              (Loop == EventGraph::None || Code[Uses.Address].Carrier > Loop) &&
-             (!E.Type.isInteger() || !Signalled.contains(Own.Cells.id()))) {
+             (!E.Type.isInteger() || !isSignalled(Node))) {
     // Such a volatile read is of data, and no poll.
     return;
   }
@@ -251,8 +246,8 @@ void Roles::findWaits() {
       findSpin(Node);
       // A volatile read is as often of data, unless it is held against a value.
       const bool Tests =
-          Own.OnlyReads || (E.What == Event::Read && Equated.test(Own.Id) &&
-                            Signalled.contains(Own.Cells.id()));
+          Own.OnlyReads ||
+          (E.What == Event::Read && Equated.test(Own.Id) && isSignalled(Node));
       if (Own.Waits == Wait::None && Tests && Controlling.test(Own.Id))
         Own.Waits = Wait::Test;
       // A mark that the first of two leaves is a count too.
@@ -373,8 +368,10 @@ void Roles::findIdle() {
   bool MayHandOver = hasWaits();
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     if (E.writes())
-      Written.insert_range(
-          std::array{group(Node).Root, E.Object ? group(Node).Root : 0});
+      Written.insert(group(Node).Root);
+    // A root that is only guessed rules out no other.
+    if (E.writes() && !E.Object)
+      Written.insert(0);
     MayHandOver |= E.writes() && E.isStrong() && E.Spaces != Shared;
   });
   if (MayHandOver || Written.contains(0))

@@ -156,9 +156,8 @@ static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
   if (!Run.Logic.canHold({Idles}))
     return;
   // A block's own stores reach its cache.
-  const bool IsNear =
-      Poll.isInShared() ||
-      (Run.Role.isWritten(Poll.Node) && Run.People.Threads.back().BlockId == 0);
+  const bool IsNear = Poll.isInShared() || (Run.Role.isWritten(Poll.Node) &&
+                                            Run.People.isOneBlock());
   bool HasFence = false, HasBarrier = false, IsBare = true;
   for (const unsigned Node : llvm::seq(Loop.Begin, Loop.End)) {
     const Event &E = Run.Graph[Node];

@@ -174,21 +174,20 @@ Quantity Valuation::compare(const Program::Step &S, unsigned Left,
     return chooseQuantity(Test, With(Choice.Inputs[1]), With(Choice.Inputs[2]),
                           Run.Logic);
   }
-  const Quantity Test =
-      calculateQuantity(S.Op, (*this)(Left), (*this)(Right), S.Type, Run.Logic);
+  const Quantity L = (*this)(Left), R = (*this)(Right);
+  const Quantity Test = calculateQuantity(S.Op, L, R, S.Type, Run.Logic);
   // The block that wraps around is not one that the code singles out.
   if (Me.Period && BinaryOperator::isEqualityOp(S.Op) && !Test.isExact() &&
-      !Test.hasData() && Test.comesFrom(FromBlock) && !(*this)(Left).Truth)
+      !Test.hasData() && Test.comesFrom(FromBlock) && !L.Truth)
     return Quantity::exact(S.Op == BO_NE, Test.Origins);
   // An index that has taken a stride does not come back to where it began.
-  if (const Quantity L = (*this)(Left), R = (*this)(Right);
-      BinaryOperator::isEqualityOp(S.Op) && !Test.isExact() &&
+  if (BinaryOperator::isEqualityOp(S.Op) && !Test.isExact() &&
       Run.Code[Left].Carrier && !L.Truth &&
       L.comesFrom(FromThread | FromBlock) &&
       !L.comesFrom(FromData | FromStrongRead | FromShare) && R.isExact() &&
       L.Offset >= R.Offset && R.Offset >= 0 && Run.Code.isStrided(Left))
     return Quantity::exact(S.Op == BO_NE, Test.Origins);
-  return demystify(Test, S, (*this)(Left), (*this)(Right));
+  return demystify(Test, S, L, R);
 }
 
 /// An extent that divides a thread's index is taken to be at least two, and one

@@ -41,9 +41,9 @@ const Action *Judge::wonExtreme(const Action &Write) const {
 }
 
 bool Judge::isBlocksOwn(const Action &A, const Action &B, Overlap How) const {
-  return A.isInShared() || (How == Overlap::Exact && Run.inOneBlock(A, B) &&
-                            (A.Address.comesFrom(FromBlock) ||
-                             Run.People.Threads.back().BlockId == 0));
+  return A.isInShared() ||
+         (How == Overlap::Exact && Run.inOneBlock(A, B) &&
+          (A.Address.comesFrom(FromBlock) || Run.People.isOneBlock()));
 }
 
 /// Whether a block that uses barriers counts into a global table of its own.
@@ -176,14 +176,11 @@ std::optional<Verdict> Judge::judgeUpdates(const Action &A, const Action &B,
   if (First != Reliance::Value && Second != Reliance::Value &&
       A.Operand == B.Operand)
     return std::nullopt;
-  // Lanes that have all read before a shuffle may all store its result.
+  // Lanes that have all read before a shuffle may all store its result, and a
+  // test that they make before they meet is not part of their store.
   if (First != Reliance::None && Run.inOneWarp(A, B) &&
-      (A.Operand == B.Operand ||
+      (First == Reliance::Guard || A.Operand == B.Operand ||
        Code[Code.peel(Code.operands(A.Node).Operand)].What == Term::Exchange) &&
-      Past.lastRead(A)->WarpPhase != A.WarpPhase)
-    return std::nullopt;
-  // A test that lanes all make before they meet is not part of their store.
-  if (First == Reliance::Guard && Run.inOneWarp(A, B) &&
       Past.lastRead(A)->WarpPhase != A.WarpPhase)
     return std::nullopt;
   // Two steps of an algorithm in shared memory lack a barrier, not an atomic.
@@ -337,10 +334,12 @@ std::optional<Verdict> Judge::classify(const Action &A, const Action &B,
            Run.inOnePhase(Store, Spin) && How >= Overlap::ByThreadData &&
            Run.Role.group(Store.Node).id() == Run.Role.group(Spin.Node).id();
   };
-  if (!Run.areConcurrent(A, B))
-    return Wakes(A, B) || Wakes(B, A)
-               ? std::optional(Verdict{Hazard::PlainSignal, true, Wakes(B, A)})
+  if (!Run.areConcurrent(A, B)) {
+    const bool Swaps = Wakes(B, A);
+    return Swaps || Wakes(A, B)
+               ? std::optional(Verdict{Hazard::PlainSignal, true, Swaps})
                : std::nullopt;
+  }
   if (How == Overlap::ByUnknown)
     return isElected(A, B) || isElected(B, A) ? std::nullopt
                                               : judgeUpdates(A, B, How);
