@@ -100,6 +100,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Protocol.cpp
   analysis/sync/Quantity.cpp
   analysis/sync/Repeats.cpp
+  analysis/sync/Rivals.cpp
   analysis/sync/Roles.cpp
   analysis/sync/Sides.cpp
   analysis/sync/Spins.cpp

@@ -47,7 +47,7 @@ int64_t Sample::madeUp(Symbol Key) {
 
 Evaluator::Result Sample::ask(const Thread &Who, Symbol Id, const Term &T,
                               Evaluator &World) {
-  constexpr int64_t WarpSize = 32;
+
   switch (T.What) {
   case Term::Builtin:
     if (T.Number == LaneIndex)

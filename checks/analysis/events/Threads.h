@@ -8,6 +8,8 @@
 
 namespace tl_atomic {
 
+constexpr int64_t WarpSize = 32;
+
 struct Thread {
   std::array<int64_t, 3> Index{}, Block{};
   /// The Number of the loop that is on its second trip, if one is.

@@ -8,7 +8,6 @@ namespace tl_atomic {
 
 using Search = Terms::Search;
 
-constexpr int64_t WarpSize = 32;
 constexpr int64_t UsualBlock = 256;
 constexpr int64_t ManyLanes = 8;
 

@@ -4,7 +4,7 @@
 #define TL_ATOMIC_ANALYSIS_SPEED_WARP_H
 
 #include "analysis/events/EventGraph.h"
-#include "analysis/events/Launch.h"
+#include "analysis/events/Threads.h"
 
 namespace tl_atomic {
 

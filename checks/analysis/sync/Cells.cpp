@@ -19,6 +19,7 @@ struct Route {
   /// From the last to the first.
   SmallVector<const ValueDecl *, 2> Members;
   unsigned Loads = 0;
+  Symbol Entry = 0;
   bool IsIndexed = false, IsChosenByBlock = false;
 };
 
@@ -48,7 +49,8 @@ Route::Route(Symbol Id, const Terms &Table) {
       return;
     if (T.Named)
       Members.push_back(T.Named);
-    IsIndexed |= T.What == Term::Offset && !T.Named;
+    if (T.What == Term::Offset && !T.Named && !std::exchange(IsIndexed, true))
+      Entry = T.Operands[1];
     Loads += T.What == Term::Load;
     Id = T.Operands[0];
   }
@@ -98,7 +100,7 @@ static const Decl *identityOf(const ParmVarDecl *Parameter,
 
 Group groupOf(const Event &Access, const Terms &Table, const Launch &Shape) {
   const Route Way(baseOf(Access, Table), Table);
-  Group Result{Access.Object, Access.Field, Way.IsIndexed};
+  Group Result{Access.Object, Access.Field, Way.IsIndexed, Way.Entry};
   const Decl *Start = Way.Start.Named;
   if (Way.IsChosenByBlock)
     Result.Root = 0;

@@ -18,6 +18,8 @@ struct Group {
   /// The pointer comes from a table, such as one of the peers' buffers.
   bool IsFromTable = false;
 
+  /// The index into that table.
+  Symbol Entry = 0;
   /// It belongs to a library's own variable.
   bool IsLibrarys = false;
 

@@ -34,6 +34,9 @@ static SmallVector<unsigned> dataIndices(const Program &Code, unsigned Node) {
          llvm::is_contained({BO_Add, BO_Sub, BO_Mul, BO_Shl}, Each.Op)))
       Work.insert_range(
           llvm::drop_begin(Each.Inputs, Each.What == Term::Select));
+    else if (Work.size() < MaxSteps && Each.What == Term::Loop &&
+             Code[Code.peel(Each.Inputs[0])].Op == BO_Rem)
+      Work.insert(Each.Inputs[0]);
     else
       Found.push_back(Index);
   }
@@ -169,9 +172,15 @@ static bool isLeftToOwner(const Program &Code, unsigned Node) {
 bool Contention::hasRepeatingIndex(const Action &Write, Overlap How) {
   const Action &Read = *Past.lastRead(Write);
   const Program::Operands &Uses = Run.Code.operands(Write.Node);
-  // A guarded store is an update if it keeps the least or the greatest.
+  // A guarded store is an update if it keeps the least or the greatest, or
+  // claims a slot in a probe of a hash table.
+  const bool Probes =
+      Run.Code[Uses.Address].Carrier && picksBin(Run, Write.Node) &&
+      Run.Code.uses(
+          Run.Code.loops()[Run.Code[Uses.Address].Carrier - 1].Repeated,
+          Run.Code.operands(Read.Node).Result);
   if (Past.isOwned(Write) ||
-      (Past.reliance(Write) == Reliance::Guard &&
+      (Past.reliance(Write) == Reliance::Guard && !Probes &&
        !Run.Code.mentions(Uses.Guard, [&](unsigned Index) {
          const Program::Step &Test = Run.Code[Index];
          return BinaryOperator::isRelationalOp(Test.Op) &&

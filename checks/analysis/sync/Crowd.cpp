@@ -9,7 +9,6 @@ using namespace clang;
 
 namespace tl_atomic {
 
-constexpr int64_t WarpSize = 32;
 // The BlockId after those of block zero and its three neighbours.
 constexpr unsigned WrappedBlock = 4;
 
@@ -24,6 +23,8 @@ struct Expectation {
   bool HasWarps = false, HasBarrier = false;
   /// Whether it has __syncwarp, and finds a warp or a lane from threadIdx.x.
   bool SyncsWarp = false, SplitsRows = false;
+  /// It has __syncwarp, a shuffle or a vote.
+  bool ActsAsWarp = false;
   bool SinglesOutLast = false, SinglesOutLastLane = false, Halves = false;
   /// It has "threadIdx.y * 32 + threadIdx.x".
   bool HasRowsOfWarps = false;
@@ -123,6 +124,7 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
                         (E.Spaces == Shared && !Code[Uses.Address].Diverges &&
                          Tickets.contains(Code.peel(Uses.Operand)));
     SyncsWarp |= E.What == Event::Barrier && E.Visibility == Scope::Warp;
+    ActsAsWarp |= E.Visibility == Scope::Warp;
     HasBarrier |= E.What == Event::Barrier && E.Visibility == Scope::Block;
   });
   // Where a block has rows, those may be its warps.
@@ -194,6 +196,25 @@ static bool waitsForBlocks(const EventGraph &Graph, const Program &Code,
   return Waits;
 }
 
+SampleThread Crowd::at(std::array<int64_t, 3> Index, unsigned Block) const {
+  SampleThread New;
+  New.Index = Index;
+  if (Block && Block != WrappedBlock)
+    New.Block[Block - 1] = 1;
+  const int64_t Rank =
+      Index[0] + (BlockExtent[0] * (Index[1] + (BlockExtent[1] * Index[2])));
+  New.BlockId = Block;
+  New.WarpId = (Rank / WarpSize * (WrappedBlock + 1)) + Block;
+  New.Lane = Rank % WarpSize;
+  return New;
+}
+
+SampleThread Crowd::withRank(int64_t Rank) const {
+  const int64_t Row = Rank / BlockExtent[0];
+  return at({Rank % BlockExtent[0], Row % BlockExtent[1], Row / BlockExtent[1]},
+            0);
+}
+
 Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
              const Launch &Shape) {
   Expectation Wants(Graph, Code, Shape);
@@ -250,6 +271,7 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
     All.insert(1);
   if (Known ? Known > WarpSize : Wants.HasWarps)
     All.insert(WarpSize);
+  IsOfAnySize = !Known && Wants.Reads[BlockSize] && !Wants.ActsAsWarp;
   HasUnseenWarps = !Known && !Wants.HasWarps && Wants.HasBarrier;
 
   // The partner of the first thread, in the first step of a tree.
@@ -257,16 +279,13 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
       Wants.HasBarrier)
     All.insert(BlockExtent[0] / 2);
 
+  Certain = Known ? Known : 1 + (Wants.HasWarps * WarpSize);
+  for (const int64_t Rows : llvm::drop_begin(Shape.Block))
+    if (Known && Rows)
+      Certain = std::min(std::min(Certain, Most) * Rows, Most);
+
   const auto Add = [&](std::array<int64_t, 3> Index, unsigned Block) {
-    SampleThread &New = Threads.emplace_back();
-    New.Index = Index;
-    if (Block && Block != WrappedBlock)
-      New.Block[Block - 1] = 1;
-    const int64_t Rank =
-        Index[0] + (BlockExtent[0] * (Index[1] + (BlockExtent[1] * Index[2])));
-    New.BlockId = Block;
-    New.WarpId = (Rank / WarpSize * (WrappedBlock + 1)) + Block;
-    New.Lane = Rank % WarpSize;
+    Threads.push_back(at(Index, Block));
   };
   SmallVector<int64_t> Sorted = All.takeVector();
   llvm::sort(Sorted);
@@ -276,13 +295,23 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
     Add({0, 1, 0}, 0);
   if (IsWide(2))
     Add({0, 0, 1}, 0);
+  // Where rows are short, the second warp begins in a later one.
+  if (Certain > WarpSize && (IsWide(1) || IsWide(2)) &&
+      llvm::all_of(Threads,
+                   [](const SampleThread &Each) { return Each.WarpId == 0; }))
+    Threads.push_back(withRank(WarpSize));
   if (IsWide(BlockIndex))
     for (const int64_t X : Sorted)
       if (Leaders.contains(X) || X == WarpSize)
         Add({X, 0, 0}, 1);
-  for (const unsigned Which : {1, 2})
-    if (IsWide(BlockIndex + Which))
-      Add({}, Which + 1);
+  for (const unsigned Which : {1, 2}) {
+    if (!IsWide(BlockIndex + Which))
+      continue;
+    Add({}, Which + 1);
+    // It may be handed what a later warp has written.
+    if (Role.hasWaits() && llvm::is_contained(Sorted, WarpSize))
+      Add({WarpSize, 0, 0}, Which + 1);
+  }
 
   // The first block whose index wraps around to that of block zero.
   const unsigned Wrap = IsWide(BlockIndex) ? findWrap(Code, BlockExtent[0]) : 0;

@@ -22,15 +22,25 @@ struct Crowd {
         const Launch &Shape);
 
   bool isOneBlock() const { return Threads.back().BlockId == 0; }
+  /// The thread of the first block that has this place in it.
+  SampleThread withRank(int64_t Rank) const;
 
   /// Those of the first block come first.
   llvm::SmallVector<SampleThread, 8> Threads;
   /// The launch's, or else a likely one.
   std::array<int64_t, 3> BlockExtent{};
+  /// How many threads the launch or the code shows a block to have.
+  int64_t Certain = 1;
   /// The Origin bits of the coordinates in which a block may have one thread.
   uint16_t Doubtful = 0;
   /// A barrier suggests more warps, but nothing shows where they begin.
   bool HasUnseenWarps = false;
+
+  /// The code suits a block of any size, and has no step of a warp.
+  bool IsOfAnySize = false;
+
+private:
+  SampleThread at(std::array<int64_t, 3> Index, unsigned Block) const;
 };
 
 } // namespace tl_atomic

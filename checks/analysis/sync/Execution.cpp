@@ -12,6 +12,13 @@ Execution::Execution(const EventGraph &Graph, const Program &Code,
       People(Graph, Code, Role, Shape) {
   if (!Code.isTooDeep())
     Traces = interpret(*this, WantsStrict);
+  llvm::SmallDenseSet<unsigned> Sampled;
+  for (const Trace &Each : Traces)
+    for (const unsigned Index : Each.Waits)
+      Sampled.insert(Each.Actions[Index].Node);
+  Graph.forEachEvent([&](unsigned Node, const Event &) {
+    AreWaitsSampled &= !Role.mayWait(Node) || Sampled.contains(Node);
+  });
 }
 
 Overlap Execution::overlap(const Action &A, const Action &B) const {
@@ -78,6 +85,58 @@ bool Execution::inOnePhase(const Action &A, const Action &B) const {
   return A.FirstPhase <= B.LastPhase && B.FirstPhase <= A.LastPhase;
 }
 
+/// Whether the sides of \p First and \p Second, which are two threads of a
+/// block or else two blocks, both wait for what \p Wait does.
+bool Execution::isPassedByBoth(const Action &Wait, const Action &First,
+                               const Action &Second) const {
+  const auto Joins = [&](unsigned Who) {
+    const Action *Same = counterpart(Wait, Who);
+    return Same && Same->Address == Wait.Address;
+  };
+  if (Role.wait(Wait.Node) != Wait::Spin || !Role.electsNobody(Wait.Node))
+    return false;
+  if (inOneBlock(First, Second))
+    return Joins(First.Who);
+  const Action &Other = inOneBlock(Wait, First) ? Second : First;
+  return llvm::any_of(llvm::seq<unsigned>(Traces.size()), [&](unsigned Who) {
+    return People.Threads[Who].BlockId == thread(Other).BlockId && Joins(Who);
+  });
+}
+
+/// Whether a wait before \p Second may be for a signal after \p First. One that
+/// both have passed by then is not.
+bool Execution::mayWaitFor(const Action &First, const Action &Second) const {
+  const bool IsNear = inOneBlock(First, Second);
+  if (IsNear ? !Second.HasWaited : !Role.mayBeOrdered(Second.Node))
+    return false;
+  if (!IsNear && !AreWaitsSampled)
+    return true;
+  constexpr unsigned MaxWaits = 64;
+  unsigned Count = 0;
+  for (const auto &[Who, Each] : llvm::enumerate(Traces)) {
+    if (IsNear ? Who != Second.Who
+               : !llvm::is_contained(
+                     {thread(First).BlockId, thread(Second).BlockId},
+                     People.Threads[Who].BlockId))
+      continue;
+    const Trace &Own = Each;
+    const auto *const End =
+        llvm::partition_point(Own.Waits, [&](unsigned Index) {
+          return Own.Actions[Index].At < Second.At;
+        });
+    for (const unsigned Index :
+         llvm::reverse(llvm::ArrayRef(Own.Waits.begin(), End))) {
+      const Action &Wait = Own.Actions[Index];
+      if (IsNear && Wait.At < Second.FirstPhase)
+        break;
+      if (Wait.At >= First.At || ++Count > MaxWaits ||
+          !isPassedByBoth(Wait, First, Second))
+        return true;
+    }
+  }
+  return false;
+}
+
 bool Execution::areConcurrent(const Action &A, const Action &B) const {
   if (!inOnePhase(A, B))
     return false;
@@ -95,9 +154,12 @@ bool Execution::areConcurrent(const Action &A, const Action &B) const {
     // What comes after its signal is the hand-off's fault.
     const bool IsSignal =
         Role.isFlag(First.Node) || (First.HasSignalled && First.At < Second.At);
-    return inOneBlock(A, B) ? (IsSignal || First.WillSignal) && Second.HasWaited
-                            : (IsSignal || Role.leadsToSignal(First.Node)) &&
-                                  Role.mayBeOrdered(Second.Node);
+    if (IsSignal)
+      return inOneBlock(A, B) ? Second.HasWaited
+                              : Role.mayBeOrdered(Second.Node);
+    return (inOneBlock(A, B) ? First.WillSignal
+                             : Role.leadsToSignal(First.Node)) &&
+           mayWaitFor(First, Second);
   };
   return !MayPrecede(A, B) && !MayPrecede(B, A);
 }

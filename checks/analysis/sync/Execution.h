@@ -13,6 +13,9 @@ namespace tl_atomic {
 /// in all threads, and grows in program order.
 using Time = uint64_t;
 
+/// No access crosses from one aligned stretch of 16 bytes into the next.
+constexpr unsigned StretchBits = 4;
+
 /// An event as one thread performs it, on one trip.
 struct Action {
   unsigned Node = 0;
@@ -46,6 +49,8 @@ struct Action {
 struct Trace {
   /// In program order. Where the inputs decide a branch, both arms are there.
   std::vector<Action> Actions;
+  /// The indices of those that spin, or run code that may synchronise.
+  llvm::SmallVector<unsigned> Waits;
   /// That each loop has ended.
   Condition Facts = Always;
   /// That the extents which were taken to be large are.
@@ -129,6 +134,14 @@ public:
   mutable Conditions Logic;
   /// One for each thread of the crowd; none if they would be too long.
   std::vector<Trace> Traces;
+
+private:
+  bool isPassedByBoth(const Action &Wait, const Action &First,
+                      const Action &Second) const;
+  bool mayWaitFor(const Action &First, const Action &Second) const;
+
+  /// Each wait in the code is in some trace.
+  bool AreWaitsSampled = true;
 };
 
 } // namespace tl_atomic

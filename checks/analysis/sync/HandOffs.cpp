@@ -217,7 +217,7 @@ void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {
   const Execution &Run = From.run();
   const Action &Write = *From.Payload, &Signal = *From.Flag;
   const Symbol Cause = symbol(Hazard::EarlySignal, Signal.Node);
-  const bool IsStrict = Run.inOneWarp(Write, Signal);
+  const bool IsStrict = Run.inOneWarp(Write, Signal) && !Run.People.IsOfAnySize;
   if (!Out.wants(Cause, IsStrict) || !isApart(From, From.In->Signals) ||
       !isFresh(From, Hazard::EarlySignal))
     return;
@@ -228,9 +228,13 @@ void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {
         llvm::find_if(Whole.Payload, [&](const Action *Each) {
           return Each->Who == Signal.Who && !Each->isInShared();
         });
+    // The last to arrive may pass the news on to a peer.
+    const Protocol::Ordering Given = From.In->release(Write, Signal);
     if (Last == Whole.Payload.end() || (*Last)->Node != Write.Node ||
-        Run.event(Write).What == Event::Atomic ||
-        Run.Role.isFlag(Signal.Node) || !From.In->release(Write, Signal).By ||
+        Run.event(Write).What == Event::Atomic || !Given.By ||
+        (Run.Role.isFlag(Signal.Node) &&
+         (Run.Role.wait(Signal.Node) != Wait::LastArrival ||
+          Given.Reach != Scope::System || !From.cells().IsFromTable)) ||
         Write.Address == (*Last)->Address)
       return;
   }
@@ -312,7 +316,8 @@ void HandOffs::checkAcquire(Findings &Out, const Side &To) {
 void HandOffs::checkFollower(Findings &Out, const Side &To) {
   const Execution &Run = To.run();
   const Symbol Cause = symbol(Hazard::EarlyUse, To.Flag->Node);
-  const bool IsStrict = Run.inOneWarp(*To.Payload, *To.Flag);
+  const bool IsStrict =
+      Run.inOneWarp(*To.Payload, *To.Flag) && !Run.People.IsOfAnySize;
   if (Run.Role.wait(To.Flag->Node) != Wait::Spin ||
       !Out.wants(Cause, IsStrict) || !isApart(To, To.In->Waits) ||
       !isFresh(To, Hazard::EarlyUse))

@@ -34,6 +34,11 @@ struct Hazard {
     HiddenFromPeer,
     /// Signal releases to its block, in which nothing reads it.
     UnseenRelease,
+    /// Wait spins with block scope, in which nothing writes its cell.
+    UnseenWait,
+    /// First and Second use one flag in two entries of a table of buffers, and
+    /// only Second has system scope.
+    NarrowForPeer,
 
     /// First is handed to Second by Signal and Wait.
     NoRelease,

@@ -42,8 +42,8 @@ static void findPeerSignal(Findings &Out, const Action &Signal,
                            const Action &Fence) {
   const Execution &Run = Out.Run;
   const Event &E = Run.event(Signal);
-  if (Run.event(Fence).Visibility != Scope::System ||
-      E.Visibility != Scope::Device || Run.Role.isFlag(Signal.Node) ||
+  if (Run.event(Fence).Visibility != Scope::System || E.What != Event::Atomic ||
+      E.Visibility == Scope::System || Run.Role.isFlag(Signal.Node) ||
       isMinMax(E.Core->Op) || !E.Type.isInteger() ||
       Run.Role.isUsed(Signal.Node) ||
       !Run.Logic.canHold({Fence.When, Signal.When}))
@@ -62,25 +62,54 @@ static void findPeerSignal(Findings &Out, const Action &Signal,
   Out.add(symbol(Hazard::HiddenFromHost, Signal.Node), std::move(H));
 }
 
-/// A release to the block is for a thread of the block, which must read it.
+/// Whether the launch may have an access to the cells of \p Node that \p Suits.
+static bool mayMeet(const Execution &Run, unsigned Node,
+                    llvm::function_ref<bool(unsigned)> Suits) {
+  return llvm::any_of(
+      llvm::seq<unsigned>(Run.Graph.nodes().size()), [&](unsigned Other) {
+        const Event &E = Run.Graph[Other];
+        const Group &Theirs = Run.Role.group(Other);
+        return (E.What == Event::Opaque && E.Visibility < Scope::Thread) ||
+               (Suits(Other) && (Theirs.overlaps(Run.Role.group(Node)) ||
+                                 (!Theirs.Root && E.isStrong())));
+      });
+}
+
+/// A spin with the scope of the block is for a thread of the block.
+static void findUnseenWait(Findings &Out, const Action &Spin) {
+  const Execution &Run = Out.Run;
+  const Event &E = Run.event(Spin);
+  const auto Sets = [&](unsigned Node) {
+    return Run.Role.updates(Node) && Run.Graph[Node].Spaces != Shared;
+  };
+  if (E.What != Event::Atomic || E.Visibility < Scope::Block ||
+      E.Spaces != Global || !isKernel(Run.Graph.root().Function) ||
+      !hasNamedRoot(E, Run.Graph.terms()) || Run.Role.isWrittenBlindly() ||
+      mayMeet(Run, Spin.Node, Sets) || !Run.Logic.canHold({Spin.When}))
+    return;
+  Hazard H(Hazard::UnseenWait);
+  H.Wait = partyOf(Run, Spin);
+  H.Needed = Scope::System;
+  Out.add(symbol(Hazard::NarrowAtomic, Spin.Node), std::move(H));
+}
+
+/// A release or a store to the block is for a thread of the block, which must
+/// read it.
 static void findUnseenRelease(Findings &Out, const Action &Signal) {
   const Execution &Run = Out.Run;
   const Event &E = Run.event(Signal);
   const Group &Cells = Run.Role.group(Signal.Node);
   const Symbol Cause = symbol(Hazard::HiddenFromHost, Signal.Node);
-  if (!Out.wants(Cause, /*IsStrict=*/true) || E.Ordering != Order::Release ||
+  if (!Out.wants(Cause, /*IsStrict=*/true) || E.What != Event::Atomic ||
+      (E.Ordering != Order::Release && !E.performs(Operation::Store)) ||
       E.Visibility < Scope::Block || E.Spaces != Global || !Cells.Root ||
       Run.Role.isUsed(Signal.Node) || !Run.Logic.canHold({Signal.When}))
     return;
-  bool MayBeRead = false;
-  Run.Graph.forEachEvent([&](unsigned Node, const Event &Other) {
-    const Group &Theirs = Run.Role.group(Node);
-    MayBeRead |=
-        (Other.What == Event::Opaque && Other.Visibility < Scope::Thread) ||
-        (Other.reads() && (!Run.Role.updates(Node) || Run.Role.isUsed(Node)) &&
-         (Theirs.overlaps(Cells) || (!Theirs.Root && Other.isStrong())));
-  });
-  if (MayBeRead)
+  const auto Reads = [&](unsigned Node) {
+    return Run.Graph[Node].reads() &&
+           (!Run.Role.updates(Node) || Run.Role.isUsed(Node));
+  };
+  if (mayMeet(Run, Signal.Node, Reads))
     return;
   Hazard H(Hazard::UnseenRelease);
   // The cell may be a count that needs no order.
@@ -100,6 +129,9 @@ void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel) {
       const Event &E = Run.event(A);
       if (E.What == Event::Fence && releases(E.Ordering))
         Fence = &A;
+      if (Run.Role.wait(A.Node) == Wait::Spin && !Run.Role.updates(A.Node) &&
+          Seen.insert({A.Node, 0}).second)
+        findUnseenWait(Out, A);
       if (!Run.Role.updates(A.Node) || A.isInShared())
         continue;
       if (E.isStrong() &&

@@ -39,6 +39,9 @@ public:
   bool hasAtomics(unsigned Node) const {
     return AtomicsByRoot.contains(Run.Role.group(Node).Root);
   }
+  bool isOnlyAtomic(unsigned Node) const {
+    return AtomicsByRoot.lookup(Run.Role.group(Node).Root).size() == 1;
+  }
   bool decidesOnAtomic(const Action &Read);
   /// Whether the thread also updates the cell of \p Node with a scope that
   /// holds other blocks.

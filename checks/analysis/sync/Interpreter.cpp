@@ -8,6 +8,7 @@
 
 #include "analysis/sync/Interpreter.h"
 #include "analysis/sync/Phases.h"
+#include "analysis/sync/Rivals.h"
 #include "analysis/sync/Valuation.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetOperations.h"
@@ -252,9 +253,10 @@ void Interpreter::perform(unsigned Node, Time Now) {
   if (E.What == Event::Fence)
     Next.Fenced = Now;
   Next.HasSignalled |= Run.Role.updates(Node) && Run.Role.isFlag(Node);
-  if (Run.Role.wait(Node) == Wait::Spin ||
-      (E.What == Event::Opaque && E.Visibility < Scope::Thread))
+  if (Run.Role.mayWait(Node)) {
     Passed.addWait(Now);
+    Out.Waits.push_back(Out.Actions.size() - 1);
+  }
 }
 
 /// Whether the threads of other blocks can show more than those of the first,
@@ -280,19 +282,28 @@ static bool needsOtherBlocks(const Execution &Run, ArrayRef<Trace> Traces,
   return Needs || llvm::set_intersects(Read, Written);
 }
 
-std::vector<Trace> interpret(const Execution &Run, bool WantsStrict) {
+std::vector<Trace> interpret(Execution &Run, bool WantsStrict) {
   std::vector<Trace> Traces;
   Broadcasts Sent;
-  const ArrayRef<SampleThread> Threads = Run.People.Threads;
-  for (unsigned Who = 0; Who < Threads.size(); ++Who) {
-    if (Threads[Who].BlockId != 0 && Threads[Who - 1].BlockId == 0 &&
-        !needsOtherBlocks(Run, Traces, WantsStrict))
-      break;
-    std::optional<Trace> Made = Interpreter(Run, Who, Sent).run();
-    if (!Made)
-      return {};
-    Traces.push_back(std::move(*Made));
-  }
+  SmallVectorImpl<SampleThread> &Threads = Run.People.Threads;
+  const auto RunWhile = [&](bool IsFirstBlock) {
+    while (Traces.size() < Threads.size() &&
+           (Threads[Traces.size()].BlockId == 0) == IsFirstBlock) {
+      std::optional<Trace> Made = Interpreter(Run, Traces.size(), Sent).run();
+      if (!Made)
+        return false;
+      Traces.push_back(std::move(*Made));
+    }
+    return true;
+  };
+  if (!RunWhile(/*IsFirstBlock=*/true))
+    return {};
+  const SmallVector<SampleThread> Rivals = findRivals(Run, Traces);
+  Threads.insert(Threads.begin() + Traces.size(), Rivals.begin(), Rivals.end());
+  if (!RunWhile(/*IsFirstBlock=*/true) ||
+      (!Run.People.isOneBlock() && needsOtherBlocks(Run, Traces, WantsStrict) &&
+       !RunWhile(/*IsFirstBlock=*/false)))
+    return {};
   Traces.resize(Threads.size());
   return Traces;
 }

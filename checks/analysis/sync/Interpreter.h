@@ -7,8 +7,9 @@
 
 namespace tl_atomic {
 
-/// The trace of each thread in the crowd of \p Run; none if one is too long.
-std::vector<Trace> interpret(const Execution &Run, bool WantsStrict);
+/// The trace of each thread in the crowd of \p Run, which gains their rivals;
+/// none if one is too long.
+std::vector<Trace> interpret(Execution &Run, bool WantsStrict);
 
 } // namespace tl_atomic
 

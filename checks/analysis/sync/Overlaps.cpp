@@ -7,7 +7,6 @@ namespace tl_atomic {
 // Of a thread's reads, and of its writes, to one stretch of memory between two
 // barriers. With this bound the cost is linear.
 constexpr unsigned MaxAlike = 24;
-constexpr unsigned StretchBits = 4;
 
 using Visitor =
     llvm::function_ref<void(const Action &, const Action &, Overlap)>;

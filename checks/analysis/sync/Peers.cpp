@@ -28,13 +28,9 @@ private:
            Run.Graph[Node].Spaces != Shared &&
            !Written.contains(Run.Role.group(Node).id());
   }
-  bool isOutgoing(const Execution &Run, unsigned Node) const {
-    const Event &E = Run.Graph[Node];
-    return E.What == Event::Atomic && E.Spaces != Shared &&
-           E.Type.isInteger() && Run.Role.updates(Node) &&
-           !Run.Role.isUsed(Node) && Run.Role.group(Node).Root &&
-           !Read.contains(Run.Role.group(Node).id());
-  }
+  bool isOutgoing(const Execution &Run, unsigned Node) const;
+  void checkSignal(Findings &Out, const Protocol &In,
+                   const Action &Signal) const;
 
   /// By all the launches.
   llvm::DenseSet<Symbol> Read, Written;
@@ -63,6 +59,25 @@ Peers::Peers(ArrayRef<Findings *> Launches) {
   OnlyAcquires &= !Releases;
 }
 
+/// Whether \p Node is to a flag in a table of buffers, where another entry may
+/// be a peer's.
+static bool isPeersFlag(const Execution &Run, unsigned Node) {
+  const Event &E = Run.Graph[Node];
+  return Run.Role.isPolled(Node) && Run.Role.group(Node).IsFromTable &&
+         E.Spaces != Shared &&
+         (E.IsVolatile || E.Visibility == Scope::System) &&
+         (Run.Role.updates(Node) || Run.Role.wait(Node) == Wait::Spin);
+}
+
+bool Peers::isOutgoing(const Execution &Run, unsigned Node) const {
+  const Event &E = Run.Graph[Node];
+  return E.isStrong() && E.Spaces != Shared && E.Type.isInteger() &&
+         Run.Role.updates(Node) && !Run.Role.isUsed(Node) &&
+         Run.Role.group(Node).Root &&
+         (!E.Core || isTransfer(E.Core->Op) || E.Core->Operand.constant()) &&
+         (!Read.contains(Run.Role.group(Node).id()) || isPeersFlag(Run, Node));
+}
+
 static bool isPlainAndGlobal(const Execution &Run, const Action &A,
                              Event::Kind What) {
   return Run.event(A).What == What && !Run.event(A).IsVolatile &&
@@ -73,7 +88,8 @@ void Peers::checkWait(Findings &Out, const Protocol &In,
                       const Protocol::End &Wait) const {
   const Execution &Run = In.Run;
   const Action &Spin = *Wait.Flag;
-  if (!isIncoming(Run, Spin.Node))
+  if (Run.Role.wait(Spin.Node) != Wait::Spin ||
+      (!isIncoming(Run, Spin.Node) && !isPeersFlag(Run, Spin.Node)))
     return;
   for (const Action *Use : Wait.Payload) {
     if (!isPlainAndGlobal(Run, *Use, Event::Read) ||
@@ -82,8 +98,9 @@ void Peers::checkWait(Findings &Out, const Protocol &In,
     // The waiting thread reads from a peer's buffer, and so do those that have
     // not waited.
     const bool IsEarly = !Run.inOneWarp(*Use, Spin) &&
-                         Run.inOnePhase(*Use, Spin) && !Use->HasWaited &&
+                         Run.inOnePhase(*Use, Spin) &&
                          Run.counterpart(*Use, Spin.Who) &&
+                         (!Use->HasWaited || Run.counterpart(Spin, Use->Who)) &&
                          !Run.mayBeElected(*Use, Scope::Warp) &&
                          !In.hasOwnEnd(*Use, In.Waits, Spin);
     Hazard H(IsEarly ? Hazard::EarlyUse : Hazard::NoAcquire);
@@ -102,30 +119,110 @@ void Peers::checkWait(Findings &Out, const Protocol &In,
   }
 }
 
+/// The last plain write to global memory before \p Signal: its thread's own, or
+/// one that a barrier has made it wait for.
+static const Action *lastWriteBefore(const Execution &Run,
+                                     const Action &Signal) {
+  constexpr size_t MaxSearched = 256;
+  const Action *Last = nullptr;
+  for (const auto &[Who, Each] : llvm::enumerate(Run.Traces)) {
+    if (Run.People.Threads[Who].BlockId != Run.thread(Signal).BlockId)
+      continue;
+    const auto Before =
+        llvm::reverse(Each.before(Who == Signal.Who ? Signal.At : Signal.Phase)
+                          .take_back(MaxSearched));
+    const auto Found = llvm::find_if(Before, [&](const Action &A) {
+      return isPlainAndGlobal(Run, A, Event::Write) &&
+             !Run.Logic.excludes(A.When, Signal.When);
+    });
+    if (Found != Before.end() && (!Last || Found->At > Last->At))
+      Last = &*Found;
+  }
+  return Last;
+}
+
+void Peers::checkSignal(Findings &Out, const Protocol &In,
+                        const Action &Signal) const {
+  const Execution &Run = In.Run;
+  const Event &E = Run.event(Signal);
+  const Symbol Cause = symbol(Hazard::NoRelease, Signal.Node);
+  const Action *Payload = lastWriteBefore(Run, Signal);
+  if (!Payload || !Out.wants(Cause, false))
+    return;
+  const Protocol::Ordering Given = In.release(*Payload, Signal);
+  const bool IsForSystem =
+      E.What == Event::Atomic && E.Visibility == Scope::System;
+  const bool IsForBlock = Given.By && Given.Reach >= Scope::Block;
+  // Only a fence just before it shows that a narrower write is a signal.
+  if (Given.Reach == Scope::System || Given.By == &Signal ||
+      (!IsForSystem && (!IsForBlock || Given.By != &Signal - 1)) ||
+      !Run.Logic.canHold({Payload->When, Signal.When}))
+    return;
+  // The whole block has filled the buffer of the peer that gets the signal.
+  const Symbol Peer = Run.Role.group(Signal.Node).Entry;
+  const bool IsPeers = Peer && Peer == Run.Role.group(Payload->Node).Entry &&
+                       Run.Graph.terms()[Peer].What != Term::Literal &&
+                       Payload->At < Signal.Phase;
+  Hazard H(Given.By ? Hazard::NarrowRelease : Hazard::NoRelease);
+  H.IsStrict =
+      !IsForSystem ||
+      (Given.By ? !IsForBlock
+                : !IsPeers && !(OnlyAcquires && Payload->Who == Signal.Who));
+  H.First = partyOf(Run, *Payload);
+  H.Signal = partyOf(Run, Signal);
+  if (Given.By)
+    H.Short = partyOf(Run, *Given.By);
+  H.Needed = IsForSystem || E.IsVolatile ? Scope::System : Scope::Device;
+  Out.add(Cause, std::move(H));
+}
+
 void Peers::checkSignals(Findings &Out, const Protocol &In) const {
   const Execution &Run = In.Run;
-  // The last plain write of the thread.
-  const Action *Payload = nullptr;
+  llvm::SmallDenseSet<std::pair<unsigned, unsigned>> Seen;
   Run.forEachAction([&](const Action &A) {
-    if (isPlainAndGlobal(Run, A, Event::Write))
-      Payload = &A;
-    const Event &E = Run.event(A);
-    if (!isOutgoing(Run, A.Node))
-      return;
-    const Symbol Cause = symbol(Hazard::NoRelease, A.Node);
-    if (!Out.wants(Cause, !OnlyAcquires) || !Payload || Payload->Who != A.Who ||
-        E.Visibility != Scope::System ||
-        !(isTransfer(E.Core->Op) || E.Core->Operand.constant()) ||
-        In.release(*Payload, A).By ||
-        !Run.Logic.canHold({Payload->When, A.When}))
-      return;
-    Hazard H(Hazard::NoRelease);
-    H.IsStrict = !OnlyAcquires;
-    H.First = partyOf(Run, *Payload);
-    H.Signal = partyOf(Run, A);
-    H.Needed = Scope::System;
-    Out.add(Cause, std::move(H));
+    if (Run.thread(A).BlockId == 0 && isOutgoing(Run, A.Node) &&
+        Seen.insert({A.Node, A.Who}).second)
+      checkSignal(Out, In, A);
   });
+}
+
+/// The threads of a peer run the same code, with the entries of the table in
+/// other roles.
+static void checkScopes(Findings &Out) {
+  const Execution &Run = Out.Run;
+  constexpr size_t MaxEnds = 64;
+  llvm::SmallMapVector<unsigned, const Action *, 8> Ends;
+  Run.forEachAction([&](const Action &A) {
+    if (Run.event(A).What == Event::Atomic && !A.isInShared() &&
+        Run.Role.group(A.Node).IsFromTable && Run.Role.isPolled(A.Node) &&
+        Ends.size() < MaxEnds)
+      Ends.try_emplace(A.Node, &A);
+  });
+  for (const Action *Narrow : llvm::make_second_range(Ends)) {
+    const Scope Own = Run.event(*Narrow).Visibility;
+    const Action *Wide = nullptr;
+    // The table may also hold flags that stay on the device.
+    bool HasWideTwin = false;
+    for (const Action *Other : llvm::make_second_range(Ends)) {
+      if (Run.event(*Other).Visibility != Scope::System ||
+          !Run.Role.group(Other->Node).overlaps(Run.Role.group(Narrow->Node)))
+        continue;
+      const bool IsTwin =
+          Run.Role.updates(Other->Node) == Run.Role.updates(Narrow->Node);
+      HasWideTwin |= IsTwin && Own < Scope::Block;
+      if (Other->Who == Narrow->Who && Other->When == Narrow->When &&
+          Other->Phase == Narrow->Phase &&
+          Other->Address.Parts != Narrow->Address.Parts)
+        Wide = Other;
+    }
+    if (Own == Scope::System || !Wide || HasWideTwin)
+      continue;
+    Hazard H(Hazard::NarrowForPeer);
+    H.First = partyOf(Run, *Narrow);
+    H.Second = partyOf(Run, *Wide);
+    H.Needed = Scope::System;
+    Out.add(symbol(Hazard::NarrowAtomic, Narrow->Node), std::move(H));
+  }
 }
 
 void findPeerFaults(ArrayRef<Findings *> Launches,
@@ -135,6 +232,7 @@ void findPeerFaults(ArrayRef<Findings *> Launches,
     for (const Protocol::End &Wait : In.Waits)
       Others.checkWait(*Out, In, Wait);
     Others.checkSignals(*Out, In);
+    checkScopes(*Out);
   }
 }
 

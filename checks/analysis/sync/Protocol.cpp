@@ -181,11 +181,19 @@ bool Protocol::hasOwnEnd(const Action &A, ArrayRef<End> Ends,
   // Unless its first lane is in the crowd, a warp's leader may be unseen.
   if (Run.thread(A).Lane != 0 && !Run.inOneWarp(A, Flag))
     return true;
-  return llvm::any_of(Ends, [&](const End &Each) {
-    return (Run.inOneWarp(A, Flag) ? Each.Flag->Who == A.Who
-                                   : Run.inOneWarp(*Each.Flag, A)) &&
-           (Each.Flag->At < A.At) == (Flag.At < A.At);
-  });
+  // A bound such as the number of peers leaves later warps out.
+  SmallVector<Condition> GoesWithout{A.When, Flag.When};
+  for (const End &Each : Ends) {
+    const Action &Own = *Each.Flag;
+    if ((Run.inOneWarp(A, Flag) ? Own.Who != A.Who : !Run.inOneWarp(Own, A)) ||
+        (Own.At < A.At) != (Flag.At < A.At))
+      continue;
+    if (Own.At != Flag.At || Own.Who != A.Who || Run.inOneWarp(A, Flag) ||
+        (Own.GuardOrigins & ~(FromThread | FromBlock)))
+      return true;
+    GoesWithout.push_back(negate(Own.When));
+  }
+  return !Run.Logic.canHold(GoesWithout);
 }
 
 bool Protocol::passesOn(const Action &Wait) const {

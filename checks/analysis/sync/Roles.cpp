@@ -36,6 +36,7 @@ Roles::Roles(const EventGraph &Graph, const Program &Code, const Launch &Shape)
   }
   spreadSpins();
   findIdle();
+  findGroupSizes();
 }
 
 void Roles::watch(unsigned Node, const Event &E) {
@@ -167,7 +168,7 @@ void Roles::addCounts(unsigned Index, Reads &Counts, unsigned Depth) const {
 
 /// Whether \p Node counts arrivals at one of many places, such as the nodes of
 /// a tree, and the first to arrive leaves it to a later one to read on.
-bool Roles::stopsFirst(unsigned Node) const {
+bool Roles::stopsFirst(unsigned Node, int64_t Initial) const {
   if (Graph[Node].Spaces == Shared ||
       !Code[Code.operands(Node).Address].Diverges)
     return false;
@@ -177,7 +178,7 @@ bool Roles::stopsFirst(unsigned Node) const {
       return Id == Graph[Node].Result ? std::optional(Ticket) : std::nullopt;
     });
   };
-  Evaluator First = Given(0), Second = Given(1);
+  Evaluator First = Given(Initial), Second = Given(Initial ? 0 : 1);
   return llvm::any_of(
       llvm::seq<unsigned>(Node + 1, Facts.size()), [&](unsigned Later) {
         const Event &E = Graph[Later];
@@ -251,13 +252,18 @@ void Roles::findWaits() {
       if (Own.Waits == Wait::None && Tests && Controlling.test(Own.Id))
         Own.Waits = Wait::Test;
       // A mark that the first of two leaves is a count too.
+      const std::optional<int64_t> Mark =
+          Code.firstValue(Code.operands(Node).Operand);
       if (Own.Waits == Wait::None && updates(Node) && Equated.test(Own.Id) &&
-          Code.firstValue(Code.operands(Node).Operand) == 1 &&
-          Graph.nodes()[Node].Loop != EventGraph::None && stopsFirst(Node))
+          Graph.nodes()[Node].Loop != EventGraph::None &&
+          (Mark ? *Mark == 1 && stopsFirst(Node)
+                : E.performs(Operation::Exchange) && stopsFirst(Node, -1)))
         Own.Waits = Wait::LastArrival;
     }
     if (Own.Waits != Wait::None)
       Flags.insert(Own.Cells.id());
+    if (Own.Waits == Wait::Spin && Own.Cells.Root)
+      Polled.insert(Own.Cells.id());
     if (Own.Waits == Wait::LastArrival ||
         (updates(Node) && !Own.IsShare && !Retried.test(Own.Id) &&
          !Code.mentions(Code.operands(Node).Address, IsLoaded)))
@@ -374,7 +380,7 @@ void Roles::findIdle() {
       Written.insert(0);
     MayHandOver |= E.writes() && E.isStrong() && E.Spaces != Shared;
   });
-  if (MayHandOver || Written.contains(0))
+  if (MayHandOver || isWrittenBlindly())
     return;
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     const Program::Operands &Uses = Code.operands(Node);
@@ -386,6 +392,21 @@ void Roles::findIdle() {
         Code[Uses.Result].What != Term::Opaque &&
         (Loop == EventGraph::None || Code[Uses.Address].Carrier > Loop);
   });
+}
+
+void Roles::findGroupSizes() {
+  for (const unsigned Node : Watched) {
+    if (Graph[Node].Spaces == Shared || !updates(Node))
+      continue;
+    Code.mentions(Code.operands(Node).Address, [&](unsigned Index) {
+      const Program::Step &Each = Code[Index],
+                          &Whole = Code[Code.peel(Each.Inputs[0])];
+      if (Each.Op == BO_Div && Whole.What == Term::Builtin &&
+          Whole.Number / 3 == BlockIndex / 3)
+        GroupSizes.insert(Code.peel(Each.Inputs[1]));
+      return false;
+    });
+  }
 }
 
 void Roles::spreadSpins() {

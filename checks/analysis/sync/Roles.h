@@ -28,6 +28,11 @@ public:
 
   const Group &group(unsigned Node) const { return Facts[Node].Cells; }
   Wait wait(unsigned Node) const { return Facts[Node].Waits; }
+  /// Whether it spins, or is code out of sight that may synchronise.
+  bool mayWait(unsigned Node) const {
+    return wait(Node) == Wait::Spin || (Graph[Node].What == Event::Opaque &&
+                                        Graph[Node].Visibility < Scope::Thread);
+  }
   /// The loop of a Spin; None for a library's own wait.
   unsigned spinLoop(unsigned Node) const { return Facts[Node].SpinLoop; }
   /// Whether \p Node is part of a spin, such as its test for an abort.
@@ -51,6 +56,8 @@ public:
   bool isWritten(unsigned Node) const {
     return Written.contains(group(Node).Root);
   }
+  /// Whether it writes through a pointer that may lead anywhere.
+  bool isWrittenBlindly() const { return Written.contains(0); }
   /// Whether the launch has a strong write to those global cells.
   bool isSignalled(unsigned Node) const {
     return Signalled.contains(group(Node).id());
@@ -60,8 +67,19 @@ public:
   int64_t freeValue(unsigned Node) const {
     return Facts[Node].Free.value_or(0);
   }
+  /// Whether the blocks with one quotient by \p Divisor have an atomic's cell
+  /// in common, which shows that there are several.
+  bool groupsBlocks(unsigned Divisor) const {
+    return GroupSizes.contains(Code.peel(Divisor));
+  }
   /// Whether some event waits on the cells of \p Node.
   bool isFlag(unsigned Node) const { return Flags.contains(group(Node).id()); }
+  bool isPolled(unsigned Node) const {
+    return Polled.contains(group(Node).id());
+  }
+  bool mayHoldLock(unsigned Node) const {
+    return Locks.intersects(Facts[Node].After);
+  }
   bool hasWaits() const { return !Flags.empty(); }
 
   /// Whether the strong read \p Read, perhaps another thread's, gives \p Step.
@@ -137,7 +155,7 @@ private:
   void traceSources();
   void addCounts(unsigned Index, Reads &Counts, unsigned Depth = 0) const;
   bool isRetried(unsigned Node) const;
-  bool stopsFirst(unsigned Node) const;
+  bool stopsFirst(unsigned Node, int64_t Initial = 0) const;
   void findSpin(unsigned Node);
   void findWaits();
   void findLocks();
@@ -145,6 +163,7 @@ private:
   void spreadSpins();
   void spreadSignals();
   void findIdle();
+  void findGroupSizes();
 
   const EventGraph &Graph;
   const Program &Code;
@@ -153,12 +172,13 @@ private:
   /// For each step, the strong reads that it is computed from.
   std::vector<Reads> Sources;
   Reads Used, Retried, Locks, Contests, Tickets;
-  llvm::DenseSet<Symbol> Flags;
+  llvm::DenseSet<Symbol> Flags, Polled;
   /// The groups in global memory that have a strong write.
   llvm::DenseSet<Symbol> Signalled;
   llvm::SmallDenseSet<Symbol, 16> Written;
   /// One more than the index of each loop that does nothing but wait.
   llvm::DenseSet<unsigned> Polling;
+  llvm::SmallDenseSet<unsigned> GroupSizes;
 };
 
 } // namespace tl_atomic

@@ -144,9 +144,18 @@ std::optional<Scope> meeting(const Side &From, const Side &To) {
       isIndirect(Write, Use) &&
       (isIndirect(*From.Flag, *To.Flag) || Run.Role.takesLock(To.Flag->Node) ||
        Use.Phase > To.Flag->At || Run.event(*To.Flag).What == Event::Atomic);
+  // Blocks that all count themselves in and then wait are at a barrier, past
+  // which they read each other's cells.
+  const Action *Arrival = Run.counterpart(*From.Flag, To.Flag->Who);
+  const bool IsGathered =
+      Run.Role.isTicket(From.Flag->Node) && Arrival &&
+      Arrival->At < To.Flag->At && Arrival->Address == To.Flag->Address &&
+      Arrival->Address == From.Flag->Address && To.event().reads() &&
+      (isIndirect(Write, Use) || Write.Address.Parts != Use.Address.Parts);
   if (IsExact ||
       (Run.Role.wait(To.Flag->Node) == Wait::Spin && areParallel(From, To)) ||
-      ((IsPicked || Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
+      ((IsPicked || IsGathered ||
+        Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
        !To.In->isOwnCell(Use) && areAlike(From, To)))
     return Scope::Device;
   return std::nullopt;

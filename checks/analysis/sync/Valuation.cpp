@@ -190,15 +190,19 @@ Quantity Valuation::compare(const Program::Step &S, unsigned Left,
   return demystify(Test, S, L, R);
 }
 
-/// An extent that divides a thread's index is taken to be at least two, and one
-/// that divides an index in the grid to span the sample.
+/// An extent that divides a thread's index, or groups the blocks, is taken to
+/// be at least two, and one that divides an index in the grid to span the
+/// sample.
 Quantity Valuation::divide(BinaryOperatorKind Op, const Quantity &L,
-                           const Quantity &R, Element Type) {
+                           unsigned Right, Element Type) {
+  const Quantity R = (*this)(Right);
+  const uint16_t Spanned =
+      Run.Role.groupsBlocks(Right) ? FromThread | FromBlock : FromThread;
   if (const std::optional<int64_t> Factor =
           hasBits(Type) && !R.isExact() ? wholeQuotient(L, R) : std::nullopt)
     return Quantity::exact(Op == BO_Rem ? 0 : *Factor, L.Origins | R.Origins);
   if (!hasBits(Type) || !L.isExact() || R.isExact() || R.hasData() ||
-      L.Offset < 0 || !L.comesFrom(FromThread) ||
+      L.Offset < 0 || !L.comesFrom(Spanned) ||
       (L.Offset > 1 && !L.comesFrom(FromBlock)))
     return calculateQuantity(Op, L, R, Type, Run.Logic);
   auto &[Divisor, Index] = Exceeded[symbol(R.hash())];
@@ -321,12 +325,12 @@ Quantity Valuation::compute(const Program::Step &S) {
           calculateQuantity(S.Op, Input(0), Input(1), S.Type, Run.Logic), S,
           Input(0), Input(1));
     if (S.Op == BO_Div || S.Op == BO_Rem)
-      return divide(S.Op, Input(0), Input(1), S.Type);
+      return divide(S.Op, Input(0), S.Inputs[1], S.Type);
     // A mask that is one less than a size is the remainder by that.
     if (const Program::Step &Mask = Run.Code[Run.Code.peel(S.Inputs[1])];
         S.Op == BO_And && Mask.Op == BO_Sub &&
         Run.Code.firstValue(Mask.Inputs[1]) == 1 && !Input(1).isExact())
-      return divide(BO_Rem, Input(0), (*this)(Mask.Inputs[0]), S.Type);
+      return divide(BO_Rem, Input(0), Mask.Inputs[0], S.Type);
     return BinaryOperator::isLogicalOp(S.Op)
                ? logical(S)
                : calculateQuantity(S.Op, Input(0), Input(1), S.Type, Run.Logic);

@@ -64,7 +64,7 @@ private:
 
   Quantity input(const Program::Step &S) const;
   Quantity divide(clang::BinaryOperatorKind Op, const Quantity &L,
-                  const Quantity &R, Element Type);
+                  unsigned Right, Element Type);
   Quantity logical(const Program::Step &S);
   Quantity compare(const Program::Step &S, unsigned Left, unsigned Right,
                    unsigned Splits);

@@ -121,7 +121,31 @@ bool Judge::isElected(const Action &A, const Action &Rival) {
       (A.GuardOrigins & (FromData | FromStrongRead | FromActiveLanes |
                          FromReduction | FromSharedMemory)) == FromData &&
       addsTo(Run, *Tested, A) && reservesRoom(Run, *Tested);
-  return !IsAnyWinner && !Appends;
+  // Nor can it be in the warp of each thread that reads a shared cell.
+  const bool IsHeardByAll =
+      A.isInShared() && !Run.inOneWarp(A, Rival) && Run.Role.updates(A.Node) &&
+      !Run.Role.updates(Rival.Node) && !(A.GuardOrigins & FromStrongRead) &&
+      !(Rival.GuardOrigins & ~(FromThread | FromBlock)) && A.At < Rival.At &&
+      (A.Address.Parts[Quantity::ThreadData] || Run.counterpart(Rival, A.Who));
+  return !IsAnyWinner && !Appends && !IsHeardByAll;
+}
+
+/// Whether each thread of a block has the cell of \p Atomic to itself, so that
+/// it can only be meant for other blocks.
+bool Judge::isUncontended(const Action &Atomic) const {
+  const unsigned Address = Code.operands(Atomic.Node).Address;
+  const auto Folds = [&](unsigned Index) {
+    return Code[Index].Diverges &&
+           llvm::is_contained({BO_Rem, BO_And, BO_Div, BO_Shr}, Code[Index].Op);
+  };
+  if (Atomic.Address.Parts[Quantity::ThreadData] ||
+      !Past.isOnlyAtomic(Atomic.Node) || Code[Address].Carrier ||
+      Code.mentions(Address, Folds))
+    return false;
+  // Or else it is left to one thread, which only a second warp can show.
+  return Atomic.Address.comesFrom(1 << ThreadIndex)
+             ? Run.People.BlockExtent[1] * Run.People.BlockExtent[2] == 1
+             : Run.People.Certain > WarpSize && !Run.isCollective(Atomic);
 }
 
 std::optional<Verdict> Judge::judgeScope(const Action &A, const Action &B,
@@ -155,7 +179,8 @@ std::optional<Verdict> Judge::judgeScope(const Action &A, const Action &B,
       (How == Overlap::ByUnknown && Short.Address.comesFrom(FromData) &&
        A.Address.Parts[Quantity::BlockData] ==
            B.Address.Parts[Quantity::BlockData]) ||
-      Past.isMixed(Short.Node);
+      Past.isMixed(Short.Node) ||
+      (How == Overlap::ByBlockData && isUncontended(Short));
   return Verdict{Hazard::NarrowAtomic,
                  !IsSure || (IsElected && !Run.Role.isFlag(A.Node)),
                  !IsNarrow(A)};
@@ -334,6 +359,13 @@ std::optional<Verdict> Judge::classify(const Action &A, const Action &B,
            Run.inOnePhase(Store, Spin) && How >= Overlap::ByThreadData &&
            Run.Role.group(Store.Node).id() == Run.Role.group(Spin.Node).id();
   };
+  // No wait orders the updates of a count that data picks, unless it is a
+  // lock's.
+  if (A.Node == B.Node && How != Overlap::Exact && How != Overlap::ByUnknown &&
+      Run.Role.isPolled(A.Node) && !Run.Role.mayHoldLock(A.Node) &&
+      Past.reliance(A) == Reliance::Value &&
+      addsTo(Run, *Past.lastRead(A), A) && Run.inOnePhase(A, B))
+    return Verdict{Hazard::PlainUpdate};
   if (!Run.areConcurrent(A, B)) {
     const bool Swaps = Wakes(B, A);
     return Swaps || Wakes(A, B)

@@ -45,7 +45,9 @@ std::optional<SyncCheck::Wording> ScopeCheck::word(const Hazard &Race) {
         Race.Short,
         formatv("{0} hands {1} to {2} through {3}, but this {4} has {5} scope, "
                 "so it may arrive stale",
-                who(Race.First), Race.First.Cell, who(Race.Second, Race.First),
+                who(Race.First), Race.First.Cell,
+                Race.Second ? who(Race.Second, Race.First)
+                            : "a peer or the host",
                 Race.Signal.Cell,
                 Race.What == Hazard::NarrowRelease ? "release" : "acquire",
                 ScopeOf(Race.Short)));
@@ -61,13 +63,25 @@ std::optional<SyncCheck::Wording> ScopeCheck::word(const Hazard &Race) {
   case Hazard::HiddenFromPeer:
     return Widen(Race.Signal,
                  formatv("{0} {1} after a system fence, as a signal to a peer "
-                         "or the host, and device scope leaves those out",
-                         who(Race.Signal), does(Race.Signal)));
+                         "or the host, and {2} scope leaves those out",
+                         who(Race.Signal), does(Race.Signal),
+                         ScopeOf(Race.Signal)));
   case Hazard::UnseenRelease:
-    return Widen(Race.Signal, formatv("{0} {1} as a release with {2} scope, "
+    return Widen(Race.Signal, formatv("{0} {1} as a signal with {2} scope, "
                                       "and no thread in that scope reads it",
                                       who(Race.Signal), does(Race.Signal),
                                       ScopeOf(Race.Signal)));
+  case Hazard::UnseenWait:
+    return Widen(Race.Wait,
+                 formatv("{0} waits on {1} with {2} scope, and no thread in "
+                         "that scope writes it",
+                         who(Race.Wait), Race.Wait.Cell, ScopeOf(Race.Wait)));
+  case Hazard::NarrowForPeer:
+    return Widen(Race.First,
+                 formatv("{0} {1} with {2} scope, which leaves out the peer "
+                         "that {3} with system scope",
+                         who(Race.First), does(Race.First), ScopeOf(Race.First),
+                         does(Race.Second, Race.First)));
   default:
     return std::nullopt;
   }

@@ -168,3 +168,14 @@ __global__ void own_rows(const int *start, const int *row, const int *column, co
   __syncthreads();
   out[threadIdx.x] = tile[threadIdx.x];
 }
+
+__global__ void probes_and_claims(int *slots, const int *keys) {
+  const int key = keys[blockIdx.x * blockDim.x + threadIdx.x];
+  for (unsigned at = key * 2654435761u % 1021;; at = (at + 1) % 1021) {
+    const int old = slots[at];
+    if (old == -1)
+      slots[at] = key; // expect: lost-update (no fix)
+    if (old == -1 || old == key)
+      return;
+  }
+}

@@ -1,5 +1,6 @@
 // RUN: %python %S/../check.py %s %t
 // Hand-offs whose flag or payload is not a variable of its own.
+#include <cuda/atomic>
 
 __global__ void count_beside_lock(const int *tile, int *locks, int tiles) {
   int *lock = locks + tile[blockIdx.x];
@@ -194,4 +195,25 @@ __global__ void fenced_plain_barrier(unsigned *arrived, float *sum) {
   while (*arrived != gridDim.x);
   __threadfence();
   atomicAdd(sum, 1.0f);
+}
+
+__global__ void serial_split_signals_early(int *turn, float *out, const float *in) {
+  cuda::atomic_ref<int, cuda::thread_scope_device> flag(turn[blockIdx.x]);
+  const int own = blockIdx.x * blockDim.x + threadIdx.x;
+  if (threadIdx.x == 0)
+    while (flag.load(cuda::memory_order_acquire) != blockIdx.z) {}
+  __syncthreads();
+  out[own] += in[own + blockIdx.z];
+  if (threadIdx.x == 0)
+    flag.store(blockIdx.z + 1, cuda::memory_order_release); // expect: barrier (unsafe): before thread 32 of block 0 writes 'out'
+}
+
+__global__ void second_child_learns_of_the_first(int *marks, const int *parent, float *boxes) {
+  int node = blockIdx.x * blockDim.x + threadIdx.x, other;
+  boxes[node] = node;
+  while ((other = atomicExch(&marks[parent[node]], node)) != -1) { // expect: fence: nothing releases that
+    __threadfence();
+    boxes[parent[node]] = boxes[other] + boxes[node];
+    node = parent[node];
+  }
 }

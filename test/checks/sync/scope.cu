@@ -67,3 +67,27 @@ __global__ void counts_then_tells(float *remote, unsigned *done, volatile int *f
   if (atomicAdd(done, 1u) == gridDim.x - 1)
     *flag = 1;
 }
+
+__global__ void waits_on_outsiders(int *ready, const int *in, int *out) {
+  if (threadIdx.x == 0) {
+    while (atomicAdd_block(ready + blockIdx.x, 0) == 0) {} // expect: scope: no thread in that scope writes it
+    __threadfence_system();
+  }
+  __syncthreads();
+  out[threadIdx.x] = in[threadIdx.x];
+}
+
+__global__ void __launch_bounds__(64) waits_on_its_own_block(int *ready) {
+  if (threadIdx.x == 32)
+    atomicExch_block(ready + blockIdx.x, 1);
+  if (threadIdx.x == 0)
+    while (atomicAdd_block(ready + blockIdx.x, 0) == 0) {}
+}
+
+__global__ void __launch_bounds__(64) flushes_to_its_task(int *bins, const int *task, const int *counts) {
+  atomicAdd_block(&bins[task[blockIdx.x] * 64 + threadIdx.x], counts[threadIdx.x]); // expect: scope: may use the same element
+}
+
+__global__ void __launch_bounds__(64) warps_share_a_slice(int *bins, const int *slice, const int *counts) {
+  atomicAdd_block(&bins[slice[blockIdx.x] * 32 + threadIdx.x % 32], counts[threadIdx.x]);
+}

@@ -101,3 +101,9 @@ __global__ void block_fence_keeps_stale_line(int *ready) {
   while (*ready == 0) // expect: spin-wait
     __threadfence_block();
 }
+
+__global__ void polls_between_barriers(const int *ready, int *out) {
+  while (*ready == 0) // expect: spin-wait
+    __syncthreads();
+  *out = 1;
+}

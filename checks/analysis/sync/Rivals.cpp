@@ -1,0 +1,190 @@
+//===- Rivals.cpp - Threads that the sample lacks for a witness -----------===//
+//
+// Another thread's address is taken to lie as far from a sample thread's on
+// each trip as it does on the first, where it can be computed from the terms.
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/sync/Rivals.h"
+
+namespace tl_atomic {
+
+namespace {
+
+/// The accesses to one shared object between two barriers.
+using Meeting = llvm::SmallVector<const Action *>;
+
+/// One thread on the first trip of each loop.
+class Estimate {
+public:
+  Estimate(const Execution &Run, const SampleThread &Who)
+      : Who(Who), Addresses(Run.Graph.terms(), oracle(Run, Who, true)),
+        Guards(Run.Graph.terms(), oracle(Run, Who, false)) {}
+
+  Evaluator::Result address(const Event &E) { return Addresses(E.Address); }
+  bool mayPerform(const Event &E) { return Guards.holds(E.Guard) != false; }
+
+  SampleThread Who;
+
+private:
+  static Evaluator::Oracle oracle(const Execution &Run, const SampleThread &Who,
+                                  bool IsForAddress);
+
+  Evaluator Addresses, Guards;
+};
+
+class RivalSearch {
+public:
+  RivalSearch(const Execution &Run);
+
+  /// A thread that \p Accesses lack, unless they have a witness as they are.
+  const SampleThread *find(const Meeting &Accesses);
+
+private:
+  bool meets(const Action &Model, int64_t Offset, unsigned WarpId) const;
+
+  const Execution &Run;
+  /// Those of the sample come first.
+  std::vector<Estimate> Threads;
+  size_t Sampled = 0;
+  llvm::SmallDenseMap<int64_t, Meeting, 16> ByStretch;
+};
+
+} // namespace
+
+Evaluator::Oracle Estimate::oracle(const Execution &Run,
+                                   const SampleThread &Who, bool IsForAddress) {
+  return [&Run, Who, IsForAddress](Symbol, const Term &T,
+                                   Evaluator &World) -> Evaluator::Result {
+    if (T.What == Term::Builtin && T.Number == LaneIndex)
+      return Who.Lane;
+    if (T.What == Term::Builtin && T.Number < BlockIndex)
+      return Who.Index[T.Number];
+    if (T.What == Term::Builtin && T.Number / 3 == BlockSize / 3)
+      return Run.People.BlockExtent[T.Number % 3];
+    if (T.What == Term::Exchange && T.Number == Broadcast)
+      return World(T.Operands[0]);
+    if (!IsForAddress)
+      return std::nullopt;
+    if (T.What == Term::Loop)
+      return World(T.Operands[0]);
+    // What all threads add alike drops out of a distance.
+    if (llvm::is_contained(
+            {Term::Variable, Term::Input, Term::Member, Term::Builtin}, T.What))
+      return 0;
+    return std::nullopt;
+  };
+}
+
+RivalSearch::RivalSearch(const Execution &Run) : Run(Run) {
+  const Crowd &People = Run.People;
+  for (const SampleThread &Each : People.Threads)
+    if (Each.BlockId == 0)
+      Threads.emplace_back(Run, Each);
+  Sampled = Threads.size();
+  // All of the first warp, and the first lane of each other.
+  for (int64_t Rank = 0; Rank < People.Certain;
+       Rank += Rank < WarpSize ? 1 : WarpSize)
+    if (const SampleThread New = People.withRank(Rank);
+        llvm::none_of(People.Threads, [&](const SampleThread &Each) {
+          return Each.Index == New.Index;
+        }))
+      Threads.emplace_back(Run, New);
+}
+
+/// Whether an access like \p Model at \p Offset conflicts with one that a warp
+/// other than \p WarpId makes.
+bool RivalSearch::meets(const Action &Model, int64_t Offset,
+                        unsigned WarpId) const {
+  const auto Near = ByStretch.find(Offset >> StretchBits);
+  const Event &Own = Run.event(Model);
+  return Near != ByStretch.end() &&
+         llvm::any_of(Near->second, [&](const Action *Each) {
+           const Event &Other = Run.event(*Each);
+           return Run.thread(*Each).WarpId != WarpId && Each->At != Model.At &&
+                  (Own.writes() || Other.writes()) &&
+                  (Own.What != Event::Atomic || Other.What != Event::Atomic) &&
+                  Offset < Each->Address.Offset + Other.Size &&
+                  Each->Address.Offset < Offset + Own.Size;
+         });
+}
+
+const SampleThread *RivalSearch::find(const Meeting &Accesses) {
+  ByStretch.clear();
+  for (const Action *A : Accesses)
+    ByStretch[A->Address.Offset >> StretchBits].push_back(A);
+  if (llvm::any_of(Accesses, [&](const Action *A) {
+        return meets(*A, A->Address.Offset, Run.thread(*A).WarpId);
+      }))
+    return nullptr;
+  llvm::SmallDenseSet<Time, 16> Seen;
+  for (const Action *A : Accesses) {
+    const Event &E = Run.event(*A);
+    const Evaluator::Result Own =
+        Seen.insert(A->At).second ? Threads[A->Who].address(E) : std::nullopt;
+    if (!Own)
+      continue;
+    for (Estimate &Each : llvm::drop_begin(Threads, Sampled))
+      if (const Evaluator::Result Other = Each.address(E);
+          Other &&
+          meets(*A,
+                static_cast<int32_t>(static_cast<uint64_t>(A->Address.Offset) +
+                                     *Other - *Own),
+                Each.Who.WarpId) &&
+          Each.mayPerform(E))
+        return &Each.Who;
+  }
+  return nullptr;
+}
+
+/// Whether one of \p Accesses writes, and another finds its cell otherwise.
+static bool mayCross(const Execution &Run, const Meeting &Accesses) {
+  const auto AddressOf = [&](const Action *A) {
+    return Run.Code.operands(A->Node).Address;
+  };
+  return llvm::any_of(
+             Accesses,
+             [&](const Action *A) { return Run.event(*A).writes(); }) &&
+         !llvm::all_equal(llvm::map_range(Accesses, AddressOf));
+}
+
+llvm::SmallVector<SampleThread> findRivals(const Execution &Run,
+                                           llvm::ArrayRef<Trace> Traces) {
+  constexpr size_t MaxRivals = 3, MaxPerThread = 48, MaxSearches = 32;
+  llvm::SmallVector<SampleThread> Rivals;
+  if (Run.People.Certain <= WarpSize)
+    return Rivals;
+  llvm::MapVector<Symbol, Meeting> Meetings;
+  for (const Trace &Each : Traces) {
+    llvm::SmallDenseMap<Symbol, unsigned, 16> Counts;
+    for (const Action &A : Each.Actions) {
+      if (!A.isInShared() || A.Address.hasData() ||
+          !llvm::isInt<24>(A.Address.Offset))
+        continue;
+      const Symbol Key = symbol(A.Address.subject(), A.Phase);
+      if (++Counts[symbol(Key, Run.event(A).writes())] <= MaxPerThread)
+        Meetings[Key].push_back(&A);
+    }
+  }
+  std::optional<RivalSearch> Search;
+  // Each trip of a loop brings the same statements together again.
+  llvm::SmallDenseSet<std::pair<unsigned, unsigned>> Searched;
+  for (const Meeting &Accesses : llvm::make_second_range(Meetings)) {
+    if (Rivals.size() == MaxRivals || Searched.size() == MaxSearches)
+      break;
+    if (!mayCross(Run, Accesses) ||
+        !Searched.insert({Accesses.front()->Node, Accesses.back()->Node})
+             .second)
+      continue;
+    if (!Search)
+      Search.emplace(Run);
+    if (const SampleThread *New = Search->find(Accesses);
+        New && llvm::none_of(Rivals, [&](const SampleThread &Each) {
+          return Each.Index == New->Index;
+        }))
+      Rivals.push_back(*New);
+  }
+  return Rivals;
+}
+
+} // namespace tl_atomic

@@ -1,0 +1,53 @@
+// RUN: %python %S/../check.py %s %t
+// The second thread of each witness is not one of those on a boundary.
+
+__global__ void transposed(float *out) {
+  __shared__ volatile float tile[16][17];
+  tile[threadIdx.y][threadIdx.x] = out[threadIdx.x];
+  out[threadIdx.y * 16 + threadIdx.x] = tile[threadIdx.x][threadIdx.y]; // expect: barrier (unsafe): thread 2 of block 0 may read 'tile' before thread (0, 2, 0) of block 0 writes it
+  // FIXED: tile[threadIdx.y][threadIdx.x] = out[threadIdx.x];
+  // FIXED-NEXT: __syncthreads();
+}
+
+__global__ void transposed_in_one_warp(float *out) {
+  __shared__ volatile float tile[4][5];
+  tile[threadIdx.y][threadIdx.x] = out[threadIdx.x];
+  out[threadIdx.y * 4 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+}
+
+void launch(float *out) {
+  transposed<<<1, dim3(16, 16)>>>(out);
+  transposed_in_one_warp<<<1, dim3(4, 4)>>>(out);
+}
+
+__global__ void __launch_bounds__(256) blocked_then_striped(const float *in, float *out, int rounds) {
+  __shared__ float cells[1024];
+  for (int round = 0; round < rounds; ++round) {
+    for (int i = 0; i < 4; ++i)
+      cells[threadIdx.x * 4 + i] = in[round + i]; // expect: barrier (unsafe): may write 'cells'
+    __syncthreads();
+    for (int i = 0; i < 4; ++i)
+      out[i * 256 + threadIdx.x] = cells[i * 256 + threadIdx.x];
+  }
+}
+
+__global__ void __launch_bounds__(256) shifted(int *out) {
+  __shared__ int cells[257];
+  cells[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  const int next = cells[threadIdx.x + 1];
+  cells[threadIdx.x] = next * 2; // expect: barrier (unsafe): thread 32 of block 0 may write 'cells' before thread 31 of block 0 reads it
+  __syncthreads();
+  out[threadIdx.x] = cells[255 - threadIdx.x];
+}
+
+__global__ void __launch_bounds__(256) rotated_in_each_warp(int *out) {
+  __shared__ int cells[256];
+  cells[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  const int next = cells[(threadIdx.x & ~31) | ((threadIdx.x + 1) & 31)];
+  __syncwarp();
+  cells[threadIdx.x] = next * 2;
+  __syncthreads();
+  out[threadIdx.x] = cells[255 - threadIdx.x];
+}
