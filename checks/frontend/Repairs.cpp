@@ -178,6 +178,10 @@ void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
             ->isVoidType())
       Add(Repair::AssignOwnClass, Info.getRange(0).getAsRange());
     break;
+  case diag::err_function_template_partial_spec:
+    for (const CharSourceRange Angles : Info.getRanges())
+      Add(Repair::DropArguments, Angles.getBegin());
+    break;
   case diag::note_ovl_candidate_bad_target:
     if (S && S->isUnevaluatedContext())
       Add(Repair::AllowOnBothSides, Info.getLocation());
@@ -198,6 +202,7 @@ RepairSet::RepairSet(ArrayRef<Repair> Repairs) {
     First.JoinsNext |= Each.What == Repair::JoinAngles;
     First.IsCopied |= Each.What == Repair::CopyCoordinates;
     First.IsExtent |= Each.What == Repair::NameExtent;
+    First.IsDropped |= Each.What == Repair::DropArguments;
     First.IsTemplate |= Each.What == Repair::NameTemplate;
     First.IsOnBothSides |= Each.What == Repair::AllowOnBothSides;
   }
@@ -222,6 +227,15 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
     PP.LexUnexpandedToken(Third);
     Next.setKind(Next.is(tok::lessless) ? tok::lesslessless
                                         : tok::greatergreatergreater);
+    return true;
+  }
+  if (Due.IsDropped && Next.is(tok::less)) {
+    int Depth = 0;
+    do {
+      Depth += Next.is(tok::less) - Next.is(tok::greater) -
+               (2 * Next.is(tok::greatergreater));
+      PP.LexUnexpandedToken(Next);
+    } while (Depth > 0 && Next.isNot(tok::eof));
     return true;
   }
   if (!Due.Opens && !Due.Closes && !Due.UsesTypeOnly && !Due.IsTemplate &&

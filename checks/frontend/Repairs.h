@@ -42,6 +42,8 @@ struct Repair {
     CopyCoordinates,
     /// These braces, in a launch's angles, make a dim3.
     NameExtent,
+    /// A function template's definition repeats its parameters in these angles.
+    DropArguments,
   };
   Kind What = CountBytes;
   /// Name tokens in a way that holds from one parse to the next.
@@ -78,7 +80,7 @@ private:
     unsigned Opens = 0, Closes = 0;
     bool UsesTypeOnly = false, IsOnBothSides = false, IsTemplate = false;
     bool IsAssigned = false, JoinsNext = false, IsCopied = false,
-         IsExtent = false;
+         IsExtent = false, IsDropped = false;
   };
   Changes at(clang::SourceLocation Loc, const clang::Preprocessor &PP) const;
 

@@ -211,3 +211,11 @@ __global__ void k(unsigned *p) {
 //--- braces for an extent, parsed again
 template <int N> __global__ void k() { FAULT; }
 void launch(unsigned n) { k<1><<<{n, 2}, {32, 4, 1}, 0>>>(); }
+//--- parameters repeated in a definition, parsed again
+struct Tally {
+  template <class T, int N> __device__ void add(T *p);
+};
+template <class T, int N> __device__ void Tally::add<T, N>(T *p) { *p = N + FAULT; }
+template <class T> __global__ void k(T *p);
+template <class T> __global__ void k<T>(T *p) { Tally().add<T, 2>(p); }
+template __global__ void k<int>(int *);
