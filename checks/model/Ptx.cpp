@@ -160,8 +160,13 @@ static void readOperands(StringRef Text, ArrayRef<StringRef> Mapped,
     I.RegisterBits = 0;
   Operands.resize(5);
   StringRef *Next = Operands.begin();
-  if (I.Code == Opcode::Atom || I.Code == Opcode::Load)
-    I.Result = consumeIndex(*Next++);
+  if (I.Code == Opcode::Atom || I.Code == Opcode::Load) {
+    StringRef Results = *Next++;
+    I.Result = consumeIndex(Results);
+    for (StringRef Each : drop_begin(split(Results, ',')))
+      if (const std::optional<unsigned> Index = consumeIndex(Each))
+        I.OtherResults.push_back(*Index);
+  }
 
   StringRef Address = *Next++;
   I.IsRemote = is_contained(Mapped, Address.split('+').first.trim("[] \t\n"));

@@ -53,6 +53,8 @@ struct PtxInstruction {
 
   /// Indices of the asm statement's operands.
   std::optional<unsigned> Result, Address, Expected, Operand, Size;
+  /// For a vector, the results after the first.
+  llvm::SmallVector<unsigned, 3> OtherResults;
   unsigned OperandCount = 0;
   /// The width that Result and Operand must have; zero if that is not known.
   unsigned RegisterBits = 0;

@@ -114,8 +114,15 @@ void AsmTransfer::transferPlain(const PtxInstruction &I, const Value &Address) {
             Type, Asm);
   else if (I.Result && I.IsVolatile)
     Results[*I.Result] = F.load(Address, Type, Asm);
-  else if (I.Result)
-    F.recordAccess(Event::Read, Address, output(*I.Result).Id, Type, Asm);
+  else if (I.Result) {
+    const Value Loaded =
+        F.derive(Value::unknown(symbol(Asm, *I.Result, Address.Id)),
+                 {Term::Load, {Address.Id}});
+    F.recordAccess(Event::Read, Address, Loaded.Id, Type, Asm);
+    // A thread's own memory has no events, and may change unseen.
+    if (F.Events.size() > Before)
+      Results[*I.Result] = Loaded;
+  }
   if (F.Events.size() > Before)
     F.Events.back().Size = I.Type.bits() / CHAR_BIT;
   else if (!Address.Address)
@@ -139,6 +146,12 @@ void AsmTransfer::transfer(const PtxInstruction &I) {
   } else {
     synchronise(F, Event::Opaque, Asm, Order::Relaxed,
                 otherSynchronisation(Text));
+  }
+  if (I.Result && Results.contains(*I.Result)) {
+    const Symbol First = Results[*I.Result].Id;
+    for (const unsigned Index : I.OtherResults)
+      Results[Index] = F.derive(Value::unknown(symbol(First, Index)),
+                                Term::pure({First}, symbol(Index)));
   }
   IsUnderstood = true;
 }

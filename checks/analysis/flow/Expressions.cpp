@@ -62,6 +62,15 @@ static Value variable(Frame &F, const ValueDecl *D, const Expr *Use) {
     if (std::optional<Value> Constant = fold(F, Use))
       return F.temporary(Use, std::move(*Constant));
   }
+  // A lambda does not capture an address that is a constant.
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Use);
+      Name && Name->isNonOdrUse() == NOUR_Constant && !F.Now.cell(Cell) &&
+      Variable->getType()->isPointerOrReferenceType() && Variable->getInit()) {
+    Value Given = valueOf(F, Variable->getInit());
+    return Variable->getType()->isReferenceType()
+               ? Given
+               : F.temporary(Use, std::move(Given));
+  }
   Value Place = placeOf(F, Variable);
   if (Variable->getType()->isReferenceType())
     return F.load(Place, Variable->getType());

@@ -209,6 +209,17 @@ SampleThread Crowd::at(std::array<int64_t, 3> Index, unsigned Block) const {
   return New;
 }
 
+void Crowd::admit(std::array<int64_t, 3> Index, bool InNextBlockToo) {
+  for (const unsigned Block : llvm::seq(1U + InNextBlockToo)) {
+    SampleThread *End =
+        llvm::partition_point(Threads, [&](const SampleThread &Each) {
+          return Each.BlockId <= Block;
+        });
+    if (End[-1].BlockId == Block)
+      Threads.insert(End, at(Index, Block));
+  }
+}
+
 SampleThread Crowd::withRank(int64_t Rank) const {
   const int64_t Row = Rank / BlockExtent[0];
   return at({Rank % BlockExtent[0], Row % BlockExtent[1], Row / BlockExtent[1]},

@@ -22,6 +22,8 @@ struct Crowd {
         const Launch &Shape);
 
   bool isOneBlock() const { return Threads.back().BlockId == 0; }
+  /// Adds a thread after the others of the first block.
+  void admit(std::array<int64_t, 3> Index, bool InNextBlockToo);
   /// The thread of the first block that has this place in it.
   SampleThread withRank(int64_t Rank) const;
 

@@ -91,6 +91,11 @@ static std::optional<int64_t> arrayStart(const Program &Code, unsigned Node) {
 static bool overruns(const Execution &Run, const Action &A, const Action &B) {
   // Anything nearer is a neighbour in one array.
   constexpr int64_t Apart = 64;
+  const FieldDecl *Left = Run.event(A).Field, *Right = Run.event(B).Field;
+  if (Left && Right && Left != Right &&
+      Left->getParent() == Right->getParent() &&
+      !Left->getParent()->isUnion() && (A.When != Always || B.When != Always))
+    return true;
   const std::optional<int64_t> One = arrayStart(Run.Code, A.Node),
                                Other = arrayStart(Run.Code, B.Node);
   if (!One || !Other || std::abs(*One - *Other) < Apart)

@@ -91,9 +91,10 @@ bool Execution::isPassedByBoth(const Action &Wait, const Action &First,
                                const Action &Second) const {
   const auto Joins = [&](unsigned Who) {
     const Action *Same = counterpart(Wait, Who);
-    return Same && Same->Address == Wait.Address;
+    return Same && Same->Address == Wait.Address &&
+           (Role.electsNobody(Wait.Node) || Same->Operand == Wait.Operand);
   };
-  if (Role.wait(Wait.Node) != Wait::Spin || !Role.electsNobody(Wait.Node))
+  if (!Role.electsNobody(Wait.Node) && Role.targets(Wait.Node).empty())
     return false;
   if (inOneBlock(First, Second))
     return Joins(First.Who);
@@ -152,13 +153,13 @@ bool Execution::areConcurrent(const Action &A, const Action &B) const {
   }
   const auto MayPrecede = [&](const Action &First, const Action &Second) {
     // What comes after its signal is the hand-off's fault.
-    const bool IsSignal =
-        Role.isFlag(First.Node) || (First.HasSignalled && First.At < Second.At);
-    if (IsSignal)
+    if ((Role.isFlag(First.Node) && First.Node != Second.Node) ||
+        (First.HasSignalled && First.At < Second.At))
       return inOneBlock(A, B) ? Second.HasWaited
                               : Role.mayBeOrdered(Second.Node);
-    return (inOneBlock(A, B) ? First.WillSignal
-                             : Role.leadsToSignal(First.Node)) &&
+    return (Role.isFlag(First.Node) ||
+            (inOneBlock(A, B) ? First.WillSignal
+                              : Role.leadsToSignal(First.Node))) &&
            mayWaitFor(First, Second);
   };
   return !MayPrecede(A, B) && !MayPrecede(B, A);

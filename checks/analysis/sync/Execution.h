@@ -41,6 +41,7 @@ struct Action {
   Condition Succeeds = Always;
   /// The Quantity::subject() of what it reads.
   uint64_t Result = 0;
+  /// For a spin that only reads, Operand stands for its Roles::targets().
   Quantity Address, Operand;
 
   bool isInShared() const { return Address.comesFrom(IntoSharedMemory); }

@@ -202,6 +202,8 @@ void Interpreter::access(Action &A, const Event &E) {
   A.Address = Uses.Address ? Value(Uses.Address) : Value.obscure(A.At);
   if (E.writes())
     A.Operand = Uses.Operand ? Value(Uses.Operand) : Value.obscure(A.At);
+  for (const unsigned Target : Run.Role.targets(A.Node))
+    A.Operand = Quantity::derived(0, {A.Operand, Value(Target)});
   const Quantity Expected = Uses.Expected ? Value(Uses.Expected) : Quantity();
   const Program::Step &Result = Run.Code[Uses.Result];
   if (Uses.Result && (Result.What == Term::Load || Result.What == Term::Fetch ||
@@ -255,6 +257,11 @@ void Interpreter::perform(unsigned Node, Time Now) {
   Next.HasSignalled |= Run.Role.updates(Node) && Run.Role.isFlag(Node);
   if (Run.Role.mayWait(Node)) {
     Passed.addWait(Now);
+    // The last trip of a spin stands for all.
+    if (!Out.Waits.empty() && Out.Actions[Out.Waits.back()].Node == Node &&
+        Out.Actions[Out.Waits.back()].Phase == A.Phase &&
+        Out.Actions[Out.Waits.back()].Address == A.Address)
+      Out.Waits.pop_back();
     Out.Waits.push_back(Out.Actions.size() - 1);
   }
 }
@@ -285,7 +292,7 @@ static bool needsOtherBlocks(const Execution &Run, ArrayRef<Trace> Traces,
 std::vector<Trace> interpret(Execution &Run, bool WantsStrict) {
   std::vector<Trace> Traces;
   Broadcasts Sent;
-  SmallVectorImpl<SampleThread> &Threads = Run.People.Threads;
+  const SmallVectorImpl<SampleThread> &Threads = Run.People.Threads;
   const auto RunWhile = [&](bool IsFirstBlock) {
     while (Traces.size() < Threads.size() &&
            (Threads[Traces.size()].BlockId == 0) == IsFirstBlock) {
@@ -298,8 +305,11 @@ std::vector<Trace> interpret(Execution &Run, bool WantsStrict) {
   };
   if (!RunWhile(/*IsFirstBlock=*/true))
     return {};
-  const SmallVector<SampleThread> Rivals = findRivals(Run, Traces);
-  Threads.insert(Threads.begin() + Traces.size(), Rivals.begin(), Rivals.end());
+  const Rivals More = findRivals(Run, Traces);
+  for (const SampleThread &Each : More.InOtherRoles)
+    Run.People.admit(Each.Index, /*InNextBlockToo=*/true);
+  for (const SampleThread &Each : More.InSharedCells)
+    Run.People.admit(Each.Index, /*InNextBlockToo=*/false);
   if (!RunWhile(/*IsFirstBlock=*/true) ||
       (!Run.People.isOneBlock() && needsOtherBlocks(Run, Traces, WantsStrict) &&
        !RunWhile(/*IsFirstBlock=*/false)))

@@ -72,8 +72,8 @@ static bool isPeersFlag(const Execution &Run, unsigned Node) {
 bool Peers::isOutgoing(const Execution &Run, unsigned Node) const {
   const Event &E = Run.Graph[Node];
   return E.isStrong() && E.Spaces != Shared && E.Type.isInteger() &&
-         Run.Role.updates(Node) && !Run.Role.isUsed(Node) &&
-         Run.Role.group(Node).Root &&
+         E.Type.Lanes == 1 && Run.Role.updates(Node) &&
+         !Run.Role.isUsed(Node) && Run.Role.group(Node).Root &&
          (!E.Core || isTransfer(E.Core->Op) || E.Core->Operand.constant()) &&
          (!Read.contains(Run.Role.group(Node).id()) || isPeersFlag(Run, Node));
 }
@@ -88,7 +88,9 @@ void Peers::checkWait(Findings &Out, const Protocol &In,
                       const Protocol::End &Wait) const {
   const Execution &Run = In.Run;
   const Action &Spin = *Wait.Flag;
+  // A wider word brings its data with it.
   if (Run.Role.wait(Spin.Node) != Wait::Spin ||
+      Run.event(Spin).Size > sizeof(uint64_t) ||
       (!isIncoming(Run, Spin.Node) && !isPeersFlag(Run, Spin.Node)))
     return;
   for (const Action *Use : Wait.Payload) {

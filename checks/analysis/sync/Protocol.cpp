@@ -68,8 +68,22 @@ bool Protocol::isFlag(const Action &A) const {
   const auto Known = Awaited.find(Run.Role.group(A.Node).id());
   if (Known == Awaited.end())
     return true;
+  // A buffer may be carved into flags and data.
+  const Event &E = Run.event(A);
+  const bool MovesData = E.What == Event::Read
+                             ? Run.Role.wait(A.Node) == Wait::None
+                             : E.What == Event::Write &&
+                                   A.Operand.comesFrom(FromData) &&
+                                   A.Operand.comesFrom(FromThread);
+  if (MovesData && Known->second.size() < MaxKept &&
+      llvm::all_of(Known->second, [&](const Action *Wait) {
+        return Wait->Address.Parts[Quantity::Fixed] !=
+                   A.Address.Parts[Quantity::Fixed] &&
+               (!E.IsVolatile || E.reads());
+      }))
+    return false;
   // One buffer can hold a lock and, at a fixed distance, what that guards.
-  return Run.event(A).isStrong() || Known->second.size() == MaxKept ||
+  return E.isStrong() || Known->second.size() == MaxKept ||
          llvm::any_of(Known->second, [&](const Action *Wait) {
            // A lock is freed, and a count reset, where it was taken.
            if (Run.Role.takesLock(Wait->Node) ||

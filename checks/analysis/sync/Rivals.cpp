@@ -24,6 +24,11 @@ public:
   Evaluator::Result address(const Event &E) { return Addresses(E.Address); }
   bool mayPerform(const Event &E) { return Guards.holds(E.Guard) != false; }
 
+  /// Null if it has been taken before.
+  const SampleThread *take() {
+    return std::exchange(IsTaken, true) ? nullptr : &Who;
+  }
+
   SampleThread Who;
 
 private:
@@ -31,12 +36,15 @@ private:
                                   bool IsForAddress);
 
   Evaluator Addresses, Guards;
+  bool IsTaken = false;
 };
 
 class RivalSearch {
 public:
   RivalSearch(const Execution &Run);
 
+  /// A thread that may perform \p E, if none of the sample does.
+  const SampleThread *findPerformer(const Event &E);
   /// A thread that \p Accesses lack, unless they have a witness as they are.
   const SampleThread *find(const Meeting &Accesses);
 
@@ -132,9 +140,18 @@ const SampleThread *RivalSearch::find(const Meeting &Accesses) {
                                      *Other - *Own),
                 Each.Who.WarpId) &&
           Each.mayPerform(E))
-        return &Each.Who;
+        return Each.take();
   }
   return nullptr;
+}
+
+const SampleThread *RivalSearch::findPerformer(const Event &E) {
+  const auto Found = llvm::find_if(
+      Threads, [&](Estimate &Each) { return Each.mayPerform(E); });
+  return Found == Threads.end() ||
+                 static_cast<size_t>(Found - Threads.begin()) < Sampled
+             ? nullptr
+             : Found->take();
 }
 
 /// Whether one of \p Accesses writes, and another finds its cell otherwise.
@@ -148,12 +165,9 @@ static bool mayCross(const Execution &Run, const Meeting &Accesses) {
          !llvm::all_equal(llvm::map_range(Accesses, AddressOf));
 }
 
-llvm::SmallVector<SampleThread> findRivals(const Execution &Run,
-                                           llvm::ArrayRef<Trace> Traces) {
-  constexpr size_t MaxRivals = 3, MaxPerThread = 48, MaxSearches = 32;
-  llvm::SmallVector<SampleThread> Rivals;
-  if (Run.People.Certain <= WarpSize)
-    return Rivals;
+static llvm::MapVector<Symbol, Meeting>
+meetingsOf(const Execution &Run, llvm::ArrayRef<Trace> Traces) {
+  constexpr size_t MaxPerThread = 48;
   llvm::MapVector<Symbol, Meeting> Meetings;
   for (const Trace &Each : Traces) {
     llvm::SmallDenseMap<Symbol, unsigned, 16> Counts;
@@ -166,25 +180,55 @@ llvm::SmallVector<SampleThread> findRivals(const Execution &Run,
         Meetings[Key].push_back(&A);
     }
   }
-  std::optional<RivalSearch> Search;
+  return Meetings;
+}
+
+/// The shared and the strong accesses that no trace has, one for each guard.
+static llvm::SmallVector<const Event *>
+unreached(const Execution &Run, llvm::ArrayRef<Trace> Traces) {
+  llvm::DenseSet<unsigned> Guards;
+  for (const Trace &Each : Traces)
+    for (const Action &A : Each.Actions)
+      Guards.insert(Run.Code.operands(A.Node).Guard);
+  llvm::SmallVector<const Event *> Found;
+  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    const unsigned Guard = Run.Code.operands(Node).Guard;
+    if (E.isAccess() && (E.isStrong() || E.Spaces == Shared) &&
+        Run.Code[Guard].Diverges && Guards.insert(Guard).second)
+      Found.push_back(&E);
+  });
+  return Found;
+}
+
+Rivals findRivals(const Execution &Run, llvm::ArrayRef<Trace> Traces) {
+  constexpr size_t MaxThreads = 3, MaxSearches = 32;
+  Rivals Found;
+  if (Run.People.Certain <= WarpSize)
+    return Found;
+  std::optional<RivalSearch> Lazy;
+  const auto Search = [&]() -> RivalSearch & {
+    return Lazy ? *Lazy : Lazy.emplace(Run);
+  };
+
+  for (const auto &[Count, E] : llvm::enumerate(unreached(Run, Traces))) {
+    if (Found.InOtherRoles.size() == MaxThreads || Count == 4 * MaxSearches)
+      break;
+    if (const SampleThread *New = Search().findPerformer(*E))
+      Found.InOtherRoles.push_back(*New);
+  }
+
   // Each trip of a loop brings the same statements together again.
   llvm::SmallDenseSet<std::pair<unsigned, unsigned>> Searched;
-  for (const Meeting &Accesses : llvm::make_second_range(Meetings)) {
-    if (Rivals.size() == MaxRivals || Searched.size() == MaxSearches)
+  for (const auto &[Key, Accesses] : meetingsOf(Run, Traces)) {
+    if (Found.InSharedCells.size() == MaxThreads ||
+        Searched.size() == MaxSearches)
       break;
-    if (!mayCross(Run, Accesses) ||
-        !Searched.insert({Accesses.front()->Node, Accesses.back()->Node})
-             .second)
-      continue;
-    if (!Search)
-      Search.emplace(Run);
-    if (const SampleThread *New = Search->find(Accesses);
-        New && llvm::none_of(Rivals, [&](const SampleThread &Each) {
-          return Each.Index == New->Index;
-        }))
-      Rivals.push_back(*New);
+    if (mayCross(Run, Accesses) &&
+        Searched.insert({Accesses.front()->Node, Accesses.back()->Node}).second)
+      if (const SampleThread *New = Search().find(Accesses))
+        Found.InSharedCells.push_back(*New);
   }
-  return Rivals;
+  return Found;
 }
 
 } // namespace tl_atomic

@@ -7,11 +7,16 @@
 
 namespace tl_atomic {
 
-/// A few more threads of the first block, each of which looks set to meet one
-/// of \p Traces from another warp, in a shared cell and within one phase. That
-/// is a guess, which running them settles.
-llvm::SmallVector<SampleThread> findRivals(const Execution &Run,
-                                           llvm::ArrayRef<Trace> Traces);
+/// More threads of the first block. Each is a guess, which running it settles.
+struct Rivals {
+  /// They take a branch that the sample does not, as a producer warp does.
+  llvm::SmallVector<SampleThread, 0> InOtherRoles;
+  /// They meet one of the sample from another warp, within one phase.
+  llvm::SmallVector<SampleThread, 0> InSharedCells;
+};
+
+/// \p Traces are those of the first block's sample.
+Rivals findRivals(const Execution &Run, llvm::ArrayRef<Trace> Traces);
 
 } // namespace tl_atomic
 

@@ -338,12 +338,22 @@ void Roles::findCommonSpins() {
       for (const unsigned Id : Sources[Index])
         if (group(Watched[Id - 1]).id() != Own.Cells.id())
           Turns |= FromBlock;
-      if (Each.isObscure() && Sources[Index].empty())
+      if (Each.isObscure() && !Each.IsClock && Sources[Index].empty())
         Turns |= FromBlock;
       return false;
     };
     const unsigned Repeated = Code.loops()[Own.SpinLoop].Repeated;
-    Code.mentions(Repeated, Note);
+    Code.mentions(Repeated, [&](unsigned Index) {
+      const Program::Step &Each = Code[Index];
+      if (flowsTo(Node, Index) && Each.What != Term::Load &&
+          Each.What != Term::Fetch && Each.What != Term::Loop &&
+          !BinaryOperator::isLogicalOp(Each.Op))
+        for (const unsigned Input :
+             llvm::drop_begin(Each.Inputs, Each.What == Term::Select))
+          if (Input && !flowsTo(Node, Input))
+            Own.Targets.push_back(Input);
+      return Note(Index);
+    });
     Own.IsShare = !Turns && !Code.mentions(Repeated, [&](unsigned Index) {
       return Code[Index].What == Term::Load && Sources[Index].empty();
     });

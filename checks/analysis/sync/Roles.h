@@ -35,6 +35,10 @@ public:
   }
   /// The loop of a Spin; None for a library's own wait.
   unsigned spinLoop(unsigned Node) const { return Facts[Node].SpinLoop; }
+  /// The steps that a Spin holds what it reads against.
+  llvm::ArrayRef<unsigned> targets(unsigned Node) const {
+    return Facts[Node].Targets;
+  }
   /// Whether \p Node is part of a spin, such as its test for an abort.
   bool isInSpin(unsigned Node) const {
     return Polling.contains(Graph.nodes()[Node].Loop + 1);
@@ -147,6 +151,7 @@ private:
     bool IsIdle = false, LeadsToSignal = false;
     /// For a spin, what turnsBefore() gives after it.
     uint16_t Turns = FromBlock;
+    llvm::SmallVector<unsigned, 0> Targets;
     std::optional<int64_t> Free;
     Reads After;
   };

@@ -49,12 +49,7 @@ IdleTrip::IdleTrip(const Execution &Run, unsigned Index) : Code(Run.Code) {
   const Program::Loop &Loop = Code.loops()[Index];
   Tests.insert(Loop.Repeated);
   const auto IsObscure = [&](unsigned Each) {
-    // What asm has loaded is a load like another.
-    return Code[Each].isObscure() && !Code[Each].IsClock &&
-           llvm::none_of(llvm::seq(Loop.Begin, Loop.End), [&](unsigned Node) {
-             return Code.operands(Node).Result == Each &&
-                    isa_and_present<GCCAsmStmt>(Run.Graph[Node].Node);
-           });
+    return Code[Each].isObscure() && !Code[Each].IsClock;
   };
   const auto RulesOut = [&](unsigned Each) {
     const Program::Step &S = Code[Each];
@@ -111,16 +106,21 @@ static bool isPinned(const Event &Read) {
 static std::optional<unsigned> plainPoll(const Execution &Run, unsigned Index,
                                          const IdleTrip &Trip) {
   const Program::Loop &Loop = Run.Code.loops()[Index];
-  std::optional<unsigned> Poll, Count;
-  bool HasStrong = false;
+  std::optional<unsigned> Poll, Count, Sole;
+  bool HasStrong = false, IsEndedByStrong = false;
   for (const unsigned Node : llvm::seq(Loop.Begin, Loop.End)) {
     const Event &E = Run.Graph[Node];
     if (!E.reads() || !Trip.dependsOn(Run.Code.operands(Node).Result))
       continue;
+    const bool Decides =
+        Run.Code.uses(Loop.Repeated, Run.Code.operands(Node).Result);
     if (E.isStrong() && !isPinned(E)) {
       HasStrong = true;
+      IsEndedByStrong |= Decides;
       continue;
     }
+    if (Decides && Run.Role.isWritten(Node))
+      Sole = Node;
     if (Run.Role.isSignalled(Node))
       Count = Node;
     // Of a pointer and what it leads to, the later is the flag. Beside other
@@ -128,8 +128,11 @@ static std::optional<unsigned> plainPoll(const Execution &Run, unsigned Index,
     if (!Trip.makesProgress() || Run.Role.isWritten(Node))
       Poll = Node;
   }
-  // Beside a proper poll, only a cell that the kernel signals on is awaited.
-  return HasStrong ? Count : Poll;
+  if (!HasStrong)
+    return Poll;
+  // Beside a proper poll, only a cell that the kernel signals on is awaited, or
+  // one that ends the loop by itself.
+  return Count || IsEndedByStrong ? Count : Sole;
 }
 
 /// Whether the compiler is told that nobody else writes what \p Read loads.

@@ -190,19 +190,45 @@ Quantity Valuation::compare(const Program::Step &S, unsigned Left,
   return demystify(Test, S, L, R);
 }
 
+/// In the block that wraps around, an index in the grid is a multiple of the
+/// period and a rest. Any other extent is taken to span it.
+std::optional<Quantity> Valuation::divideWrapped(BinaryOperatorKind Op,
+                                                 const Quantity &L,
+                                                 const Quantity &R) {
+  const Quantity Period = (*this)(Me.Period);
+  const std::optional<int64_t> Factor =
+      Period.isExact() ? std::nullopt : wholeQuotient(L, Period);
+  if (!Factor)
+    return std::nullopt;
+  const Quantity Zero = Quantity::exact(0, L.Origins);
+  if (R.isExact()) {
+    if (R.Offset <= 0 || *Factor % R.Offset)
+      return std::nullopt;
+    return Op == BO_Rem ? Zero : offsetBy(Zero, Period, *Factor / R.Offset);
+  }
+  Spanned = Run.Logic.both(
+      Spanned, truthOf(calculateQuantity(BO_GT, R, L, {Scalar::S64}, Run.Logic),
+                       Run.Logic));
+  return Op == BO_Rem ? L : Zero;
+}
+
 /// An extent that divides a thread's index, or groups the blocks, is taken to
 /// be at least two, and one that divides an index in the grid to span the
 /// sample.
 Quantity Valuation::divide(BinaryOperatorKind Op, const Quantity &L,
                            unsigned Right, Element Type) {
   const Quantity R = (*this)(Right);
-  const uint16_t Spanned =
+  const uint16_t Indices =
       Run.Role.groupsBlocks(Right) ? FromThread | FromBlock : FromThread;
   if (const std::optional<int64_t> Factor =
           hasBits(Type) && !R.isExact() ? wholeQuotient(L, R) : std::nullopt)
     return Quantity::exact(Op == BO_Rem ? 0 : *Factor, L.Origins | R.Origins);
+  if (Me.Period && hasBits(Type) && !L.isExact() && !R.hasData() &&
+      L.comesFrom(FromBlock))
+    if (const std::optional<Quantity> Result = divideWrapped(Op, L, R))
+      return *Result;
   if (!hasBits(Type) || !L.isExact() || R.isExact() || R.hasData() ||
-      L.Offset < 0 || !L.comesFrom(Spanned) ||
+      L.Offset < 0 || !L.comesFrom(Indices) ||
       (L.Offset > 1 && !L.comesFrom(FromBlock)))
     return calculateQuantity(Op, L, R, Type, Run.Logic);
   auto &[Divisor, Index] = Exceeded[symbol(R.hash())];
@@ -212,7 +238,7 @@ Quantity Valuation::divide(BinaryOperatorKind Op, const Quantity &L,
 }
 
 Condition Valuation::assumed() const {
-  Condition All = Always;
+  Condition All = Spanned;
   for (const auto &[Divisor, Index] : llvm::make_second_range(Exceeded))
     All = Run.Logic.both(
         All, truthOf(calculateQuantity(BO_GT, Divisor, Quantity::exact(Index),

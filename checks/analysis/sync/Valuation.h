@@ -65,6 +65,8 @@ private:
   Quantity input(const Program::Step &S) const;
   Quantity divide(clang::BinaryOperatorKind Op, const Quantity &L,
                   unsigned Right, Element Type);
+  std::optional<Quantity> divideWrapped(clang::BinaryOperatorKind Op,
+                                        const Quantity &L, const Quantity &R);
   Quantity logical(const Program::Step &S);
   Quantity compare(const Program::Step &S, unsigned Left, unsigned Right,
                    unsigned Splits);
@@ -88,6 +90,8 @@ private:
   LocalArrays Arrays;
   /// For each divisor, the largest index that it was taken to exceed.
   llvm::SmallMapVector<uint64_t, std::pair<Quantity, int64_t>, 2> Exceeded;
+  /// The same for the indices that are no numbers.
+  Condition Spanned = Always;
   unsigned Depth = 0;
 };
 

@@ -17,6 +17,30 @@ bool Judge::isBracketed(unsigned Node) {
   return Entry->second;
 }
 
+/// Whether data decides which threads of a block get to \p A.
+bool Judge::isSifted(const Action &A) const {
+  const auto IsData = [&](unsigned Index) {
+    return Code[Index].What == Term::Load || Code[Index].What == Term::Fetch ||
+           Code[Index].isObscure();
+  };
+  const auto Sifts = [&](unsigned Index) {
+    const Program::Step &Test = Code[Index];
+    return Test.Diverges &&
+           (IsData(Index) || (BinaryOperator::isComparisonOp(Test.Op) &&
+                              Code.mentions(Index, IsData)));
+  };
+  if (!(A.GuardOrigins & FromData))
+    return false;
+  const auto [Entry, IsNew] = Sifted.try_emplace(A.Node);
+  if (!IsNew)
+    return Entry->second;
+  Entry->second = Code.mentions(Code.operands(A.Node).Guard, Sifts);
+  for (unsigned Loop = Run.Graph.nodes()[A.Node].Loop; Loop != EventGraph::None;
+       Loop = Code.loops()[Loop].Parent)
+    Entry->second |= Code.mentions(Code.loops()[Loop].Repeated, Sifts);
+  return Entry->second;
+}
+
 /// Whether \p Read, after the thread's own addition, says where it writes next.
 bool Judge::isSlot(const Action &Read) {
   const Action *Added = Past.lastWrite(Read);
@@ -75,7 +99,7 @@ bool Judge::surelyMeet(const Action &A, const Action &B, Overlap How) const {
   const bool Gathers = !Run.Role.updates(Direct.Node) &&
                        Indexed.At < Direct.At && !Past.lastWrite(Direct);
   return !Direct.Address.Parts[Quantity::ThreadData] &&
-         (Gathers || !(Direct.GuardOrigins & FromData)) && Same &&
+         (Gathers || !isSifted(Direct)) && Same &&
          Same->Address.Offset == Indexed.Address.Offset;
 }
 
@@ -245,7 +269,7 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   const bool IsSure =
       How == Overlap::Exact ||
       (!Plain.Address.Parts[Quantity::ThreadData] &&
-       (!(Plain.GuardOrigins & FromData) || (Own && Own->When == Plain.When) ||
+       (!isSifted(Plain) || (Own && Own->When == Plain.When) ||
         (Plain.isInShared() && E.What == Event::Read && Swaps)));
   // Being volatile does not complete a count that other warps still add to.
   const bool IsCount =
@@ -291,8 +315,8 @@ std::optional<Verdict> Judge::judgeWrites(const Action &A, const Action &B,
   // Values that are computed in different ways may still be the same.
   const bool MayAgree = (A.Operand.Origins | B.Operand.Origins) &
                         (FromUnknown | FromData | FromReduction);
-  const bool MayBeSole = (A.GuardOrigins & B.GuardOrigins & FromData) ||
-                         (A.Node == B.Node && A.When != B.When);
+  const bool MayBeSole =
+      (isSifted(A) && isSifted(B)) || (A.Node == B.Node && A.When != B.When);
   const bool IsVolatile = Run.event(A).IsVolatile || Run.event(B).IsVolatile;
   if (!A.isInShared())
     return MayAgree || IsVolatile

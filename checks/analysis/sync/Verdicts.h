@@ -30,6 +30,7 @@ public:
 
 private:
   bool isBracketed(unsigned Node);
+  bool isSifted(const Action &A) const;
   bool claims(const Action &A);
   bool isSlot(const Action &Read);
   bool isUncontended(const Action &Atomic) const;
@@ -56,6 +57,7 @@ private:
   History &Past;
   Contention Crowding;
   llvm::DenseMap<unsigned, bool> Slots, Bracketed;
+  mutable llvm::DenseMap<unsigned, bool> Sifted;
 };
 
 } // namespace tl_atomic

@@ -199,3 +199,21 @@ void decay(float *moment) {
   linear(decay_once, 1, moment);
   linear(decay_often, 2, moment);
 }
+
+__global__ void scatters_rows(float *out, const int *index, const float *in, int rows, int columns, int targets) {
+  const int own = blockIdx.x * blockDim.x + threadIdx.x;
+  float *batch = out + own / (rows * columns) * targets * columns;
+  atomicAdd_block(batch + index[own] * columns + own % columns, in[own]); // expect: scope: of a later block
+}
+
+__global__ void warps_wrap_around(float *sums, const float *in, int rows) {
+  const int warp = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+  if (threadIdx.x % 32 == 0)
+    sums[warp % rows] += in[warp]; // expect: lost-update (unsafe): of a later block
+}
+
+__global__ void index_from_asm(int *bins, const unsigned char *in) {
+  unsigned bin;
+  asm("ld.global.nc.u8 %0, [%1];" : "=r"(bin) : "l"(in + blockIdx.x * blockDim.x + threadIdx.x));
+  bins[bin] += 1; // expect: lost-update (unsafe)
+}

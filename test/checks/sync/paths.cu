@@ -272,3 +272,13 @@ __global__ void far_from_diagonal(float *out) {
     cell = 1;
   out[threadIdx.x] = cell;
 }
+
+__global__ void cleared_unless_all_return(const int *length, const unsigned char *in) {
+  __shared__ int bins[256];
+  if (length[blockIdx.x] == 0)
+    return;
+  for (int bin = threadIdx.x; bin < 256; bin += blockDim.x)
+    bins[bin] = 0;
+  if (in[threadIdx.x] > 3)
+    atomicAdd(&bins[in[threadIdx.x]], 1); // expect: barrier (unsafe): clears it
+}

@@ -104,3 +104,11 @@ __global__ void chosen_by_block(int *sent, int *received, volatile int *turn) {
   __threadfence();
   turn[1 + threadIdx.x] = own[threadIdx.x];
 }
+
+__global__ void row_that_no_lambda_captures(const int *in) {
+  __shared__ int tables[2][256];
+  auto &bins = tables[1];
+  const auto count = [&](int value) { atomicAdd(&bins[value & 255], 1); }; // expect: barrier (unsafe): may add to 'tables'
+  bins[threadIdx.x] = 0;
+  count(in[threadIdx.x]);
+}

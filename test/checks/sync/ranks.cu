@@ -64,3 +64,14 @@ __global__ void __launch_bounds__(256) shows_progress(int *out, int *progress) {
   if (threadIdx.x == 0)
     atomicAdd_system(progress, 1);
 }
+
+__global__ void __launch_bounds__(256) carves_one_buffer(int **buffers, const int *in, int *out, int rank, int peer, int start) {
+  buffers[peer][start + threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    Flag<>(buffers[peer][0]).store(1, cuda::memory_order_relaxed); // expect: fence: nothing releases that
+    while (Flag<>(buffers[rank][0]).load(cuda::memory_order_acquire) == 0) {}
+  }
+  __syncthreads();
+  out[threadIdx.x] = buffers[rank][start + threadIdx.x];
+}

@@ -51,3 +51,26 @@ __global__ void __launch_bounds__(256) rotated_in_each_warp(int *out) {
   __syncthreads();
   out[threadIdx.x] = cells[255 - threadIdx.x];
 }
+
+__global__ void __launch_bounds__(512) fifth_warp_produces(float *out) {
+  __shared__ float value;
+  if (threadIdx.x / 32 == 5 && threadIdx.x % 32 == 0)
+    value = out[0];
+  if (threadIdx.x / 32 == 1)
+    out[threadIdx.x] = value; // expect: barrier (unsafe): before thread 160 of block 0 writes it
+  __syncthreads();
+}
+
+struct Routing {
+  unsigned char ranks[8];
+  float weights[8];
+};
+
+__global__ void __launch_bounds__(256) members_of_few_tokens(const float *in, int tokens) {
+  __shared__ Routing routing;
+  if (threadIdx.x < tokens) {
+    routing.ranks[threadIdx.x] = threadIdx.x;
+    routing.weights[threadIdx.x] = in[threadIdx.x];
+  }
+  __syncthreads();
+}

@@ -94,3 +94,22 @@ __global__ void counts_down_its_successor(int *pending, const int *next) {
     pending[next[blockIdx.x]] -= 1; // expect: lost-update (unsafe)
   }
 }
+
+__global__ void groups_meet_and_add(unsigned *counts, float *sums, int blocks_a_row) {
+  const int row = blockIdx.x / blocks_a_row;
+  meet(counts + row, blocks_a_row);
+  if (threadIdx.x == 0)
+    sums[row] += blockIdx.x; // expect: lost-update (unsafe): thread 0 of block 1
+  meet(counts + row, 2 * blocks_a_row);
+}
+
+__global__ void groups_take_turns(unsigned *turns, float *sums, int blocks_a_row) {
+  const int row = blockIdx.x / blocks_a_row;
+  if (threadIdx.x != 0)
+    return;
+  while (atomicAdd(turns + row, 0) != blockIdx.x % blocks_a_row) {}
+  __threadfence();
+  sums[row] += blockIdx.x;
+  __threadfence();
+  atomicAdd(turns + row, 1);
+}

@@ -107,3 +107,11 @@ __global__ void polls_between_barriers(const int *ready, int *out) {
     __syncthreads();
   *out = 1;
 }
+
+__global__ void polls_the_second_word(const uint2 *line, unsigned *out) {
+  unsigned data, flag;
+  do
+    asm("ld.global.v2.u32 {%0, %1}, [%2];" : "=r"(data), "=r"(flag) : "l"(line)); // expect: spin-wait (no fix)
+  while (flag == 0);
+  *out = data;
+}
