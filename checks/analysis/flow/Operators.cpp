@@ -2,6 +2,7 @@
 
 #include "analysis/flow/Transfer.h"
 #include "clang/AST/ASTContext.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -26,6 +27,26 @@ Value convert(Frame &F, const Typed &From, Element To) {
   return F.derive(convert(From, To), How);
 }
 
+/// If \p Place is a choice, records the read of each arm under its condition.
+static bool readArms(Frame &F, const Expr *Place) {
+  const auto *Choice =
+      dyn_cast<ConditionalOperator>(Place->IgnoreParenImpCasts());
+  if (!Choice || !Choice->isGLValue())
+    return false;
+  const Value Condition = valueOf(F, Choice->getCond());
+  if (Condition.truth())
+    return false;
+  for (const Expr *Arm : {Choice->getTrueExpr(), Choice->getFalseExpr()}) {
+    const llvm::SaveAndRestore Guarded(
+        F.Guard, F.Table.both(F.Guard, Arm == Choice->getTrueExpr()
+                                           ? Condition.Id
+                                           : F.Table.negation(Condition.Id)));
+    if (!readArms(F, Arm))
+      F.load(valueOf(F, Arm), Arm->getType(), Arm);
+  }
+  return true;
+}
+
 Value computeCast(Frame &F, const CastExpr *Cast) {
   const Expr *Operand = Cast->getSubExpr();
   const QualType From = Operand->getType(), To = Cast->getType();
@@ -33,7 +54,7 @@ Value computeCast(Frame &F, const CastExpr *Cast) {
   Value V = valueOf(F, Operand);
   switch (Cast->getCastKind()) {
   case CK_LValueToRValue:
-    return F.load(V, From, Cast);
+    return F.load(V, From, readArms(F, Operand) ? nullptr : Cast);
   case CK_LValueToRValueBitCast:
     return reinterpret({F.load(V, From, Cast), F.Words.element(From)}, Target);
   case CK_ArrayToPointerDecay:

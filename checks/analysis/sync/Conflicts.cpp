@@ -17,6 +17,7 @@ public:
 
 private:
   void findNarrowLinks();
+  void findDoubtfulSlices();
   void report(const Action &A, const Action &B, Overlap How, Verdict Found);
 
   Findings &Out;
@@ -93,6 +94,35 @@ void Conflicts::findNarrowLinks() {
   });
 }
 
+/// Atomics of block scope on global cells, where no two blocks of the sample
+/// meet, but others may.
+void Conflicts::findDoubtfulSlices() {
+  const Program &Code = Run.Code;
+  const auto Folds = [&](unsigned Index) {
+    return llvm::is_contained({BO_Rem, BO_And, BO_Div, BO_Shr},
+                              Code[Index].Op) &&
+           Code.mentions(Code[Index].Inputs[0], [&](unsigned Each) {
+             return Code[Each].What == Term::Builtin &&
+                    Code[Each].Number / 3 == BlockIndex / 3;
+           });
+  };
+  llvm::SmallDenseSet<unsigned> Seen;
+  Run.forEachAction([&](const Action &A) {
+    const Event &E = Run.event(A);
+    if (E.What != Event::Atomic || E.Visibility < Scope::Block ||
+        E.Spaces != Global || A.isInShared() || !Run.Role.updates(A.Node) ||
+        !Seen.insert(A.Node).second ||
+        !(Past.hasWideAtomics(A.Node) ||
+          Code.mentions(Code.operands(A.Node).Address, Folds)))
+      return;
+    for (const unsigned Who : llvm::seq<unsigned>(Run.Traces.size()))
+      if (const Action *Other = Run.counterpart(A, Who);
+          Other && !Run.inOneBlock(A, *Other))
+        return report(A, *Other, Overlap::ByUnknown,
+                      {Hazard::NarrowAtomic, /*IsStrict=*/true});
+  });
+}
+
 void Conflicts::find() {
   findNarrowLinks();
   // A lost update is also a race, and says more. A barrier of the block
@@ -122,6 +152,8 @@ void Conflicts::find() {
   });
   for (const Race &Each : Races)
     report(*Each.A, *Each.B, Each.How, Each.Found);
+  if (Out.WantsStrict)
+    findDoubtfulSlices();
 }
 
 void findConflicts(Findings &Out) { Conflicts(Out).find(); }

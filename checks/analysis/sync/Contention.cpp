@@ -200,7 +200,8 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How) {
   // So may a vote among the lanes.
   return Write.Address.comesFrom(FromData) &&
          !(Write.GuardOrigins & FromReduction) &&
-         !Run.Role.isControlled(Write.Node) &&
+         !(Write.isInShared() ? Run.Role.isControlledInBlock(Write.Node)
+                              : Run.Role.isControlled(Write.Node)) &&
          ((Write.isInShared() &&
            dataIndices(Run.Code, Write.Node).size() <= 1) ||
           picksBin(Run, Write.Node) || (IsSum && countsMentions(Run, Write)));

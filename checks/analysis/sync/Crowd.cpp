@@ -9,8 +9,8 @@ using namespace clang;
 
 namespace tl_atomic {
 
-// The BlockId after those of block zero and its three neighbours.
-constexpr unsigned WrappedBlock = 4;
+// The BlockIds after those of block zero and its three neighbours.
+constexpr unsigned WrappedBlock = 4, ThirdBlock = 5;
 
 namespace {
 
@@ -142,8 +142,25 @@ static std::optional<int64_t> periodOf(const Program &Code, unsigned Wrap) {
              : Number;
 }
 
+/// Whether \p Node updates a global cell in a way that only its block may
+/// share.
+static bool isUnshareable(const EventGraph &Graph, const Program &Code,
+                          unsigned Node) {
+  const Event &E = Graph[Node];
+  const Program::Operands &Uses = Code.operands(Node);
+  if (!E.writes() || E.Spaces == Shared)
+    return false;
+  return E.What == Event::Atomic
+             ? E.Visibility >= Scope::Block
+             : Code.mentions(Uses.Operand, [&](unsigned Index) {
+                 return Code[Index].What == Term::Load &&
+                        Code[Index].Inputs[0] == Uses.Address;
+               });
+}
+
 /// A step that wraps an index in the grid around; or zero.
-static unsigned findWrap(const Program &Code, int64_t BlockLength) {
+static unsigned findWrap(const EventGraph &Graph, const Program &Code,
+                         int64_t BlockLength) {
   constexpr int64_t MaxPeriod = 1 << 20;
   const auto IsBlockIndex = [&](unsigned Index) {
     return Code[Index].What == Term::Builtin &&
@@ -154,6 +171,7 @@ static unsigned findWrap(const Program &Code, int64_t BlockLength) {
            (Code[Index].What == Term::Builtin &&
             Code[Index].Number / 3 != BlockSize / 3);
   };
+  SmallVector<unsigned> Wraps;
   for (const auto &[Index, Each] : llvm::enumerate(Code.steps())) {
     if ((Each.Op != BO_Rem && Each.Op != BO_And) ||
         Code[Each.Inputs[1]].Diverges ||
@@ -165,9 +183,23 @@ static unsigned findWrap(const Program &Code, int64_t BlockLength) {
     if (Period ? *Period > 1 && *Period <= MaxPeriod &&
                      (!Each.Diverges || BlockLength % *Period != 0)
                : Each.Op == BO_Rem)
-      return Index;
+      Wraps.push_back(Index);
   }
-  return 0;
+  if (Wraps.empty())
+    return 0;
+  // Of several, the one that makes such an update meet another.
+  unsigned Best = Wraps.front();
+  const auto Takes = [&](unsigned Index) {
+    if (llvm::binary_search(Wraps, Index))
+      Best = Index;
+    return Best == Index;
+  };
+  for (unsigned Node = 0; Wraps.size() > 1 && Node < Graph.nodes().size();
+       ++Node)
+    if (isUnshareable(Graph, Code, Node) &&
+        Code.mentions(Code.operands(Node).Address, Takes))
+      break;
+  return Best;
 }
 
 /// Whether one thread waits for its block on a global flag that the kernel also
@@ -199,25 +231,47 @@ static bool waitsForBlocks(const EventGraph &Graph, const Program &Code,
 SampleThread Crowd::at(std::array<int64_t, 3> Index, unsigned Block) const {
   SampleThread New;
   New.Index = Index;
-  if (Block && Block != WrappedBlock)
+  if (Block == ThirdBlock)
+    New.Block[0] = 2;
+  else if (Block && Block != WrappedBlock)
     New.Block[Block - 1] = 1;
   const int64_t Rank =
       Index[0] + (BlockExtent[0] * (Index[1] + (BlockExtent[1] * Index[2])));
   New.BlockId = Block;
-  New.WarpId = (Rank / WarpSize * (WrappedBlock + 1)) + Block;
+  New.WarpId = (Rank / WarpSize * (ThirdBlock + 1)) + Block;
   New.Lane = Rank % WarpSize;
   return New;
 }
 
+void Crowd::insert(const SampleThread &New) {
+  SampleThread *End =
+      llvm::partition_point(Threads, [&](const SampleThread &Each) {
+        return Each.BlockId <= New.BlockId;
+      });
+  if (End[-1].BlockId == New.BlockId &&
+      llvm::none_of(Threads, [&](const SampleThread &Each) {
+        return Each.BlockId == New.BlockId && Each.Index == New.Index;
+      }))
+    Threads.insert(End, New);
+}
+
 void Crowd::admit(std::array<int64_t, 3> Index, bool InNextBlockToo) {
-  for (const unsigned Block : llvm::seq(1U + InNextBlockToo)) {
-    SampleThread *End =
-        llvm::partition_point(Threads, [&](const SampleThread &Each) {
-          return Each.BlockId <= Block;
-        });
-    if (End[-1].BlockId == Block)
-      Threads.insert(End, at(Index, Block));
-  }
+  insert(at(Index, 0));
+  if (InNextBlockToo)
+    insert(at(Index, 1));
+}
+
+void Crowd::fillNextBlock() {
+  for (size_t Who = 0; Who < Threads.size() && Threads[Who].BlockId == 0; ++Who)
+    insert(at(Threads[Who].Index, 1));
+}
+
+void Crowd::addThirdBlock(const Launch &Shape) {
+  const auto IsNext = [](const SampleThread &Each) {
+    return Each.BlockId == 1;
+  };
+  if (llvm::any_of(Threads, IsNext) && (!Shape.Grid[0] || Shape.Grid[0] > 2))
+    Threads.push_back(at({}, ThirdBlock));
 }
 
 SampleThread Crowd::withRank(int64_t Rank) const {
@@ -325,7 +379,8 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
   }
 
   // The first block whose index wraps around to that of block zero.
-  const unsigned Wrap = IsWide(BlockIndex) ? findWrap(Code, BlockExtent[0]) : 0;
+  const unsigned Wrap =
+      IsWide(BlockIndex) ? findWrap(Graph, Code, BlockExtent[0]) : 0;
   const std::optional<int64_t> Period = periodOf(Code, Wrap);
   if (!Wrap || (Period && Shape.Grid[0] && Shape.Grid[0] <= Period))
     return;

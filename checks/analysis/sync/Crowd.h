@@ -24,6 +24,10 @@ struct Crowd {
   bool isOneBlock() const { return Threads.back().BlockId == 0; }
   /// Adds a thread after the others of the first block.
   void admit(std::array<int64_t, 3> Index, bool InNextBlockToo);
+  /// Gives block 1 all the threads that the first has.
+  void fillNextBlock();
+  /// Adds the first thread of block 2, if the grid may have that.
+  void addThirdBlock(const Launch &Shape);
   /// The thread of the first block that has this place in it.
   SampleThread withRank(int64_t Rank) const;
 
@@ -43,6 +47,9 @@ struct Crowd {
 
 private:
   SampleThread at(std::array<int64_t, 3> Index, unsigned Block) const;
+  /// After the others of its block, unless the crowd has it or lacks that
+  /// block.
+  void insert(const SampleThread &New);
 };
 
 } // namespace tl_atomic

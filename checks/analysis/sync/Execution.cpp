@@ -178,8 +178,9 @@ bool Execution::isCollective(const Action &A) const {
 }
 
 bool Execution::mayBeElected(const Action &A, Scope Among) const {
-  return (A.GuardOrigins & (FromUnknown | FromStrongRead)) ||
-         (Among == Scope::Warp && (A.GuardOrigins & FromActiveLanes)) ||
+  const uint16_t Origins = Among < Scope::Block ? A.GuardOrigins : A.OwnOrigins;
+  return (Origins & (FromUnknown | FromStrongRead)) ||
+         (Among == Scope::Warp && (Origins & FromActiveLanes)) ||
          (Among < Scope::Block && (A.GuardOrigins & FromSharedMemory) &&
           Role.isControlled(A.Node));
 }

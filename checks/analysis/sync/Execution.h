@@ -16,6 +16,9 @@ using Time = uint64_t;
 /// No access crosses from one aligned stretch of 16 bytes into the next.
 constexpr unsigned StretchBits = 4;
 
+/// The origins by which a test may single a thread out.
+constexpr uint16_t Elections = FromUnknown | FromStrongRead | FromActiveLanes;
+
 /// An event as one thread performs it, on one trip.
 struct Action {
   unsigned Node = 0;
@@ -32,11 +35,13 @@ struct Action {
   /// Within those phases, it has spun or run code that may synchronise; and
   /// code follows by which its warp may signal.
   bool HasWaited = false, WillSignal = false;
-  /// It has set a flag itself since its last barrier.
+  /// It has set a flag itself since its last barrier or spin.
   bool HasSignalled = false;
   /// What must hold for the thread to get here, and the Origin of that.
   Condition When = Always;
   uint16_t GuardOrigins = 0;
+  /// Those of its Elections that can tell the threads of one block apart.
+  uint16_t OwnOrigins = 0;
   /// For a wait: that what it reads ends the spin, or takes the lock.
   Condition Succeeds = Always;
   /// The Quantity::subject() of what it reads.

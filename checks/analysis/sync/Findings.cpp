@@ -37,21 +37,10 @@ Party partyOf(const Execution &Run, const Action &A) {
           cellName(Run.event(A), Run.Graph.terms())};
 }
 
-static llvm::SmallDenseSet<unsigned> conjuncts(const Program &Code,
-                                               unsigned Node) {
-  llvm::SmallDenseSet<unsigned> All;
-  for (SmallVector<unsigned> Work{Code.operands(Node).Guard}; !Work.empty();) {
-    const unsigned Each = Work.pop_back_val();
-    if (Each && All.insert(Each).second && Code[Each].Op == BO_LAnd)
-      llvm::append_range(Work, Code[Each].Inputs);
-  }
-  return All;
-}
-
 bool isUniformAround(const Execution &Run, const Action &A, const Action &B) {
   const Program &Code = Run.Code;
-  const llvm::SmallDenseSet<unsigned> Others = conjuncts(Code, B.Node);
-  return llvm::none_of(conjuncts(Code, A.Node),
+  const auto Others = Code.conjuncts(B.Node);
+  return llvm::none_of(Code.conjuncts(A.Node),
                        [&](unsigned Each) {
                          return Code[Each].Diverges && Others.contains(Each);
                        }) &&

@@ -200,6 +200,14 @@ static bool isPerWarp(const Execution &Run, const Action &A) {
   });
 }
 
+/// Whether the two are in order if a warp runs in step. Where a block may have
+/// any size, its second lane stands for its second warp too.
+static bool keepsInStep(const Execution &Run, const Action &Payload,
+                        const Action &Flag) {
+  return Run.inOneWarp(Payload, Flag) &&
+         (!Run.People.IsOfAnySize || isPerWarp(Run, Flag));
+}
+
 /// Whether nothing makes the thread of \p Flag and that of \p Payload meet.
 static bool isApart(const Side &Own, ArrayRef<End> Ends) {
   const Execution &Run = Own.run();
@@ -217,7 +225,7 @@ void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {
   const Execution &Run = From.run();
   const Action &Write = *From.Payload, &Signal = *From.Flag;
   const Symbol Cause = symbol(Hazard::EarlySignal, Signal.Node);
-  const bool IsStrict = Run.inOneWarp(Write, Signal) && !Run.People.IsOfAnySize;
+  const bool IsStrict = keepsInStep(Run, Write, Signal);
   if (!Out.wants(Cause, IsStrict) || !isApart(From, From.In->Signals) ||
       !isFresh(From, Hazard::EarlySignal))
     return;
@@ -316,8 +324,7 @@ void HandOffs::checkAcquire(Findings &Out, const Side &To) {
 void HandOffs::checkFollower(Findings &Out, const Side &To) {
   const Execution &Run = To.run();
   const Symbol Cause = symbol(Hazard::EarlyUse, To.Flag->Node);
-  const bool IsStrict =
-      Run.inOneWarp(*To.Payload, *To.Flag) && !Run.People.IsOfAnySize;
+  const bool IsStrict = keepsInStep(Run, *To.Payload, *To.Flag);
   if (Run.Role.wait(To.Flag->Node) != Wait::Spin ||
       !Out.wants(Cause, IsStrict) || !isApart(To, To.In->Waits) ||
       !isFresh(To, Hazard::EarlyUse))

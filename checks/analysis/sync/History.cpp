@@ -97,6 +97,14 @@ bool History::decidesOnAtomic(const Action &Read) {
   return Entry->second;
 }
 
+bool History::hasWideAtomics(unsigned Node) const {
+  return llvm::any_of(
+      AtomicsByRoot.lookup(Run.Role.group(Node).Root), [&](unsigned Other) {
+        return Run.Graph[Other].Visibility < Scope::Block &&
+               Run.Role.group(Other).overlaps(Run.Role.group(Node));
+      });
+}
+
 bool History::isMixed(unsigned Node) const {
   return llvm::any_of(
       AtomicsByRoot.lookup(Run.Role.group(Node).Root), [&](unsigned Other) {

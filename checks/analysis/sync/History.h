@@ -42,6 +42,8 @@ public:
   bool isOnlyAtomic(unsigned Node) const {
     return AtomicsByRoot.lookup(Run.Role.group(Node).Root).size() == 1;
   }
+  /// Whether one of those has a scope that holds other blocks.
+  bool hasWideAtomics(unsigned Node) const;
   bool decidesOnAtomic(const Action &Read);
   /// Whether the thread also updates the cell of \p Node with a scope that
   /// holds other blocks.

@@ -141,6 +141,7 @@ void Interpreter::runLoop(unsigned Index, Time Start) {
   if (Entered == Never)
     return;
   const Quantity Outside = Reached;
+  const uint16_t OwnOutside = Next.OwnOrigins;
   Quantity Decisive = Quantity::exact(1);
   Condition Ends = Always;
   for (unsigned Trip = 0, Open = 0;; ++Trip) {
@@ -165,8 +166,11 @@ void Interpreter::runLoop(unsigned Index, Time Start) {
     Open += !Repeats.isExact();
     Decisive = conjoin(Decisive, Repeats);
     Reached = conjoin(Reached, Repeats);
+    if (!Loop.HasBarrier && !Repeats.isExact())
+      Next.OwnOrigins |= Repeats.Origins & Elections;
   }
   Reached = Outside;
+  Next.OwnOrigins = OwnOutside;
   if (Ends == Always && Decisive.isExact())
     return;
 
@@ -245,6 +249,11 @@ void Interpreter::perform(unsigned Node, Time Now) {
   A.At = Now;
   A.When = Logic.both(When, Ended);
   A.GuardOrigins = Guard.Origins;
+  if (Guard.comesFrom(Elections)) {
+    for (const unsigned Test : Run.Code.ownTests(Node))
+      A.OwnOrigins |= Value(Test).Origins;
+    A.OwnOrigins &= Guard.Origins & Elections;
+  }
   if (E.isAccess())
     access(A, E);
   Out.Actions.push_back(A);
@@ -256,6 +265,7 @@ void Interpreter::perform(unsigned Node, Time Now) {
     Next.Fenced = Now;
   Next.HasSignalled |= Run.Role.updates(Node) && Run.Role.isFlag(Node);
   if (Run.Role.mayWait(Node)) {
+    Next.HasSignalled &= Run.Role.wait(Node) != Wait::Spin;
     Passed.addWait(Now);
     // The last trip of a spin stands for all.
     if (!Out.Waits.empty() && Out.Actions[Out.Waits.back()].Node == Node &&
@@ -266,14 +276,37 @@ void Interpreter::perform(unsigned Node, Time Now) {
   }
 }
 
-/// Whether the threads of other blocks can show more than those of the first,
-/// which have made \p Traces.
-static bool needsOtherBlocks(const Execution &Run, ArrayRef<Trace> Traces,
-                             bool WantsStrict) {
+static llvm::BitVector reachedBy(const Execution &Run, ArrayRef<Trace> Traces) {
   llvm::BitVector Reached(Run.Graph.nodes().size());
   for (const Trace &Each : Traces)
     for (const Action &A : Each.Actions)
       Reached.set(A.Node);
+  return Reached;
+}
+
+/// Later blocks stand in for the first where that skips work, as the block on
+/// the diagonal of a triangle does.
+static void replaceFirstBlock(Execution &Run, const llvm::BitVector &Reached) {
+  const auto IsBlockIndex = [&](unsigned Index) {
+    return Run.Code[Index].What == Term::Builtin &&
+           Run.Code[Index].Number == BlockIndex;
+  };
+  bool SkipsShared = false, SkipsGlobal = false;
+  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    bool &Skips = E.Spaces == Shared ? SkipsShared : SkipsGlobal;
+    if (!Skips && !Reached[Node] && E.writes() &&
+        (E.Spaces == Shared || E.What == Event::Atomic))
+      Skips = Run.Code.mentions(Run.Code.operands(Node).Guard, IsBlockIndex);
+  });
+  if (SkipsShared)
+    Run.People.fillNextBlock();
+  if (SkipsGlobal)
+    Run.People.addThirdBlock(Run.Shape);
+}
+
+/// Whether the threads of other blocks can show more than those of the first.
+static bool needsOtherBlocks(const Execution &Run,
+                             const llvm::BitVector &Reached, bool WantsStrict) {
   llvm::SmallDenseSet<Symbol, 16> Read, Written;
   bool Needs = false;
   Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
@@ -310,10 +343,14 @@ std::vector<Trace> interpret(Execution &Run, bool WantsStrict) {
     Run.People.admit(Each.Index, /*InNextBlockToo=*/true);
   for (const SampleThread &Each : More.InSharedCells)
     Run.People.admit(Each.Index, /*InNextBlockToo=*/false);
-  if (!RunWhile(/*IsFirstBlock=*/true) ||
-      (!Run.People.isOneBlock() && needsOtherBlocks(Run, Traces, WantsStrict) &&
-       !RunWhile(/*IsFirstBlock=*/false)))
+  if (!RunWhile(/*IsFirstBlock=*/true))
     return {};
+  if (const llvm::BitVector Reached = reachedBy(Run, Traces);
+      !Run.People.isOneBlock() && needsOtherBlocks(Run, Reached, WantsStrict)) {
+    replaceFirstBlock(Run, Reached);
+    if (!RunWhile(/*IsFirstBlock=*/false))
+      return {};
+  }
   Traces.resize(Threads.size());
   return Traces;
 }

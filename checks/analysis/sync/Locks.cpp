@@ -77,7 +77,9 @@ static void findKept(Findings &Out, const Section &Held) {
   });
   for (const Condition Trap : Held.Traps)
     Keeps.push_back(negate(Trap));
-  if (!Frees || IsFreedBeyond || !Run.Logic.canHold(Keeps))
+  // The other bits of a word hide whether its lock was taken.
+  if (!Frees || IsFreedBeyond || Run.event(Takes).performs(Operation::Or) ||
+      !Run.Logic.canHold(Keeps))
     return;
   Hazard H(Hazard::LockKept);
   // A claim that is tried once may be given back only when it is of no use.

@@ -1,7 +1,6 @@
 //===- Program.cpp - A kernel's terms, ready to be run --------------------===//
 
 #include "analysis/sync/Program.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -49,6 +48,12 @@ Program::Program(const EventGraph &Graph)
   }
   spreadDivergence();
   planLoops(Graph);
+  // A barrier in asm may be for some of the warps.
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (E.What == Event::Barrier && E.Visibility <= Scope::Block &&
+        !isa<GCCAsmStmt>(E.Node) && !UnderBarriers.contains(ByNode[Node].Guard))
+      UnderBarriers.insert_range(conjuncts(Node));
+  });
 }
 
 unsigned Program::compile(Symbol Id, unsigned Depth) {
@@ -163,6 +168,25 @@ void Program::planLoops(const EventGraph &Graph) {
     Outer.Span += Each.duration() + 1;
     Weights[Each.Parent] += Weight * Each.MaxTrips;
   }
+}
+
+llvm::SmallSetVector<unsigned, 8> Program::conjuncts(unsigned Node) const {
+  llvm::SmallSetVector<unsigned, 8> All;
+  All.insert(ByNode[Node].Guard);
+  for (size_t Next = 0; Next < All.size(); ++Next)
+    if (Steps[All[Next]].Op == BO_LAnd)
+      All.insert_range(Steps[All[Next]].Inputs);
+  All.remove(0);
+  return All;
+}
+
+ArrayRef<unsigned> Program::ownTests(unsigned Node) const {
+  const auto [Entry, IsNew] = OwnTests.try_emplace(ByNode[Node].Guard);
+  if (IsNew)
+    for (const unsigned Each : conjuncts(Node))
+      if (Steps[Each].Op != BO_LAnd && !UnderBarriers.contains(Each))
+        Entry->second.push_back(Each);
+  return Entry->second;
 }
 
 unsigned Program::peel(unsigned Index) const {

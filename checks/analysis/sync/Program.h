@@ -4,6 +4,7 @@
 #define TL_ATOMIC_ANALYSIS_SYNC_PROGRAM_H
 
 #include "analysis/events/EventGraph.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace tl_atomic {
 
@@ -50,6 +51,12 @@ public:
   /// Whether its loops nest too deeply to be run.
   bool isTooDeep() const { return IsTooDeep; }
 
+  /// The tests that the guard of \p Node joins with "and", and those joints.
+  llvm::SmallSetVector<unsigned, 8> conjuncts(unsigned Node) const;
+  /// Those tests that no barrier of the block stands under. On the others, the
+  /// threads of a block agree.
+  llvm::ArrayRef<unsigned> ownTests(unsigned Node) const;
+
   /// Without the casts around it.
   unsigned peel(unsigned Index) const;
   /// Whether it is a sum of which one term is a variable that a loop adds to.
@@ -82,6 +89,9 @@ private:
   llvm::DenseMap<int64_t, unsigned> LoopsById;
   std::vector<unsigned> Unfinished;
   mutable Evaluator FirstTrip;
+  llvm::DenseSet<unsigned> UnderBarriers;
+  /// By the guard.
+  mutable llvm::DenseMap<unsigned, llvm::SmallVector<unsigned, 0>> OwnTests;
   bool IsTooDeep = false;
 };
 

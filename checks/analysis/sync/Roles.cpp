@@ -291,7 +291,8 @@ void Roles::findLocks() {
     std::optional<int64_t> Free;
     if (E.performs(Operation::CompareSwap))
       Free = Code.firstValue(Uses.Expected);
-    else if (E.performs(Operation::Exchange))
+    else if (E.performs(Operation::Exchange) ||
+             (E.performs(Operation::Or) && Code.firstValue(Uses.Operand) == 1))
       Free = 0;
     if (!Free || Retried.test(Own.Id) || Code.firstValue(Uses.Operand) == Free)
       continue;

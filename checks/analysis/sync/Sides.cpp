@@ -1,6 +1,7 @@
 //===- Sides.cpp - Which signals and waits belong together ----------------===//
 
 #include "analysis/sync/Sides.h"
+#include "analysis/Vocabulary.h"
 
 using namespace clang;
 
@@ -31,19 +32,25 @@ static bool areParallel(const Side &From, const Side &To) {
              Distance(From.Payload, To.Payload, To.run().event(*To.Flag).Size);
 }
 
-/// Whether the launch of \p From only sets up a flag for the threads of the
-/// other: they set it too, and it runs in the default stream.
-static bool prepares(const Side &From, const Side &To) {
+static bool isInDefaultStream(const Side &Each) {
   const auto *Call =
-      dyn_cast_or_null<CUDAKernelCallExpr>(From.run().Shape.Where);
+      dyn_cast_or_null<CUDAKernelCallExpr>(Each.run().Shape.Where);
   return Call && Call->getConfig()->getNumArgs() &&
          Call->getConfig()
              ->getArg(Call->getConfig()->getNumArgs() - 1)
-             ->isDefaultArgument() &&
-         llvm::any_of(To.In->Signals, [&](const Protocol::End &Each) {
-           return To.run().Role.group(Each.Flag->Node).id() ==
-                  To.run().Role.group(To.Flag->Node).id();
-         });
+             ->isDefaultArgument();
+}
+
+/// Whether the launch of \p From only sets up a flag for the threads of the
+/// other: it runs in the default stream, and they set the flag too or their
+/// kernel is out of sight.
+static bool prepares(const Side &From, const Side &To) {
+  return isInDefaultStream(From) &&
+         (!isKernel(To.run().Graph.root().Function) ||
+          llvm::any_of(To.In->Signals, [&](const Protocol::End &Each) {
+            return To.run().Role.group(Each.Flag->Node).id() ==
+                   To.run().Role.group(To.Flag->Node).id();
+          }));
 }
 
 bool wakes(const Side &From, const Side &To) {
@@ -194,6 +201,14 @@ bool handsOver(const Side &From, const Side &To, Scope Beyond) {
   if (From.event().What == Event::Atomic && To.event().What == Event::Atomic &&
       To.run().Role.updates(To.Payload->Node))
     return false;
+  // Threads that hold different locks cannot be passing on one cell.
+  if (To.run().Role.wait(To.Flag->Node) != Wait::Spin ||
+      To.run().Role.takesLock(To.Flag->Node))
+    if (From.Flag->Address.Parts[Quantity::ThreadData] &&
+        To.Flag->Address.Parts[Quantity::ThreadData] &&
+        From.event().isStrong() && To.event().isStrong() &&
+        !isIndirect(*From.Payload, *To.Payload))
+      return false;
   return meeting(From, To).value_or(Scope::Thread) < Beyond &&
          isPassedOn(From) && wakes(From, To) && canMeet(From, To);
 }

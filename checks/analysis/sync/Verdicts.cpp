@@ -34,10 +34,13 @@ bool Judge::isSifted(const Action &A) const {
   const auto [Entry, IsNew] = Sifted.try_emplace(A.Node);
   if (!IsNew)
     return Entry->second;
-  Entry->second = Code.mentions(Code.operands(A.Node).Guard, Sifts);
+  Entry->second = llvm::any_of(Code.ownTests(A.Node), [&](unsigned Test) {
+    return Code.mentions(Test, Sifts);
+  });
   for (unsigned Loop = Run.Graph.nodes()[A.Node].Loop; Loop != EventGraph::None;
        Loop = Code.loops()[Loop].Parent)
-    Entry->second |= Code.mentions(Code.loops()[Loop].Repeated, Sifts);
+    Entry->second |= !Code.loops()[Loop].HasBarrier &&
+                     Code.mentions(Code.loops()[Loop].Repeated, Sifts);
   return Entry->second;
 }
 
@@ -98,9 +101,19 @@ bool Judge::surelyMeet(const Action &A, const Action &B, Overlap How) const {
   // A read of what the others have just scattered is bounded by their count.
   const bool Gathers = !Run.Role.updates(Direct.Node) &&
                        Indexed.At < Direct.At && !Past.lastWrite(Direct);
+  // Such as a sum over the columns that each warp has in a table.
+  const auto ReadsOwnToo = [&] {
+    return llvm::any_of(
+        Run.Traces[Direct.Who].before(Direct.At).take_back(Nearby),
+        [&](const Action &Each) {
+          return Each.Node == Direct.Node &&
+                 Each.Address.Offset == Same->Address.Offset;
+        });
+  };
   return !Direct.Address.Parts[Quantity::ThreadData] &&
          (Gathers || !isSifted(Direct)) && Same &&
-         Same->Address.Offset == Indexed.Address.Offset;
+         (Same->Address.Offset == Indexed.Address.Offset ||
+          (Gathers && ReadsOwnToo()));
 }
 
 /// Whether \p A fills a vacant cell if its data matches, so that any winner of
@@ -172,6 +185,25 @@ bool Judge::isUncontended(const Action &Atomic) const {
              : Run.People.Certain > WarpSize && !Run.isCollective(Atomic);
 }
 
+/// Whether the block of \p Signal spins on such cells, but finds its own by
+/// other data.
+bool Judge::isAwaitedElsewhere(const Action &Signal) const {
+  bool Waits = false;
+  for (const Trace &Each : Run.Traces) {
+    for (const unsigned Index : Each.Waits) {
+      const Action &Spin = Each.Actions[Index];
+      if (!Run.inOneBlock(Spin, Signal) ||
+          !Run.Role.group(Spin.Node).overlaps(Run.Role.group(Signal.Node)))
+        continue;
+      if (Spin.Address.Parts[Quantity::BlockData] ==
+          Signal.Address.Parts[Quantity::BlockData])
+        return false;
+      Waits = true;
+    }
+  }
+  return Waits;
+}
+
 std::optional<Verdict> Judge::judgeScope(const Action &A, const Action &B,
                                          Overlap How) {
   // Two blocks may be in one cluster.
@@ -204,7 +236,8 @@ std::optional<Verdict> Judge::judgeScope(const Action &A, const Action &B,
        A.Address.Parts[Quantity::BlockData] ==
            B.Address.Parts[Quantity::BlockData]) ||
       Past.isMixed(Short.Node) ||
-      (How == Overlap::ByBlockData && isUncontended(Short));
+      (How == Overlap::ByBlockData &&
+       (isUncontended(Short) || isAwaitedElsewhere(Short)));
   return Verdict{Hazard::NarrowAtomic,
                  !IsSure || (IsElected && !Run.Role.isFlag(A.Node)),
                  !IsNarrow(A)};

@@ -34,6 +34,7 @@ private:
   bool claims(const Action &A);
   bool isSlot(const Action &Read);
   bool isUncontended(const Action &Atomic) const;
+  bool isAwaitedElsewhere(const Action &Signal) const;
   bool isKeptInStep(const Action &A, const Action &B) const;
   bool isElected(const Action &A, const Action &Rival);
   bool surelyMeet(const Action &A, const Action &B, Overlap How) const;

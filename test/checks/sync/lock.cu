@@ -71,3 +71,13 @@ __global__ void claims(int *owner, int *count) {
   if (atomicCAS(owner, -1, threadIdx.x) == -1)
     *count += 1;
 }
+
+__global__ void tries_a_bit(unsigned *locks, unsigned *heads, const int *queue) {
+  const int own = queue[blockIdx.x * blockDim.x + threadIdx.x];
+  if (atomicOr(&locks[own], 1u) == 0) {
+    __threadfence();
+    heads[own] += atomicAdd(&heads[own + 1], 1u);
+    __threadfence();
+    atomicExch(&locks[own], 0u);
+  }
+}

@@ -282,3 +282,41 @@ __global__ void cleared_unless_all_return(const int *length, const unsigned char
   if (in[threadIdx.x] > 3)
     atomicAdd(&bins[in[threadIdx.x]], 1); // expect: barrier (unsafe): clears it
 }
+
+__device__ bool has_work(int *queue);
+
+__global__ void __launch_bounds__(256) all_agree_where_a_barrier_stands(int *queue, float *out) {
+  __shared__ float cells[256];
+  if (!has_work(queue))
+    return;
+  __syncthreads();
+  cells[threadIdx.x] = threadIdx.x;
+  out[threadIdx.x] = cells[255 - threadIdx.x]; // expect: barrier (no fix): may read 'cells'
+}
+
+__global__ void __launch_bounds__(256) one_may_be_picked_past_a_barrier(int *queue, float *out) {
+  __shared__ float cells[256];
+  const bool picked = has_work(queue);
+  __syncthreads();
+  if (!picked)
+    return;
+  cells[threadIdx.x] = threadIdx.x;
+  out[threadIdx.x] = cells[255 - threadIdx.x];
+}
+
+__global__ void __launch_bounds__(256) read_in_one_arm(float *out, float other) {
+  __shared__ float totals[8];
+  totals[threadIdx.x / 32] = 1;
+  __syncthreads();
+  out[threadIdx.x] = out[threadIdx.x] > 0 ? totals[threadIdx.x % 8] : other;
+  totals[threadIdx.x / 32] = 2; // expect: barrier (unsafe): may write 'totals'
+}
+
+__global__ void rows_above_the_diagonal(const float *in, int rows) {
+  __shared__ float sum;
+  if (blockIdx.x == 0)
+    return;
+  if (threadIdx.x == 0)
+    sum = 0;
+  atomicAdd(&sum, in[threadIdx.x]); // expect: barrier (unsafe): of block 1 clears it
+}

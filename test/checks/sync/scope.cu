@@ -91,3 +91,13 @@ __global__ void __launch_bounds__(64) flushes_to_its_task(int *bins, const int *
 __global__ void __launch_bounds__(64) warps_share_a_slice(int *bins, const int *slice, const int *counts) {
   atomicAdd_block(&bins[slice[blockIdx.x] * 32 + threadIdx.x % 32], counts[threadIdx.x]);
 }
+
+__global__ void all_but_the_first_block(float *sum, const float *in) {
+  if (blockIdx.x != 0 && threadIdx.x == 0)
+    atomicAdd_block(sum, in[blockIdx.x]); // expect: scope: leaves out thread 0 of block 2
+}
+
+__global__ void counts_down_what_others_await(int *pending, const int *own, const int *next) {
+  while (((volatile int *)pending)[own[blockIdx.x]] != 0) {}
+  atomicSub_block(&pending[next[blockIdx.x]], 1); // expect: scope
+}

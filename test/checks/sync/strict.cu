@@ -68,3 +68,13 @@ __global__ void weak_load_in_asm(int *ready, int *fenced) {
     asm volatile("ld.global.cg.b32 %0, [%1];" : "=r"(seen) : "l"(fenced));
   } while (seen == 0);
 }
+
+__global__ void slices_that_may_fold(float *sums, const float *in, int stride, int slices) {
+  atomicAdd_block(&sums[blockIdx.x * stride / slices], in[threadIdx.x]); // expect: scope: may use the same element
+}
+
+__global__ void releases_to_the_device_alone(int *buffer, int *flag) {
+  *buffer = 1;
+  __threadfence(); // expect: scope: a peer or the host
+  atomicExch_system(flag, 1);
+}
