@@ -102,12 +102,14 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Repeats.cpp
   analysis/sync/Rivals.cpp
   analysis/sync/Roles.cpp
+  analysis/sync/Scopes.cpp
   analysis/sync/Sides.cpp
   analysis/sync/Spins.cpp
   analysis/sync/Stalls.cpp
   analysis/sync/Uninitialized.cpp
   analysis/sync/Valuation.cpp
   analysis/sync/Verdicts.cpp
+  analysis/sync/Wraps.cpp
   fixes/Builtins.cpp
   fixes/Directives.cpp
   fixes/Ordering.cpp

@@ -2,6 +2,7 @@
 
 #include "analysis/sync/Cells.h"
 #include "analysis/Vocabulary.h"
+#include "frontend/Library.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -68,8 +69,7 @@ static Symbol baseOf(const Event &Access, const Terms &Table) {
 }
 
 static bool isInLibrary(const Decl *D) {
-  return D->getASTContext().getSourceManager().isInSystemHeader(
-      D->getLocation());
+  return !isUserCode(D->getLocation(), D->getASTContext().getSourceManager());
 }
 
 bool hasNamedRoot(const Event &Access, const Terms &Table) {

@@ -18,7 +18,7 @@ public:
 private:
   void findNarrowLinks();
   void findDoubtfulSlices();
-  void report(const Action &A, const Action &B, Overlap How, Verdict Found);
+  void report(const Action &A, const Action &B, Overlap How, Ruling Found);
 
   Findings &Out;
   const Execution &Run;
@@ -30,7 +30,7 @@ private:
 } // namespace
 
 void Conflicts::report(const Action &A, const Action &B, Overlap How,
-                       Verdict Found) {
+                       Ruling Found) {
   const Action &First = Found.Swaps ? B : A, &Second = Found.Swaps ? A : B;
   const auto AnchorOf = [&](const Action &Each) {
     return Run.Graph.nodes()[Each.Node].Anchor;
@@ -130,11 +130,11 @@ void Conflicts::find() {
   struct Race {
     const Action *A, *B;
     Overlap How;
-    Verdict Found;
+    Ruling Found;
   };
   std::vector<Race> Races;
   forEachOverlap(Run, [&](const Action &A, const Action &B, Overlap How) {
-    const std::optional<Verdict> Found = Pairs.judge(A, B, How);
+    const std::optional<Ruling> Found = Pairs.judge(A, B, How);
     if (!Found || (Found->IsStrict && !Out.WantsStrict))
       return;
     if (Found->What == Hazard::Unordered)

@@ -1,8 +1,8 @@
 //===- Crowd.cpp - The threads that stand for a launch --------------------===//
 
 #include "analysis/sync/Crowd.h"
+#include "analysis/sync/Wraps.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Support/CheckedArithmetic.h"
 #include <bitset>
 
 using namespace clang;
@@ -130,76 +130,6 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
   // Where a block has rows, those may be its warps.
   HasWarps |= Reads[BlockSize] && HasBarrier &&
               (!Reads[ThreadIndex + 1] || Shape.Block[1]);
-}
-
-/// After how many numbers the remainder or mask \p Wrap repeats, if that is a
-/// constant.
-static std::optional<int64_t> periodOf(const Program &Code, unsigned Wrap) {
-  const std::optional<int64_t> Number =
-      Wrap ? Code.firstValue(Code[Wrap].Inputs[1]) : std::nullopt;
-  return Number && Code[Wrap].Op == BO_And
-             ? llvm::checkedAdd<int64_t>(*Number, 1)
-             : Number;
-}
-
-/// Whether \p Node updates a global cell in a way that only its block may
-/// share.
-static bool isUnshareable(const EventGraph &Graph, const Program &Code,
-                          unsigned Node) {
-  const Event &E = Graph[Node];
-  const Program::Operands &Uses = Code.operands(Node);
-  if (!E.writes() || E.Spaces == Shared)
-    return false;
-  return E.What == Event::Atomic
-             ? E.Visibility >= Scope::Block
-             : Code.mentions(Uses.Operand, [&](unsigned Index) {
-                 return Code[Index].What == Term::Load &&
-                        Code[Index].Inputs[0] == Uses.Address;
-               });
-}
-
-/// A step that wraps an index in the grid around; or zero.
-static unsigned findWrap(const EventGraph &Graph, const Program &Code,
-                         int64_t BlockLength) {
-  constexpr int64_t MaxPeriod = 1 << 20;
-  const auto IsBlockIndex = [&](unsigned Index) {
-    return Code[Index].What == Term::Builtin &&
-           Code[Index].Number == BlockIndex;
-  };
-  const auto Varies = [&](unsigned Index) {
-    return Code[Index].What == Term::Load || Code[Index].What == Term::Loop ||
-           (Code[Index].What == Term::Builtin &&
-            Code[Index].Number / 3 != BlockSize / 3);
-  };
-  SmallVector<unsigned> Wraps;
-  for (const auto &[Index, Each] : llvm::enumerate(Code.steps())) {
-    if ((Each.Op != BO_Rem && Each.Op != BO_And) ||
-        Code[Each.Inputs[1]].Diverges ||
-        !Code.mentions(Each.Inputs[0], IsBlockIndex) ||
-        Code.mentions(Each.Inputs[1], Varies))
-      continue;
-    const std::optional<int64_t> Period = periodOf(Code, Index);
-    // What divides the block repeats in the next one already.
-    if (Period ? *Period > 1 && *Period <= MaxPeriod &&
-                     (!Each.Diverges || BlockLength % *Period != 0)
-               : Each.Op == BO_Rem)
-      Wraps.push_back(Index);
-  }
-  if (Wraps.empty())
-    return 0;
-  // Of several, the one that makes such an update meet another.
-  unsigned Best = Wraps.front();
-  const auto Takes = [&](unsigned Index) {
-    if (llvm::binary_search(Wraps, Index))
-      Best = Index;
-    return Best == Index;
-  };
-  for (unsigned Node = 0; Wraps.size() > 1 && Node < Graph.nodes().size();
-       ++Node)
-    if (isUnshareable(Graph, Code, Node) &&
-        Code.mentions(Code.operands(Node).Address, Takes))
-      break;
-  return Best;
 }
 
 /// Whether one thread waits for its block on a global flag that the kernel also
@@ -336,7 +266,8 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
     All.insert(1);
   if (Known ? Known > WarpSize : Wants.HasWarps)
     All.insert(WarpSize);
-  IsOfAnySize = !Known && Wants.Reads[BlockSize] && !Wants.ActsAsWarp;
+  IsOfAnySize =
+      !Known && !Wants.HasWarps && Wants.Reads[BlockSize] && !Wants.ActsAsWarp;
   HasUnseenWarps = !Known && !Wants.HasWarps && Wants.HasBarrier;
 
   // The partner of the first thread, in the first step of a tree.

@@ -42,7 +42,7 @@ struct Crowd {
   /// A barrier suggests more warps, but nothing shows where they begin.
   bool HasUnseenWarps = false;
 
-  /// The code suits a block of any size, and has no step of a warp.
+  /// The code suits a block of any size, and shows nothing of its warps.
   bool IsOfAnySize = false;
 
 private:

@@ -56,6 +56,27 @@ bool isMatched(const Program &Code, unsigned Node) {
   });
 }
 
+bool isSifted(const Execution &Run, unsigned Node) {
+  const Program &Code = Run.Code;
+  const auto IsData = [&](unsigned Index) {
+    return Code[Index].What == Term::Load || Code[Index].What == Term::Fetch ||
+           Code[Index].isObscure();
+  };
+  const auto Sifts = [&](unsigned Guard) {
+    return Code.mentions(Guard, [&](unsigned Index) {
+      const Program::Step &Test = Code[Index];
+      return Test.Diverges &&
+             (IsData(Index) || (BinaryOperator::isComparisonOp(Test.Op) &&
+                                Code.mentions(Index, IsData)));
+    });
+  };
+  for (unsigned Loop = Run.Graph.nodes()[Node].Loop; Loop != EventGraph::None;
+       Loop = Code.loops()[Loop].Parent)
+    if (!Code.loops()[Loop].HasBarrier && Sifts(Code.loops()[Loop].Repeated))
+      return true;
+  return llvm::any_of(Code.ownTests(Node), Sifts);
+}
+
 /// Whether __syncwarp lies between the two, and only some inputs bring in a
 /// second warp.
 static bool expectsOneWarp(const Execution &Run, const Action &A,

@@ -18,6 +18,9 @@ bool isMatched(const Program &Code, unsigned Node);
 /// Whether \p A and \p B meet only for sizes that the code seems to rule out.
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B);
 
+/// Whether data decides which threads of a block get to \p Node.
+bool isSifted(const Execution &Run, unsigned Node);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_SYNC_DOUBTS_H

@@ -120,7 +120,11 @@ std::optional<Side> HandOffs::farthest(const Side &Own, bool Produces,
       break;
     Farthest = Found;
   }
-  return Farthest;
+  if (Farthest || Beyond < Scope::Block)
+    return Farthest;
+  return counterpart(Own, Produces ? Waits : Signals, [&](const Side &Each) {
+    return Produces ? meansToHandOver(Own, Each) : meansToHandOver(Each, Own);
+  });
 }
 
 /// Each thread of the sample brings the same two statements up again, and a few

@@ -103,6 +103,14 @@ struct Hazard {
   int64_t Free = 0;
 };
 
+/// What a pair of accesses amounts to, if the threads can both get there.
+struct Ruling {
+  Hazard::Kind What;
+  bool IsStrict = false;
+  /// The hazard's First is the later access.
+  bool Swaps = false;
+};
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_SYNC_HAZARD_H

@@ -284,26 +284,6 @@ static llvm::BitVector reachedBy(const Execution &Run, ArrayRef<Trace> Traces) {
   return Reached;
 }
 
-/// Later blocks stand in for the first where that skips work, as the block on
-/// the diagonal of a triangle does.
-static void replaceFirstBlock(Execution &Run, const llvm::BitVector &Reached) {
-  const auto IsBlockIndex = [&](unsigned Index) {
-    return Run.Code[Index].What == Term::Builtin &&
-           Run.Code[Index].Number == BlockIndex;
-  };
-  bool SkipsShared = false, SkipsGlobal = false;
-  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
-    bool &Skips = E.Spaces == Shared ? SkipsShared : SkipsGlobal;
-    if (!Skips && !Reached[Node] && E.writes() &&
-        (E.Spaces == Shared || E.What == Event::Atomic))
-      Skips = Run.Code.mentions(Run.Code.operands(Node).Guard, IsBlockIndex);
-  });
-  if (SkipsShared)
-    Run.People.fillNextBlock();
-  if (SkipsGlobal)
-    Run.People.addThirdBlock(Run.Shape);
-}
-
 /// Whether the threads of other blocks can show more than those of the first.
 static bool needsOtherBlocks(const Execution &Run,
                              const llvm::BitVector &Reached, bool WantsStrict) {

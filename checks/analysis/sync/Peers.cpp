@@ -227,12 +227,40 @@ static void checkScopes(Findings &Out) {
   }
 }
 
+/// A thread that stores a number in a peer's flag, and then waits for that
+/// number in its own, signals.
+static void checkPlainSignal(Findings &Out, const Action &Spin) {
+  const Execution &Run = Out.Run;
+  const unsigned Loop = Run.Role.spinLoop(Spin.Node);
+  if (!Out.WantsStrict || Loop == EventGraph::None || Spin.isInShared())
+    return;
+  constexpr size_t Just = 8;
+  const Group &Own = Run.Role.group(Spin.Node);
+  for (const Action &Store :
+       Run.Traces[Spin.Who].before(Spin.At).take_back(Just)) {
+    const Group &Theirs = Run.Role.group(Store.Node);
+    if (!isPlainAndGlobal(Run, Store, Event::Write) || !Theirs.IsFromTable ||
+        Theirs.Entry == Own.Entry ||
+        !(Theirs.overlaps(Own) || (Own.Field && Theirs.Field == Own.Field)) ||
+        !Run.Code.uses(Run.Code.loops()[Loop].Repeated,
+                       Run.Code.operands(Store.Node).Operand))
+      continue;
+    Hazard H(Hazard::PlainSignal);
+    H.IsStrict = true;
+    H.First = partyOf(Run, Store);
+    H.Second = partyOf(Run, Spin);
+    Out.add(symbol(Hazard::PlainSignal, Store.Node), std::move(H));
+  }
+}
+
 void findPeerFaults(ArrayRef<Findings *> Launches,
                     const std::deque<Protocol> &Protocols) {
   const Peers Others(Launches);
   for (const auto &[Out, In] : llvm::zip(Launches, Protocols)) {
-    for (const Protocol::End &Wait : In.Waits)
+    for (const Protocol::End &Wait : In.Waits) {
       Others.checkWait(*Out, In, Wait);
+      checkPlainSignal(*Out, *Wait.Flag);
+    }
     Others.checkSignals(*Out, In);
     checkScopes(*Out);
   }

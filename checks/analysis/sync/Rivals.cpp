@@ -231,4 +231,22 @@ Rivals findRivals(const Execution &Run, llvm::ArrayRef<Trace> Traces) {
   return Found;
 }
 
+void replaceFirstBlock(Execution &Run, const llvm::BitVector &Reached) {
+  const auto IsBlockIndex = [&](unsigned Index) {
+    return Run.Code[Index].What == Term::Builtin &&
+           Run.Code[Index].Number == BlockIndex;
+  };
+  bool SkipsShared = false, SkipsGlobal = false;
+  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    bool &Skips = E.Spaces == Shared ? SkipsShared : SkipsGlobal;
+    if (!Skips && !Reached[Node] && E.writes() &&
+        (E.Spaces == Shared || E.What == Event::Atomic))
+      Skips = Run.Code.mentions(Run.Code.operands(Node).Guard, IsBlockIndex);
+  });
+  if (SkipsShared)
+    Run.People.fillNextBlock();
+  if (SkipsGlobal)
+    Run.People.addThirdBlock(Run.Shape);
+}
+
 } // namespace tl_atomic

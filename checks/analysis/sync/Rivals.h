@@ -4,6 +4,7 @@
 #define TL_ATOMIC_ANALYSIS_SYNC_RIVALS_H
 
 #include "analysis/sync/Execution.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace tl_atomic {
 
@@ -17,6 +18,10 @@ struct Rivals {
 
 /// \p Traces are those of the first block's sample.
 Rivals findRivals(const Execution &Run, llvm::ArrayRef<Trace> Traces);
+
+/// Later blocks stand in for the first where that skips work, as the block on
+/// the diagonal of a triangle does. It has \p Reached the other nodes.
+void replaceFirstBlock(Execution &Run, const llvm::BitVector &Reached);
 
 } // namespace tl_atomic
 

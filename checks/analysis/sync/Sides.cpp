@@ -213,4 +213,22 @@ bool handsOver(const Side &From, const Side &To, Scope Beyond) {
          isPassedOn(From) && wakes(From, To) && canMeet(From, To);
 }
 
+bool meansToHandOver(const Side &From, const Side &To) {
+  const Execution &Run = From.run();
+  if (From.Payload->isInShared() || From.Flag->isInShared() ||
+      From.event().What != Event::Write || To.event().What != Event::Read ||
+      To.In->isOwnCell(*To.Payload) ||
+      (From.In == To.In && (Run.inOneBlock(*From.Flag, *To.Flag) ||
+                            From.Payload->Epoch != To.Payload->Epoch)))
+    return false;
+  // A fence in the loop of a spin is a delay.
+  const Protocol::Ordering Taken = To.In->acquire(*To.Flag, *To.Payload);
+  const bool Acquires =
+      Taken.Reach < Scope::Block && Taken.By->Node != From.Flag->Node &&
+      (Taken.By == To.Flag || !To.run().Role.isInSpin(Taken.By->Node));
+  return (Acquires ||
+          From.In->release(*From.Payload, *From.Flag).Reach < Scope::Block) &&
+         isPassedOn(From) && wakes(From, To) && canMeet(From, To);
+}
+
 } // namespace tl_atomic

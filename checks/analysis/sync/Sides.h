@@ -29,6 +29,10 @@ bool canMeet(const Side &From, const Side &To);
 /// Whether \p From passes its payload to a thread outside the scope \p Beyond.
 bool handsOver(const Side &From, const Side &To, Scope Beyond);
 
+/// Whether an order on either side shows that \p From passes its payload to
+/// another block, though the sample does not show in which cells.
+bool meansToHandOver(const Side &From, const Side &To);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_SYNC_SIDES_H

@@ -2,6 +2,7 @@
 
 #include "analysis/sync/Verdicts.h"
 #include "analysis/sync/Doubts.h"
+#include "analysis/sync/Scopes.h"
 
 using namespace clang;
 
@@ -17,30 +18,12 @@ bool Judge::isBracketed(unsigned Node) {
   return Entry->second;
 }
 
-/// Whether data decides which threads of a block get to \p A.
 bool Judge::isSifted(const Action &A) const {
-  const auto IsData = [&](unsigned Index) {
-    return Code[Index].What == Term::Load || Code[Index].What == Term::Fetch ||
-           Code[Index].isObscure();
-  };
-  const auto Sifts = [&](unsigned Index) {
-    const Program::Step &Test = Code[Index];
-    return Test.Diverges &&
-           (IsData(Index) || (BinaryOperator::isComparisonOp(Test.Op) &&
-                              Code.mentions(Index, IsData)));
-  };
   if (!(A.GuardOrigins & FromData))
     return false;
   const auto [Entry, IsNew] = Sifted.try_emplace(A.Node);
-  if (!IsNew)
-    return Entry->second;
-  Entry->second = llvm::any_of(Code.ownTests(A.Node), [&](unsigned Test) {
-    return Code.mentions(Test, Sifts);
-  });
-  for (unsigned Loop = Run.Graph.nodes()[A.Node].Loop; Loop != EventGraph::None;
-       Loop = Code.loops()[Loop].Parent)
-    Entry->second |= !Code.loops()[Loop].HasBarrier &&
-                     Code.mentions(Code.loops()[Loop].Repeated, Sifts);
+  if (IsNew)
+    Entry->second = tl_atomic::isSifted(Run, A.Node);
   return Entry->second;
 }
 
@@ -167,84 +150,8 @@ bool Judge::isElected(const Action &A, const Action &Rival) {
   return !IsAnyWinner && !Appends && !IsHeardByAll;
 }
 
-/// Whether each thread of a block has the cell of \p Atomic to itself, so that
-/// it can only be meant for other blocks.
-bool Judge::isUncontended(const Action &Atomic) const {
-  const unsigned Address = Code.operands(Atomic.Node).Address;
-  const auto Folds = [&](unsigned Index) {
-    return Code[Index].Diverges &&
-           llvm::is_contained({BO_Rem, BO_And, BO_Div, BO_Shr}, Code[Index].Op);
-  };
-  if (Atomic.Address.Parts[Quantity::ThreadData] ||
-      !Past.isOnlyAtomic(Atomic.Node) || Code[Address].Carrier ||
-      Code.mentions(Address, Folds))
-    return false;
-  // Or else it is left to one thread, which only a second warp can show.
-  return Atomic.Address.comesFrom(1 << ThreadIndex)
-             ? Run.People.BlockExtent[1] * Run.People.BlockExtent[2] == 1
-             : Run.People.Certain > WarpSize && !Run.isCollective(Atomic);
-}
-
-/// Whether the block of \p Signal spins on such cells, but finds its own by
-/// other data.
-bool Judge::isAwaitedElsewhere(const Action &Signal) const {
-  bool Waits = false;
-  for (const Trace &Each : Run.Traces) {
-    for (const unsigned Index : Each.Waits) {
-      const Action &Spin = Each.Actions[Index];
-      if (!Run.inOneBlock(Spin, Signal) ||
-          !Run.Role.group(Spin.Node).overlaps(Run.Role.group(Signal.Node)))
-        continue;
-      if (Spin.Address.Parts[Quantity::BlockData] ==
-          Signal.Address.Parts[Quantity::BlockData])
-        return false;
-      Waits = true;
-    }
-  }
-  return Waits;
-}
-
-std::optional<Verdict> Judge::judgeScope(const Action &A, const Action &B,
-                                         Overlap How) {
-  // Two blocks may be in one cluster.
-  const Scope Narrow = Run.inOneBlock(A, B) ? Scope::Thread : Scope::Block;
-  const auto IsNarrow = [&](const Action &Each) {
-    return Run.event(Each).What == Event::Atomic &&
-           Run.event(Each).Visibility >= Narrow;
-  };
-  if (!IsNarrow(A) && !IsNarrow(B))
-    return std::nullopt;
-  // Nothing orders the accesses to a flag but the flag.
-  // What a lock guards needs no atomic, so one that data places is not under
-  // it.
-  const bool IsBare = A.Node == B.Node && A.Epoch == B.Epoch &&
-                      Run.Role.updates(A.Node) &&
-                      (How != Overlap::Exact || !Run.Role.followsSpin(A.Node));
-  if (!Run.Role.isFlag(A.Node) && !IsBare &&
-      (!Run.areConcurrent(A, B) || !Run.event(A).isStrong() ||
-       !Run.event(B).isStrong()))
-    return std::nullopt;
-  const auto IsPicked = [&](const Action &Each) {
-    return IsNarrow(Each) && Run.Role.isLeftToWinner(Each.Node);
-  };
-  const bool IsElected = IsPicked(A) || IsPicked(B);
-  // What a block has loaded may say where its own slice begins.
-  const Action &Short = IsNarrow(A) ? A : B;
-  const bool IsSure =
-      How >= Overlap::ByThreadData ||
-      (How == Overlap::ByUnknown && Short.Address.comesFrom(FromData) &&
-       A.Address.Parts[Quantity::BlockData] ==
-           B.Address.Parts[Quantity::BlockData]) ||
-      Past.isMixed(Short.Node) ||
-      (How == Overlap::ByBlockData &&
-       (isUncontended(Short) || isAwaitedElsewhere(Short)));
-  return Verdict{Hazard::NarrowAtomic,
-                 !IsSure || (IsElected && !Run.Role.isFlag(A.Node)),
-                 !IsNarrow(A)};
-}
-
-std::optional<Verdict> Judge::judgeUpdates(const Action &A, const Action &B,
-                                           Overlap How) {
+std::optional<Ruling> Judge::judgeUpdates(const Action &A, const Action &B,
+                                          Overlap How) {
   const Reliance First = Past.reliance(A), Second = Past.reliance(B);
   const auto IsUpdate = [&](const Action &Each, Reliance Own) {
     return Own != Reliance::None ||
@@ -287,11 +194,11 @@ std::optional<Verdict> Judge::judgeUpdates(const Action &A, const Action &B,
   if (!IsSure && How == Overlap::ByUnknown &&
       !Plain.Address.comesFrom(FromData))
     return std::nullopt;
-  return Verdict{Hazard::PlainUpdate, !IsSure || IsInStep,
-                 First == Reliance::None};
+  return Ruling{Hazard::PlainUpdate, !IsSure || IsInStep,
+                First == Reliance::None};
 }
 
-std::optional<Verdict>
+std::optional<Ruling>
 Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   const Event &E = Run.event(Plain);
   const bool Swaps = Plain.At > Atomic.At;
@@ -318,11 +225,11 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
     if (E.IsVolatile && !Plain.isInShared())
       return Run.Role.updates(Atomic.Node)
                  ? std::optional(
-                       Verdict{Hazard::VolatileBesideAtomic, true, Swaps})
+                       Ruling{Hazard::VolatileBesideAtomic, true, Swaps})
                  : std::nullopt;
-    return Verdict{Hazard::Unordered,
-                   !IsSure || IsMeant ||
-                       (!Run.Role.updates(Atomic.Node) && !Plain.isInShared())};
+    return Ruling{Hazard::Unordered,
+                  !IsSure || IsMeant ||
+                      (!Run.Role.updates(Atomic.Node) && !Plain.isInShared())};
   }
   // A count that is read once it is made decides on later atomics at most.
   const bool IsTotal = Plain.isInShared() && Run.Role.isTicket(Atomic.Node) &&
@@ -332,16 +239,16 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   if (!IsTotal && Past.decidesOnAtomic(Plain))
     return E.IsVolatile
                ? std::nullopt
-               : std::optional(Verdict{Hazard::TestBeforeAtomic, true, Swaps});
+               : std::optional(Ruling{Hazard::TestBeforeAtomic, true, Swaps});
   if (E.IsVolatile && !Plain.isInShared())
     return std::nullopt;
-  return Verdict{Hazard::Unordered, !IsSure || IsMeant ||
-                                        (!isBlocksOwn(Plain, Atomic, How) &&
-                                         !isBlocksTable(Plain, Atomic))};
+  return Ruling{Hazard::Unordered, !IsSure || IsMeant ||
+                                       (!isBlocksOwn(Plain, Atomic, How) &&
+                                        !isBlocksTable(Plain, Atomic))};
 }
 
-std::optional<Verdict> Judge::judgeWrites(const Action &A, const Action &B,
-                                          Overlap How) {
+std::optional<Ruling> Judge::judgeWrites(const Action &A, const Action &B,
+                                         Overlap How) {
   if (A.Operand == B.Operand ||
       (How != Overlap::Exact && (!A.isInShared() || !surelyMeet(A, B, How))))
     return std::nullopt;
@@ -354,14 +261,14 @@ std::optional<Verdict> Judge::judgeWrites(const Action &A, const Action &B,
   if (!A.isInShared())
     return MayAgree || IsVolatile
                ? std::nullopt
-               : std::optional(Verdict{Hazard::Unordered, true});
-  return Verdict{Hazard::Unordered, MayBeSole ||
-                                        (A.Node == B.Node && MayAgree) ||
-                                        isKeptInStep(A, B)};
+               : std::optional(Ruling{Hazard::Unordered, true});
+  return Ruling{Hazard::Unordered, MayBeSole ||
+                                       (A.Node == B.Node && MayAgree) ||
+                                       isKeptInStep(A, B)};
 }
 
-std::optional<Verdict> Judge::judgeRead(const Action &Read, const Action &Write,
-                                        Overlap How) {
+std::optional<Ruling> Judge::judgeRead(const Action &Read, const Action &Write,
+                                       Overlap How) {
   const Action *Own = Past.lastWrite(Read);
   if ((How == Overlap::ByBlockData && !Read.isInShared()) ||
       (Own && Own->Node == Write.Node && Own->At == Write.At))
@@ -384,7 +291,7 @@ std::optional<Verdict> Judge::judgeRead(const Action &Read, const Action &Write,
       (!IsFlag || !isBlocksOwn(Read, Write, How) ||
        (Run.inOneWarp(Read, Write) && !Run.People.HasUnseenWarps) ||
        Run.isCollective(Write)))
-    return Verdict{Hazard::Unordered, true};
+    return Ruling{Hazard::Unordered, true};
   // A warp's lanes do a read and the next write in step, unless they branch.
   const bool IsInStep = Run.inOneWarp(Read, Write) && Read.At < Write.At &&
                         (!Run.People.HasUnseenWarps ||
@@ -395,14 +302,14 @@ std::optional<Verdict> Judge::judgeRead(const Action &Read, const Action &Write,
                        Run.isCollective(Write) &&
                        Code.uses(Code.operands(Write.Node).Guard,
                                  Code.operands(Read.Node).Result);
-  return Verdict{Hazard::Unordered, !surelyMeet(Read, Write, How) || Filters ||
-                                        IsInStep || (IsVolatile && IsFlag) ||
-                                        isKeptInStep(Read, Write)};
+  return Ruling{Hazard::Unordered, !surelyMeet(Read, Write, How) || Filters ||
+                                       IsInStep || (IsVolatile && IsFlag) ||
+                                       isKeptInStep(Read, Write)};
 }
 
-std::optional<Verdict> Judge::classify(const Action &A, const Action &B,
-                                       Overlap How) {
-  if (std::optional<Verdict> Found = judgeScope(A, B, How))
+std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
+                                      Overlap How) {
+  if (std::optional<Ruling> Found = judgeScope(Run, Past, A, B, How))
     return Found;
   const Event &First = Run.event(A), &Second = Run.event(B);
   const auto Polls = [&](const Action &Each) {
@@ -422,11 +329,11 @@ std::optional<Verdict> Judge::classify(const Action &A, const Action &B,
       Run.Role.isPolled(A.Node) && !Run.Role.mayHoldLock(A.Node) &&
       Past.reliance(A) == Reliance::Value &&
       addsTo(Run, *Past.lastRead(A), A) && Run.inOnePhase(A, B))
-    return Verdict{Hazard::PlainUpdate};
+    return Ruling{Hazard::PlainUpdate};
   if (!Run.areConcurrent(A, B)) {
     const bool Swaps = Wakes(B, A);
     return Swaps || Wakes(A, B)
-               ? std::optional(Verdict{Hazard::PlainSignal, true, Swaps})
+               ? std::optional(Ruling{Hazard::PlainSignal, true, Swaps})
                : std::nullopt;
   }
   if (How == Overlap::ByUnknown)
@@ -435,15 +342,15 @@ std::optional<Verdict> Judge::classify(const Action &A, const Action &B,
   if (A.Node == B.Node && First.What == Event::Write &&
       !(A.Operand == B.Operand) && Run.Role.isControlled(A.Node) &&
       wonExtreme(A))
-    return Verdict{Hazard::WinnerStore, How != Overlap::Exact};
+    return Ruling{Hazard::WinnerStore, How != Overlap::Exact};
   if (isElected(A, B) || isElected(B, A))
     return std::nullopt;
-  if (std::optional<Verdict> Found = judgeUpdates(A, B, How))
+  if (std::optional<Ruling> Found = judgeUpdates(A, B, How))
     return Found;
   if (Polls(A) || Polls(B))
     return std::nullopt;
   if (Run.Role.isTicket(A.Node) && isSlot(B))
-    return Verdict{Hazard::RereadCounter, How != Overlap::Exact};
+    return Ruling{Hazard::RereadCounter, How != Overlap::Exact};
   if (First.What == Event::Atomic && Second.What == Event::Atomic)
     return std::nullopt;
   if (First.What == Event::Atomic || Second.What == Event::Atomic)
@@ -455,9 +362,9 @@ std::optional<Verdict> Judge::classify(const Action &A, const Action &B,
                                    : judgeRead(B, A, How);
 }
 
-std::optional<Verdict> Judge::judge(const Action &A, const Action &B,
-                                    Overlap How) {
-  std::optional<Verdict> Found = classify(A, B, How);
+std::optional<Ruling> Judge::judge(const Action &A, const Action &B,
+                                   Overlap How) {
+  std::optional<Ruling> Found = classify(A, B, How);
   if (Found && !Found->IsStrict && Found->What == Hazard::Unordered)
     Found->IsStrict = needsOddInputs(Run, A, B);
   if (Found && !Found->IsStrict && Found->What != Hazard::NarrowAtomic)

@@ -8,21 +8,13 @@
 
 namespace tl_atomic {
 
-/// What a pair of accesses amounts to, if the threads can both get there.
-struct Verdict {
-  Hazard::Kind What;
-  bool IsStrict = false;
-  /// The hazard's First is the later access.
-  bool Swaps = false;
-};
-
 class Judge {
 public:
   Judge(const Execution &Run, History &Past)
       : Run(Run), Code(Run.Code), Past(Past), Crowding(Run, Past) {}
 
   /// \p A is the earlier one.
-  std::optional<Verdict> judge(const Action &A, const Action &B, Overlap How);
+  std::optional<Ruling> judge(const Action &A, const Action &B, Overlap How);
   /// The atomic min or max whose result lets the thread go on to \p Write.
   const Action *wonExtreme(const Action &Write) const;
   /// Whether the cell is in shared memory, or serves one block as if it were.
@@ -33,25 +25,21 @@ private:
   bool isSifted(const Action &A) const;
   bool claims(const Action &A);
   bool isSlot(const Action &Read);
-  bool isUncontended(const Action &Atomic) const;
-  bool isAwaitedElsewhere(const Action &Signal) const;
+
   bool isKeptInStep(const Action &A, const Action &B) const;
   bool isElected(const Action &A, const Action &Rival);
   bool surelyMeet(const Action &A, const Action &B, Overlap How) const;
   bool isBlocksTable(const Action &Read, const Action &Atomic) const;
 
-  std::optional<Verdict> judgeScope(const Action &A, const Action &B,
-                                    Overlap How);
-  std::optional<Verdict> judgeUpdates(const Action &A, const Action &B,
-                                      Overlap How);
-  std::optional<Verdict> judgeWithAtomic(const Action &Plain,
-                                         const Action &Atomic, Overlap How);
-  std::optional<Verdict> judgeWrites(const Action &A, const Action &B,
+  std::optional<Ruling> judgeUpdates(const Action &A, const Action &B,
                                      Overlap How);
-  std::optional<Verdict> judgeRead(const Action &Read, const Action &Write,
-                                   Overlap How);
-  std::optional<Verdict> classify(const Action &A, const Action &B,
+  std::optional<Ruling> judgeWithAtomic(const Action &Plain,
+                                        const Action &Atomic, Overlap How);
+  std::optional<Ruling> judgeWrites(const Action &A, const Action &B,
+                                    Overlap How);
+  std::optional<Ruling> judgeRead(const Action &Read, const Action &Write,
                                   Overlap How);
+  std::optional<Ruling> classify(const Action &A, const Action &B, Overlap How);
 
   const Execution &Run;
   const Program &Code;

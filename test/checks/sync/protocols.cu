@@ -217,3 +217,16 @@ __global__ void second_child_learns_of_the_first(int *marks, const int *parent, 
     node = parent[node];
   }
 }
+
+__global__ void acquires_what_nobody_releases(int *ready, float *data, float *out, int from, int to) {
+  if (threadIdx.x != 0)
+    return;
+  if (blockIdx.x == 0) {
+    data[to] = 1;
+    atomicExch(ready, 1); // expect: fence: nothing releases that
+  } else {
+    while (atomicAdd(ready, 0) == 0) {}
+    __threadfence();
+    out[blockIdx.x] = data[from];
+  }
+}

@@ -78,3 +78,8 @@ __global__ void releases_to_the_device_alone(int *buffer, int *flag) {
   __threadfence(); // expect: scope: a peer or the host
   atomicExch_system(flag, 1);
 }
+
+__global__ void greets_its_peers_plainly(int **flags, int rank, int round) {
+  flags[threadIdx.x][rank] = round; // expect: spin-wait (no fix): (strict)
+  while (((volatile int *)flags[rank])[threadIdx.x] != round) {}
+}

@@ -1,0 +1,88 @@
+//===- Scopes.cpp - Whether an atomic reaches its rival -------------------===//
+
+#include "analysis/sync/Scopes.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+/// Whether each thread of a block has the cell of \p Atomic to itself, so that
+/// it can only be meant for other blocks.
+static bool isUncontended(const Execution &Run, const History &Past,
+                          const Action &Atomic) {
+  const Program &Code = Run.Code;
+  const unsigned Address = Code.operands(Atomic.Node).Address;
+  const auto Folds = [&](unsigned Index) {
+    return Code[Index].Diverges &&
+           llvm::is_contained({BO_Rem, BO_And, BO_Div, BO_Shr}, Code[Index].Op);
+  };
+  if (Atomic.Address.Parts[Quantity::ThreadData] ||
+      !Past.isOnlyAtomic(Atomic.Node) || Code[Address].Carrier ||
+      Code.mentions(Address, Folds))
+    return false;
+  // Or else it is left to one thread, which only a second warp can show.
+  return Atomic.Address.comesFrom(1 << ThreadIndex)
+             ? Run.People.BlockExtent[1] * Run.People.BlockExtent[2] == 1
+             : Run.People.Certain > WarpSize && !Run.isCollective(Atomic);
+}
+
+/// Whether the block of \p Signal spins on such cells, but finds its own by
+/// other data.
+static bool isAwaitedElsewhere(const Execution &Run, const Action &Signal) {
+  bool Waits = false;
+  for (const Trace &Each : Run.Traces) {
+    for (const unsigned Index : Each.Waits) {
+      const Action &Spin = Each.Actions[Index];
+      if (!Run.inOneBlock(Spin, Signal) ||
+          !Run.Role.group(Spin.Node).overlaps(Run.Role.group(Signal.Node)))
+        continue;
+      if (Spin.Address.Parts[Quantity::BlockData] ==
+          Signal.Address.Parts[Quantity::BlockData])
+        return false;
+      Waits = true;
+    }
+  }
+  return Waits;
+}
+
+std::optional<Ruling> judgeScope(const Execution &Run, const History &Past,
+                                 const Action &A, const Action &B,
+                                 Overlap How) {
+  // Two blocks may be in one cluster.
+  const Scope Narrow = Run.inOneBlock(A, B) ? Scope::Thread : Scope::Block;
+  const auto IsNarrow = [&](const Action &Each) {
+    return Run.event(Each).What == Event::Atomic &&
+           Run.event(Each).Visibility >= Narrow;
+  };
+  if (!IsNarrow(A) && !IsNarrow(B))
+    return std::nullopt;
+  // Nothing orders the accesses to a flag but the flag.
+  // What a lock guards needs no atomic, so one that data places is not under
+  // it.
+  const bool IsBare = A.Node == B.Node && A.Epoch == B.Epoch &&
+                      Run.Role.updates(A.Node) &&
+                      (How != Overlap::Exact || !Run.Role.followsSpin(A.Node));
+  if (!Run.Role.isFlag(A.Node) && !IsBare &&
+      (!Run.areConcurrent(A, B) || !Run.event(A).isStrong() ||
+       !Run.event(B).isStrong()))
+    return std::nullopt;
+  const auto IsPicked = [&](const Action &Each) {
+    return IsNarrow(Each) && Run.Role.isLeftToWinner(Each.Node);
+  };
+  const bool IsElected = IsPicked(A) || IsPicked(B);
+  // What a block has loaded may say where its own slice begins.
+  const Action &Short = IsNarrow(A) ? A : B;
+  const bool IsSure =
+      How >= Overlap::ByThreadData ||
+      (How == Overlap::ByUnknown && Short.Address.comesFrom(FromData) &&
+       A.Address.Parts[Quantity::BlockData] ==
+           B.Address.Parts[Quantity::BlockData]) ||
+      Past.isMixed(Short.Node) ||
+      (How == Overlap::ByBlockData &&
+       (isUncontended(Run, Past, Short) || isAwaitedElsewhere(Run, Short)));
+  return Ruling{Hazard::NarrowAtomic,
+                !IsSure || (IsElected && !Run.Role.isFlag(A.Node)),
+                !IsNarrow(A)};
+}
+
+} // namespace tl_atomic
