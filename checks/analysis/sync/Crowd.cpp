@@ -81,6 +81,12 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
                               Code.peel(Product.Inputs[Factor])) &&
                           Code.firstValue(Product.Inputs[!Factor]) == WarpSize;
     }
+    // A library adds the ranks of the other dimensions, which may be zero.
+    if (const Program::Step &Rank = Code[Code.peel(Each.Inputs[0])];
+        Each.Op == BO_Div && Rank.Op == BO_Add &&
+        Code.firstValue(Each.Inputs[1]) == WarpSize)
+      HasWarps |= Is(ThreadIndex)(Code.peel(Rank.Inputs[1])) &&
+                  Code.firstValue(Rank.Inputs[0]) == 0;
     if (Each.What != Term::Binary ||
         !Is(ThreadIndex)(Code.peel(Each.Inputs[0])))
       continue;

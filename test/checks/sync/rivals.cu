@@ -1,5 +1,6 @@
 // RUN: %python %S/../check.py %s %t
 // The second thread of each witness is not one of those on a boundary.
+#include <cub/block/block_reduce.cuh>
 
 __global__ void transposed(float *out) {
   __shared__ volatile float tile[16][17];
@@ -73,4 +74,13 @@ __global__ void __launch_bounds__(256) members_of_few_tokens(const float *in, in
     routing.weights[threadIdx.x] = in[threadIdx.x];
   }
   __syncthreads();
+}
+
+__global__ void reuses_the_storage_of_a_reduction(float *out) {
+  using Reduce = cub::BlockReduce<float, 256>;
+  __shared__ Reduce::TempStorage storage;
+  const float first = Reduce(storage).Sum(out[threadIdx.x]);
+  const float second = Reduce(storage).Sum(out[threadIdx.x + 256]); // expect: barrier (unsafe): thread 32 of block 0 may write 'storage'
+  if (threadIdx.x == 0)
+    atomicAdd(out + 512, first + second);
 }
