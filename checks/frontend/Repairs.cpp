@@ -182,6 +182,10 @@ void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
     for (const CharSourceRange Angles : Info.getRanges())
       Add(Repair::DropArguments, Angles.getBegin());
     break;
+  case diag::err_function_template_spec_no_match:
+    // A specialisation may name one side of a template that is for both.
+    Add(Repair::AllowOnBothSides, Info.getLocation());
+    break;
   case diag::note_ovl_candidate_bad_target:
     if (S && S->isUnevaluatedContext())
       Add(Repair::AllowOnBothSides, Info.getLocation());

@@ -194,7 +194,7 @@ Value Frame::load(const Value &Place, QualType Type, const Stmt *By) {
     } else {
       const bool IsOwnType = Words.element(P.Declared).sameLayout(Read);
       V = derive(Value::unknown(IsOwnType ? Stored->Id : Id),
-                 {Term::Opaque, {Stored->Id}});
+                 Term::pure({Stored->Id}, Place.Id));
       V.Meaning = Stored->Meaning;
       V.IsReadBlindly = Stored->IsReadBlindly;
       V.IsObserved = Stored->IsObserved;

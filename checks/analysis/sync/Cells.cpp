@@ -28,10 +28,21 @@ struct Route {
 
 Route::Route(Symbol Id, const Terms &Table) {
   constexpr unsigned MaxSteps = 32;
+  bool IsInArray = false;
   for (unsigned Steps = 0; Id && Steps < MaxSteps; ++Steps) {
     const Term T = Table[Id];
     if (T.What == Term::Input || T.What == Term::Variable)
       Start = T;
+    // The pointers in a thread's own array are taken to be of one kind.
+    IsInArray |= T.What == Term::Extract;
+    if (IsInArray) {
+      if (!llvm::is_contained(
+              {Term::Extract, Term::Insert, Term::Loop, Term::Select}, T.What))
+        return;
+      IsInArray = T.What != Term::Insert;
+      Id = T.Operands[T.What == Term::Insert ? 2 : T.What != Term::Extract];
+      continue;
+    }
     // Of two buffers that swap their roles, the first stands for its role.
     if (T.What == Term::Select) {
       IsChosenByBlock = Table.mentions(T.Operands[0], [](Symbol,

@@ -91,28 +91,27 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
         !Is(ThreadIndex)(Code.peel(Each.Inputs[0])))
       continue;
     const bool Compares = BinaryOperator::isComparisonOp(Each.Op);
-    const Program::Step &Right = Code[Code.peel(Each.Inputs[1])];
     SinglesOutLast |= Compares &&
                       Code.mentions(Each.Inputs[1], Is(BlockSize)) &&
                       BinaryOperator::isEqualityOp(Each.Op);
-    if (Right.What != Term::Literal)
+    const std::optional<int64_t> Right = Code.firstValue(Each.Inputs[1]);
+    if (!Right || Code[Each.Inputs[1]].Carrier)
       continue;
     if (Compares)
-      Size =
-          std::max(Size, Right.Number + BinaryOperator::isEqualityOp(Each.Op));
-    HasWarps |= (Each.Op == BO_Shr && Right.Number == 5) ||
-                ((Compares || Each.Op == BO_Div) && Right.Number >= WarpSize);
+      Size = std::max(Size, *Right + BinaryOperator::isEqualityOp(Each.Op));
+    HasWarps |= (Each.Op == BO_Shr && *Right == 5) ||
+                ((Compares || Each.Op == BO_Div) && *Right >= WarpSize);
     SplitsRows |= llvm::is_contained<std::pair<BinaryOperatorKind, int64_t>>(
         {{BO_Shr, 5},
          {BO_Div, WarpSize},
          {BO_Rem, WarpSize},
          {BO_And, WarpSize - 1}},
-        std::pair(Each.Op, Right.Number));
+        std::pair(Each.Op, *Right));
     if (BinaryOperator::isEqualityOp(Each.Op) || Each.Op == BO_LT ||
         Each.Op == BO_GE)
-      Bounds.insert(Right.Number);
+      Bounds.insert(*Right);
     if (Each.Op == BO_EQ)
-      Named.insert(Right.Number);
+      Named.insert(*Right);
   }
   llvm::SmallDenseSet<unsigned> Tickets;
   Graph.forEachEvent([&](unsigned Node, const Event &E) {

@@ -86,8 +86,14 @@ static bool expectsOneWarp(const Execution &Run, const Action &A,
   const Action &Far = Run.thread(A).WarpId > Run.thread(B).WarpId ? A : B;
   const ArrayRef<Action> Since = Run.Traces[B.Who].from(B.WarpPhase);
   const Action *First = Run.counterpart(Far, 0);
+  // The rows may be of one thread each, if the later access has no use for
+  // more.
+  const bool MayBeNarrow =
+      !Run.Shape.Block[0] && Run.thread(A).Index[1] != Run.thread(B).Index[1] &&
+      !((B.Address.Origins | B.GuardOrigins) & (1 << ThreadIndex));
   return Run.event(Since.front()).What == Event::Barrier &&
-         Far.When != Always && (!First || First->When != Far.When);
+         (MayBeNarrow ||
+          (Far.When != Always && (!First || First->When != Far.When)));
 }
 
 /// Where in its buffer the array begins that the threads index for \p Node.
@@ -126,8 +132,22 @@ static bool overruns(const Execution &Run, const Action &A, const Action &B) {
          Run.Code[Run.Code.operands(Upper.Node).Address].Diverges;
 }
 
+/// Whether two blocks take different arms of one branch on data, which may be
+/// the same in all.
+static bool partWays(const Execution &Run, const Action &A, const Action &B) {
+  const auto Forks = [&](const Action &Own, const Action &Other) {
+    const Action *Instead = Run.counterpart(Other, Own.Who);
+    return Instead && Run.Logic.excludes(Own.When, Instead->When);
+  };
+
+  return !Run.inOneBlock(A, B) &&
+         (A.GuardOrigins & B.GuardOrigins & (FromData | FromUnknown)) &&
+         Forks(A, B) && Forks(B, A);
+}
+
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B) {
-  return expectsOneWarp(Run, A, B) || overruns(Run, A, B);
+  return expectsOneWarp(Run, A, B) || overruns(Run, A, B) ||
+         partWays(Run, A, B);
 }
 
 } // namespace tl_atomic

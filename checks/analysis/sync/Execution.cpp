@@ -66,6 +66,13 @@ bool Execution::isWitness(const Action &A, const Action &B) const {
            !(Needed & ~(Each.Address.Origins | Each.GuardOrigins |
                         Each.Operand.Origins));
   };
+  // So may it read threadIdx.x where each row has one thread.
+  const uint16_t Used = A.Address.Origins | A.GuardOrigins | A.Operand.Origins |
+                        B.Address.Origins | B.GuardOrigins | B.Operand.Origins;
+  if (!Shape.Block[0] && thread(A).Index[0] != thread(B).Index[0] &&
+      inOneBlock(A, B) && !(Used & (1 << ThreadIndex)) &&
+      A.Address.comesFrom(FromThread))
+    return false;
   return A.Who != B.Who && Minds(A) && Minds(B);
 }
 
@@ -130,6 +137,11 @@ bool Execution::mayWaitFor(const Action &First, const Action &Second) const {
       const Action &Wait = Own.Actions[Index];
       if (IsNear && Wait.At < Second.FirstPhase)
         break;
+      // The two threads cannot both be the one that waits and then signals.
+      if (IsNear && Wait.When != Always && counterpart(Wait, First.Who) &&
+          ++Count <= MaxWaits &&
+          !Logic.canHold({Wait.When, First.When, Second.When}))
+        continue;
       if (Wait.At >= First.At || ++Count > MaxWaits ||
           !isPassedByBoth(Wait, First, Second))
         return true;

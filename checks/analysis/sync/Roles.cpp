@@ -55,7 +55,8 @@ void Roles::watch(unsigned Node, const Event &E) {
         (Counts && !IsZero) || Op == Operation::Inc || Op == Operation::Dec;
   } else if (const unsigned Loop = Graph.nodes()[Node].Loop;
              (Loop == EventGraph::None || Code[Uses.Address].Carrier > Loop) &&
-             (!E.Type.isInteger() || !isSignalled(Node))) {
+             ((!E.Type.isInteger() && Loop == EventGraph::None) ||
+              !isSignalled(Node))) {
     // Such a volatile read is of data, and no poll.
     return;
   }
@@ -247,8 +248,10 @@ void Roles::findWaits() {
       findSpin(Node);
       // A volatile read is as often of data, unless it is held against a value.
       const bool Tests =
-          Own.OnlyReads ||
-          (E.What == Event::Read && Equated.test(Own.Id) && isSignalled(Node));
+          Own.OnlyReads || (E.What == Event::Read &&
+                            (Equated.test(Own.Id) ||
+                             (E.Type.isFloating() && Compared.test(Own.Id))) &&
+                            isSignalled(Node));
       if (Own.Waits == Wait::None && Tests && Controlling.test(Own.Id))
         Own.Waits = Wait::Test;
       // A mark that the first of two leaves is a count too.
@@ -270,6 +273,17 @@ void Roles::findWaits() {
       Contests.set(Own.Id);
   }
   Flags.erase(0);
+}
+
+/// Whether \p Loop sets flags like that of \p Spin, and so works as it waits.
+bool Roles::signalsIn(unsigned Loop, unsigned Spin) const {
+  return !updates(Spin) &&
+         llvm::any_of(
+             llvm::seq(Code.loops()[Loop].Begin, Code.loops()[Loop].End),
+             [&](unsigned Node) {
+               return updates(Node) && Graph[Node].isStrong() &&
+                      group(Node).id() == group(Spin).id();
+             });
 }
 
 /// A lock is taken by replacing a constant, and freed by storing that again.
@@ -319,7 +333,8 @@ void Roles::findLocks() {
     if (Locked.contains(group(Node).id()))
       Locks.set(Facts[Node].Id);
     else if (const unsigned Loop = spinLoop(Node);
-             Loop != EventGraph::None && !Code.loops()[Loop].HasBarrier)
+             Loop != EventGraph::None && !Code.loops()[Loop].HasBarrier &&
+             !signalsIn(Loop, Node))
       Polling.insert(Loop + 1);
 }
 
@@ -362,6 +377,14 @@ void Roles::findCommonSpins() {
     Code.mentions(Code.operands(Node).Address, Note, /*ThroughLoads=*/true);
     Own.Turns = Turns & FromBlock;
   }
+}
+
+bool Roles::isRetested(unsigned Node) const {
+  for (unsigned Loop = Graph.nodes()[Node].Loop; Loop != EventGraph::None;
+       Loop = Code.loops()[Loop].Parent)
+    if (flowsTo(Node, Code.loops()[Loop].Repeated))
+      return wait(Node) == Wait::Test && Graph[Node].IsVolatile;
+  return false;
 }
 
 uint16_t Roles::turnsBefore(unsigned Node) const {

@@ -39,6 +39,8 @@ public:
   llvm::ArrayRef<unsigned> targets(unsigned Node) const {
     return Facts[Node].Targets;
   }
+  /// Whether a Test is in a loop that goes on until it has held.
+  bool isRetested(unsigned Node) const;
   /// Whether \p Node is part of a spin, such as its test for an abort.
   bool isInSpin(unsigned Node) const {
     return Polling.contains(Graph.nodes()[Node].Loop + 1);
@@ -120,8 +122,13 @@ public:
   }
   /// Whether \p Node comes, on some path, only once \p Read is content.
   bool follows(unsigned Read, unsigned Node) const {
-    return wait(Read) == Wait::Spin ? Facts[Node].After.test(Facts[Read].Id)
-                                    : controls(Read, Node);
+    const unsigned Loop = spinLoop(Read);
+    const bool IsWithin = Loop != EventGraph::None && !updates(Read) &&
+                          !Code.loops()[Loop].HasBarrier &&
+                          Code.loops()[Loop].contains(Node);
+    return wait(Read) == Wait::Spin && !IsWithin
+               ? Facts[Node].After.test(Facts[Read].Id)
+               : controls(Read, Node);
   }
   /// Whether a spin, or code out of sight, may order \p Node after other
   /// blocks.
@@ -167,6 +174,7 @@ private:
   void addCounts(unsigned Index, Reads &Counts, unsigned Depth = 0) const;
   bool isRetried(unsigned Node) const;
   bool stopsFirst(unsigned Node, int64_t Initial = 0) const;
+  bool signalsIn(unsigned Loop, unsigned Spin) const;
   void findSpin(unsigned Node);
   void findWaits();
   void findLocks();

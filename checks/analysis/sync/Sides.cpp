@@ -77,11 +77,13 @@ bool wakes(const Side &From, const Side &To) {
       !From.run().Role.group(Signal.Node).IsFromTable &&
       (How != Wait::Spin || !areParallel(From, To)))
     return false;
-  // Volatile data is tested too. A flag is set to a constant, beside a fence.
+  // Volatile data is tested too. A flag shows two of three signs: it is set to
+  // a constant, a fence is beside it, and it is tested until it holds.
   if (How == Wait::Test && To.run().event(Awaited).What == Event::Read &&
-      (!Signal.Operand.isExact() ||
-       (!From.In->release(*From.Payload, Signal).By &&
-        !To.In->acquire(Awaited, *To.Payload).By)))
+      Signal.Operand.isExact() + To.run().Role.isRetested(Awaited.Node) +
+              (From.In->release(*From.Payload, Signal).By ||
+               To.In->acquire(Awaited, *To.Payload).By) <
+          2)
     return false;
   // A thread that has arrived already counts for a later round.
   if (How == Wait::LastArrival)
@@ -115,6 +117,7 @@ static bool areAlike(const Side &From, const Side &To) {
          (From.event().What != Event::Atomic || How == Wait::LastArrival ||
           (!IsWhole && (To.Payload->Phase > To.Flag->At || AwaitsSum))) &&
          (How != Wait::Test || To.run().Role.takesLock(To.Flag->Node) ||
+          To.run().Role.isRetested(To.Flag->Node) ||
           acquires(Awaited.Ordering) ||
           releases(From.run().event(*From.Flag).Ordering) || From.In != To.In ||
           From.In->release(*From.Payload, *From.Flag).By ||

@@ -139,17 +139,22 @@ Quantity Valuation::reduce(const Program::Step &S) {
 
 /// What cannot be computed may stand for a thread, and \p Test may then elect
 /// one. It does not if it is a bound, or holds data or a float against a
-/// constant.
+/// constant, or data against a key that all threads have loaded.
 static Quantity demystify(Quantity Test, const Program::Step &S,
                           const Quantity &L, const Quantity &R) {
   const bool HasConstant = L.isExact() || R.isExact();
   const bool IsData =
       Test.comesFrom(FromData) && !Test.comesFrom(FromReduction);
+  const auto IsKey = [](const Quantity &Side) {
+    return Side.comesFrom(FromData) &&
+           !Side.comesFrom(FromThread | FromUnknown);
+  };
   const bool ElectsNone = S.Type.isFloating()
                               ? !L.Origins || !R.Origins || IsData
                           : BinaryOperator::isRelationalOp(S.Op)
                               ? !HasConstant || IsData
-                              : HasConstant && IsData && !L.Truth && !R.Truth;
+                              : (HasConstant || IsKey(L) || IsKey(R)) &&
+                                    IsData && !L.Truth && !R.Truth;
   if (Test.comesFrom(FromUnknown) && ElectsNone)
     Test.Origins = (Test.Origins & ~FromUnknown) | FromData;
   return Test;

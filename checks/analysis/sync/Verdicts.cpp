@@ -271,7 +271,9 @@ std::optional<Ruling> Judge::judgeRead(const Action &Read, const Action &Write,
                                        Overlap How) {
   const Action *Own = Past.lastWrite(Read);
   if ((How == Overlap::ByBlockData && !Read.isInShared()) ||
-      (Own && Own->Node == Write.Node && Own->At == Write.At))
+      (Own && Own->Node == Write.Node && Own->At == Write.At &&
+       (Own->When == Read.When || !Read.isInShared() || How != Overlap::Exact ||
+        !Run.Logic.canHold({Read.When, Write.When, negate(Own->When)}))))
     return std::nullopt;
   if (Past.changesNothing(Write))
     return std::nullopt;

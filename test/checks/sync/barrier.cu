@@ -187,3 +187,42 @@ __global__ void either_arm(int *out, int mode) {
   if (mode == 2)
     out[threadIdx.x] = cells[threadIdx.x ^ 1];
 }
+
+constexpr int Threads = 256;
+
+__global__ void last_thread_by_a_difference(int *out) {
+  __shared__ int base;
+  if (threadIdx.x == Threads - 1)
+    base = atomicAdd(out, 1);
+  out[threadIdx.x + 1] = base; // expect: barrier (unsafe): before thread 255 of block 0 writes it
+}
+
+__global__ void __launch_bounds__(64) some_raise_a_flag(const float *in, int *out) {
+  __shared__ int found;
+  if (threadIdx.x == 0)
+    found = 0;
+  __syncthreads();
+  if (in[threadIdx.x] > 0)
+    found = 1;
+  out[threadIdx.x] = found; // expect: barrier (unsafe): may read 'found'
+}
+
+__global__ void rows_of_one_thread(const double *in, double *out) {
+  extern __shared__ double sums[];
+  sums[threadIdx.y] += in[threadIdx.y];
+  __syncthreads();
+  out[threadIdx.y * blockDim.x + threadIdx.x] = sums[0];
+}
+
+__global__ void blocks_take_the_same_arm(const float *totals, float *out) {
+  __shared__ float total;
+  if (threadIdx.x == 0)
+    total = totals[0];
+  __syncthreads();
+  if (threadIdx.x != 0)
+    return;
+  if (total == 0)
+    *out = 0.5f;
+  else
+    atomicAdd(out, blockIdx.x / total);
+}

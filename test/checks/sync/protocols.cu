@@ -230,3 +230,32 @@ __global__ void acquires_what_nobody_releases(int *ready, float *data, float *ou
     out[blockIdx.x] = data[from];
   }
 }
+
+__global__ void solves_as_it_polls(const int *columns, const int *ends, volatile float *x, volatile int *solved) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  for (int at = ends[row]; at < ends[row + 1];) {
+    while (solved[columns[at]] == 1)
+      sum += x[columns[at++]];
+    if (columns[at] == row) {
+      x[row] = sum;
+      solved[row] = 1; // expect: fence: nothing releases that
+      return;
+    }
+  }
+}
+
+__global__ void counts_down_as_it_waits(const int *rows, const int *ends, float *sums, int *pending) {
+  const int column = blockIdx.x * blockDim.x + threadIdx.x;
+  float own = 0;
+  for (int at = ends[column]; at < ends[column + 1];) {
+    if (rows[at] != column) {
+      atomicAdd(&sums[rows[at]], own);
+      atomicSub(&pending[rows[at++]], 1); // expect: fence: nothing releases that
+    } else if (((volatile int *)pending)[column] == 1) {
+      __threadfence();
+      own = sums[column];
+      ++at;
+    }
+  }
+}

@@ -75,3 +75,20 @@ __global__ void __launch_bounds__(256) carves_one_buffer(int **buffers, const in
   __syncthreads();
   out[threadIdx.x] = buffers[rank][start + threadIdx.x];
 }
+
+struct Signals {
+  int *flags[2];
+  float *buffers[2];
+};
+
+__global__ void __launch_bounds__(256) keeps_the_buffers_in_an_array(Signals all, int *own, float *out, int rank) {
+  float *buffers[2];
+  for (int i = 0; i < 2; ++i)
+    buffers[i] = all.buffers[(rank + i) % 2];
+  if (threadIdx.x < 2) {
+    Flag<>(all.flags[threadIdx.x][rank]).store(1, cuda::memory_order_release);
+    while (Flag<>(own[threadIdx.x]).load(cuda::memory_order_acquire) == 0) {}
+  }
+  for (int i = 0; i < 2; ++i)
+    out[i * 256 + threadIdx.x] = buffers[i][threadIdx.x]; // expect: barrier (unsafe): still waits on 'own'
+}

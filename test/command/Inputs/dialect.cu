@@ -219,3 +219,8 @@ template <class T, int N> __device__ void Tally::add<T, N>(T *p) { *p = N + FAUL
 template <class T> __global__ void k(T *p);
 template <class T> __global__ void k<T>(T *p) { Tally().add<T, 2>(p); }
 template __global__ void k<int>(int *);
+//--- specialisation for one side, parsed again
+template <class T> __host__ __device__ int sign(T) { return 0; }
+template <> inline int sign<char>(char) { return 1; }
+template <> __device__ inline int sign<short>(short) { return 2; }
+__global__ void k(int *p) { *p = sign<short>(1) + FAULT; }
