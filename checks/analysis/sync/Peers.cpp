@@ -169,7 +169,7 @@ void Peers::checkSignal(Findings &Out, const Protocol &In,
   H.IsStrict =
       !IsForSystem ||
       (Given.By ? !IsForBlock
-                : !IsPeers && !(OnlyAcquires && Payload->Who == Signal.Who));
+                : !IsPeers && (!OnlyAcquires || Payload->Who != Signal.Who));
   H.First = partyOf(Run, *Payload);
   H.Signal = partyOf(Run, Signal);
   if (Given.By)
@@ -241,7 +241,7 @@ static void checkPlainSignal(Findings &Out, const Action &Spin) {
     const Group &Theirs = Run.Role.group(Store.Node);
     if (!isPlainAndGlobal(Run, Store, Event::Write) || !Theirs.IsFromTable ||
         Theirs.Entry == Own.Entry ||
-        !(Theirs.overlaps(Own) || (Own.Field && Theirs.Field == Own.Field)) ||
+        (!Theirs.overlaps(Own) && (!Own.Field || Theirs.Field != Own.Field)) ||
         !Run.Code.uses(Run.Code.loops()[Loop].Repeated,
                        Run.Code.operands(Store.Node).Operand))
       continue;

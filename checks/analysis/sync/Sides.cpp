@@ -124,6 +124,25 @@ static bool areAlike(const Side &From, const Side &To) {
           To.In->acquire(*To.Flag, *To.Payload).By);
 }
 
+/// Whether each side waits on a count of its own, and \p To then uses the slice
+/// that it goes on to write as \p From does.
+static bool usesOwnSlice(const Side &From, const Side &To) {
+  const Execution &Run = To.run();
+  if (From.In != To.In || Run.Role.wait(To.Flag->Node) != Wait::Spin ||
+      Run.Role.takesLock(To.Flag->Node) ||
+      !Run.Role.isTicket(From.Flag->Node) || From.event().What != Event::Write)
+    return false;
+  const Action *Own = Run.counterpart(*From.Payload, To.Payload->Who),
+               *Signal = Run.counterpart(*From.Flag, To.Flag->Who);
+  const auto Data = [](const Action *A) {
+    return std::pair(A->Address.Parts[Quantity::BlockData],
+                     A->Address.Parts[Quantity::ThreadData]);
+  };
+  return Own && Own->Address.hasData() && Data(Own) == Data(To.Payload) &&
+         (!Signal || Data(Signal) != Data(To.Flag)) &&
+         To.Flag->Address.comesFrom(FromBlock);
+}
+
 std::optional<Scope> meeting(const Side &From, const Side &To) {
   if (!From.cells().overlaps(To.cells()))
     return std::nullopt;
@@ -166,7 +185,7 @@ std::optional<Scope> meeting(const Side &From, const Side &To) {
       (Run.Role.wait(To.Flag->Node) == Wait::Spin && areParallel(From, To)) ||
       ((IsPicked || IsGathered ||
         Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
-       !To.In->isOwnCell(Use) && areAlike(From, To)))
+       !To.In->isOwnCell(Use) && !usesOwnSlice(From, To) && areAlike(From, To)))
     return Scope::Device;
   return std::nullopt;
 }
@@ -220,7 +239,7 @@ bool meansToHandOver(const Side &From, const Side &To) {
   const Execution &Run = From.run();
   if (From.Payload->isInShared() || From.Flag->isInShared() ||
       From.event().What != Event::Write || To.event().What != Event::Read ||
-      To.In->isOwnCell(*To.Payload) ||
+      To.In->isOwnCell(*To.Payload) || usesOwnSlice(From, To) ||
       (From.In == To.In && (Run.inOneBlock(*From.Flag, *To.Flag) ||
                             From.Payload->Epoch != To.Payload->Epoch)))
     return false;

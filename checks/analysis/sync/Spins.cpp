@@ -156,7 +156,9 @@ static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
   Broadcasts Sent;
   Valuation Value(Run, Poll.Who, Sent);
   const Condition Idles = Trip.condition(Value, Run.Logic);
-  if (!Run.Logic.canHold({Idles}))
+  if (!Run.Logic.canHold(
+          {Idles,
+           truthOf(Value(Run.Code.operands(Poll.Node).Guard), Run.Logic)}))
     return;
   // A block's own stores reach its cache.
   const bool IsNear = Poll.isInShared() || (Run.Role.isWritten(Poll.Node) &&

@@ -259,3 +259,10 @@ __global__ void counts_down_as_it_waits(const int *rows, const int *ends, float 
     }
   }
 }
+
+__global__ void scales_its_own_slice(const int *starts, const int *next, float *x, int *pending) {
+  while (((volatile int *)pending)[blockIdx.x] != 0) {}
+  __threadfence();
+  x[starts[blockIdx.x]] *= 2;
+  atomicSub(&pending[next[blockIdx.x]], 1);
+}

@@ -115,3 +115,14 @@ __global__ void polls_the_second_word(const uint2 *line, unsigned *out) {
   while (flag == 0);
   *out = data;
 }
+
+__global__ void retries_without_a_load(int *bottom, int *__restrict__ children, int first) {
+  int child = first;
+  while (child >= 0) {
+    const int cell = atomicSub(bottom, 1);
+    if (cell < first)
+      continue;
+    children[cell] = child;
+    child = children[cell + 1];
+  }
+}
