@@ -124,7 +124,10 @@ std::optional<Fix> addRelease(const Hazard &Race, UnitFacts &Facts) {
   }
   const Statements Code(Facts, Signal->Function);
   const Stmt *Signals = Code.around(Signal->Node);
-  if (Code.holds(Signals, Write->Node))
+  // A loop that arrives in its condition needs the fence on each trip.
+  if (Code.holds(Signals, Write->Node) ||
+      (isa_and_present<WhileStmt, ForStmt, DoStmt>(Signals) &&
+       Race.Signal.At == Race.Wait.At))
     return std::nullopt;
   return rate(Code.insertBefore(Signals, fenceFor(Race.Needed).str() + ";"),
               true, "add a fence");

@@ -211,7 +211,7 @@ __global__ void serial_split_signals_early(int *turn, float *out, const float *i
 __global__ void second_child_learns_of_the_first(int *marks, const int *parent, float *boxes) {
   int node = blockIdx.x * blockDim.x + threadIdx.x, other;
   boxes[node] = node;
-  while ((other = atomicExch(&marks[parent[node]], node)) != -1) { // expect: fence: nothing releases that
+  while ((other = atomicExch(&marks[parent[node]], node)) != -1) { // expect: fence (no fix): nothing releases that
     __threadfence();
     boxes[parent[node]] = boxes[other] + boxes[node];
     node = parent[node];
