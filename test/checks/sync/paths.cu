@@ -283,9 +283,9 @@ __global__ void cleared_unless_all_return(const int *length, const unsigned char
     atomicAdd(&bins[in[threadIdx.x]], 1); // expect: barrier (unsafe): clears it
 }
 
-__device__ bool has_work(int *queue);
+using Scheduler = bool (*)(int *queue);
 
-__global__ void __launch_bounds__(256) all_agree_where_a_barrier_stands(int *queue, float *out) {
+__global__ void __launch_bounds__(256) all_agree_where_a_barrier_stands(Scheduler has_work, int *queue, float *out) {
   __shared__ float cells[256];
   if (!has_work(queue))
     return;
@@ -294,7 +294,7 @@ __global__ void __launch_bounds__(256) all_agree_where_a_barrier_stands(int *que
   out[threadIdx.x] = cells[255 - threadIdx.x]; // expect: barrier (no fix): may read 'cells'
 }
 
-__global__ void __launch_bounds__(256) one_may_be_picked_past_a_barrier(int *queue, float *out) {
+__global__ void __launch_bounds__(256) one_may_be_picked_past_a_barrier(Scheduler has_work, int *queue, float *out) {
   __shared__ float cells[256];
   const bool picked = has_work(queue);
   __syncthreads();
