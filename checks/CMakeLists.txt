@@ -109,6 +109,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Uninitialized.cpp
   analysis/sync/Valuation.cpp
   analysis/sync/Verdicts.cpp
+  analysis/sync/Wakers.cpp
   analysis/sync/Wraps.cpp
   fixes/Builtins.cpp
   fixes/Directives.cpp

@@ -98,6 +98,17 @@ struct Term {
     return (What == Opaque && !IsPure) || What == Insert || What == Extract;
   }
 
+  bool is(Coordinate Which) const { return What == Builtin && Number == Which; }
+  /// Whether it is x, y or z of the variable that begins with \p First.
+  bool isMemberOf(Coordinate First) const {
+    return What == Builtin && Number / 3 == First / 3;
+  }
+  /// Whether its operator gives one result for many left operands.
+  bool folds() const {
+    return llvm::is_contained(
+        {clang::BO_Rem, clang::BO_And, clang::BO_Div, clang::BO_Shr}, Op);
+  }
+
   Kind What;
   Element Type;
   clang::BinaryOperatorKind Op = clang::BO_Comma;

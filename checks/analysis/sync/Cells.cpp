@@ -45,10 +45,10 @@ Route::Route(Symbol Id, const Terms &Table) {
     }
     // Of two buffers that swap their roles, the first stands for its role.
     if (T.What == Term::Select) {
-      IsChosenByBlock = Table.mentions(T.Operands[0], [](Symbol,
-                                                         const Term &Test) {
-        return Test.What == Term::Builtin && Test.Number / 3 == BlockIndex / 3;
-      });
+      IsChosenByBlock =
+          Table.mentions(T.Operands[0], [](Symbol, const Term &Test) {
+            return Test.isMemberOf(BlockIndex);
+          });
       if (IsChosenByBlock)
         return;
       Id = T.Operands[Table[T.Operands[1]].What == Term::Literal ? 2 : 1];

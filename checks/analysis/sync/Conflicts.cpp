@@ -2,6 +2,7 @@
 
 #include "analysis/sync/Detectors.h"
 #include "analysis/sync/Verdicts.h"
+#include "analysis/sync/Wraps.h"
 
 using namespace clang;
 
@@ -99,27 +100,27 @@ void Conflicts::findNarrowLinks() {
 void Conflicts::findDoubtfulSlices() {
   const Program &Code = Run.Code;
   const auto Folds = [&](unsigned Index) {
-    return llvm::is_contained({BO_Rem, BO_And, BO_Div, BO_Shr},
-                              Code[Index].Op) &&
-           Code.mentions(Code[Index].Inputs[0], [&](unsigned Each) {
-             return Code[Each].What == Term::Builtin &&
-                    Code[Each].Number / 3 == BlockIndex / 3;
-           });
+    return Code[Index].folds() && Code.usesBlockIndex(Code[Index].Inputs[0]);
   };
   llvm::SmallDenseSet<unsigned> Seen;
   Run.forEachAction([&](const Action &A) {
     const Event &E = Run.event(A);
     if (E.What != Event::Atomic || E.Visibility < Scope::Block ||
         E.Spaces != Global || A.isInShared() || !Run.Role.updates(A.Node) ||
-        !Seen.insert(A.Node).second ||
-        !(Past.hasWideAtomics(A.Node) ||
-          Code.mentions(Code.operands(A.Node).Address, Folds)))
+        !Seen.insert(A.Node).second)
+      return;
+    const bool IsSure = !Run.Shape.Grid[0] &&
+                        !Run.Role.isLeftToWinner(A.Node) &&
+                        onlyWraps(Code, Code.operands(A.Node).Address);
+    if (!Past.hasWideAtomics(A.Node) &&
+        !Code.mentions(Code.operands(A.Node).Address, Folds) &&
+        A.Address.comesFrom(FromBlock))
       return;
     for (const unsigned Who : llvm::seq<unsigned>(Run.Traces.size()))
       if (const Action *Other = Run.counterpart(A, Who);
           Other && !Run.inOneBlock(A, *Other))
         return report(A, *Other, Overlap::ByUnknown,
-                      {Hazard::NarrowAtomic, /*IsStrict=*/true});
+                      {Hazard::NarrowAtomic, !IsSure});
   });
 }
 
@@ -152,8 +153,7 @@ void Conflicts::find() {
   });
   for (const Race &Each : Races)
     report(*Each.A, *Each.B, Each.How, Each.Found);
-  if (Out.WantsStrict)
-    findDoubtfulSlices();
+  findDoubtfulSlices();
 }
 
 void findConflicts(Findings &Out) { Conflicts(Out).find(); }

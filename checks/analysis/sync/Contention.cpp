@@ -93,6 +93,14 @@ bool reservesRoom(const Execution &Run, const Action &Read) {
                       });
 }
 
+bool arrives(const Execution &Run, const Action &Write) {
+  const Trace &Own = Run.Traces[Write.Who];
+  const auto *const First = llvm::find_if(Own.Waits, [&](unsigned Index) {
+    return Own.Actions[Index].Address == Write.Address;
+  });
+  return First != Own.Waits.end() && Own.Actions[*First].At > Write.At;
+}
+
 /// Whether many values of the data give the same address for \p Node.
 static bool picksBin(const Execution &Run, unsigned Node) {
   const Program &Code = Run.Code;
@@ -169,16 +177,25 @@ static bool isLeftToOwner(const Program &Code, unsigned Node) {
   });
 }
 
-bool Contention::hasRepeatingIndex(const Action &Write, Overlap How) {
+/// Whether \p Write claims the slot that \p Read has found free, in a probe of
+/// a hash table.
+static bool claimsSlot(const Execution &Run, const Action &Read,
+                       const Action &Write) {
+  const Program &Code = Run.Code;
+  const unsigned Loop = Code[Code.operands(Write.Node).Address].Carrier;
+  return Loop && picksBin(Run, Write.Node) &&
+         Code.uses(Code.loops()[Loop - 1].Repeated,
+                   Code.operands(Read.Node).Result);
+}
+
+bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
+                                   bool InOneWarp) {
   const Action &Read = *Past.lastRead(Write);
   const Program::Operands &Uses = Run.Code.operands(Write.Node);
-  // A guarded store is an update if it keeps the least or the greatest, or
-  // claims a slot in a probe of a hash table.
+  // A guarded store is an update if it claims a slot, or keeps the least or the
+  // greatest.
   const bool Probes =
-      Run.Code[Uses.Address].Carrier && picksBin(Run, Write.Node) &&
-      Run.Code.uses(
-          Run.Code.loops()[Run.Code[Uses.Address].Carrier - 1].Repeated,
-          Run.Code.operands(Read.Node).Result);
+      Past.reliance(Write) == Reliance::Guard && claimsSlot(Run, Read, Write);
   if (Past.isOwned(Write) ||
       (Past.reliance(Write) == Reliance::Guard && !Probes &&
        !Run.Code.mentions(Uses.Guard, [&](unsigned Index) {
@@ -191,16 +208,22 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How) {
     return false;
   if (hasAtomicBeside(Run, Write))
     return true;
+  // A count that a fence comes before is a signal to other threads.
+  const bool IsSum = addsTo(Run, Read, Write);
+  if (IsSum && Read.Fenced && (&Read)[-1].At == Read.Fenced &&
+      Run.Code.firstValue(Run.Code[Run.Code.peel(Uses.Operand)].Inputs[1]) &&
+      !Run.Role.mayHoldLock(Write.Node))
+    return true;
   if (How == Overlap::ByBlockData)
     return false;
-  const bool IsSum = addsTo(Run, Read, Write);
-  if (setsBit(Run, Write) || (IsSum && reservesRoom(Run, Read)))
+  if (Probes || setsBit(Run, Write) || (IsSum && reservesRoom(Run, Read)))
     return true;
-  // A ticket may have given the thread its cell.
-  // So may a vote among the lanes.
+  // A contest may have given the thread its cell, and so may a vote of its
+  // warp.
   return Write.Address.comesFrom(FromData) &&
-         !(Write.GuardOrigins & FromReduction) &&
-         !(Write.isInShared() ? Run.Role.isControlledInBlock(Write.Node)
+         (!InOneWarp || !(Write.GuardOrigins & FromReduction)) &&
+         !(Write.isInShared() ? Run.Role.isControlledInBlock(Write.Node) &&
+                                    Run.Role.isLeftToWinner(Write.Node)
                               : Run.Role.isControlled(Write.Node)) &&
          ((Write.isInShared() &&
            dataIndices(Run.Code, Write.Node).size() <= 1) ||
@@ -219,15 +242,19 @@ bool Contention::expectsToMeet(const Action &Write, const Action &Other,
     return true;
   if (Write.Node != Other.Node || Run.event(Write).IsVolatile)
     return false;
-  const auto [Entry, IsNew] = Known.try_emplace({Write.Node, How});
+  const bool InOneWarp = Run.inOneWarp(Write, Other);
+  const auto [Entry, IsNew] =
+      Known.try_emplace(symbol(Write.Node, How, InOneWarp));
   if (IsNew)
-    Entry->second = hasRepeatingIndex(Write, How);
+    Entry->second = hasRepeatingIndex(Write, How, InOneWarp);
   return Entry->second;
 }
 
-bool Contention::mayRunAlone(const Action &Write) const {
-  return Run.Shape.MayBeSingle && !Write.isInShared() &&
-         !Past.hasAtomics(Write.Node) && !(Write.GuardOrigins & FromData) &&
+bool Contention::mayRunAlone(const Action &Write, const Action &Other) const {
+  return Run.Shape.MayBeSingle &&
+         (!Run.Shape.Block[0] || !Run.inOneBlock(Write, Other)) &&
+         !Write.isInShared() && !Past.hasAtomics(Write.Node) &&
+         !(Write.GuardOrigins & FromData) &&
          !Write.Operand.comesFrom(FromReduction) &&
          !reservesRoom(Run, *Past.lastRead(Write));
 }

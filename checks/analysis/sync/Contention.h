@@ -21,18 +21,22 @@ public:
   bool expectsToMeet(const Action &Write, const Action &Other, Overlap How);
   /// Whether the launch may leave the plain update \p Write to a single thread,
   /// and nothing in the kernel says otherwise.
-  bool mayRunAlone(const Action &Write) const;
+  bool mayRunAlone(const Action &Write, const Action &Other) const;
 
 private:
-  bool hasRepeatingIndex(const Action &Write, Overlap How);
+  bool hasRepeatingIndex(const Action &Write, Overlap How, bool InOneWarp);
 
   const Execution &Run;
   History &Past;
-  llvm::DenseMap<std::pair<unsigned, Overlap>, bool> Known;
+  llvm::DenseMap<Symbol, bool> Known;
 };
 
 /// Whether what \p Read finds in a counter says where its thread writes next.
 bool reservesRoom(const Execution &Run, const Action &Read);
+
+/// Whether the thread of \p Write goes on to spin on that cell, and has not
+/// before.
+bool arrives(const Execution &Run, const Action &Write);
 
 /// Whether \p Write stores what \p Read has found, plus or minus something.
 bool addsTo(const Execution &Run, const Action &Read, const Action &Write);

@@ -40,12 +40,18 @@ struct Expectation {
 
 } // namespace
 
+/// Whether \p E changes a global cell that is the same for all threads, by what
+/// that holds.
+static bool isCommonUpdate(const Program &Code, unsigned Node, const Event &E) {
+  return E.writes() && E.Spaces != Shared &&
+         !Code[Code.operands(Node).Address].Diverges &&
+         (E.reads() || Code.rewrites(Node));
+}
+
 Expectation::Expectation(const EventGraph &Graph, const Program &Code,
                          const Launch &Shape) {
   const auto Is = [&](Coordinate Which) {
-    return [&Code, Which](unsigned Index) {
-      return Code[Index].What == Term::Builtin && Code[Index].Number == Which;
-    };
+    return [&Code, Which](unsigned Index) { return Code[Index].is(Which); };
   };
   // A small step is a block's size only as one of a template's many.
   const int64_t LeastStride =
@@ -95,6 +101,8 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
                       Code.mentions(Each.Inputs[1], Is(BlockSize)) &&
                       BinaryOperator::isEqualityOp(Each.Op);
     const std::optional<int64_t> Right = Code.firstValue(Each.Inputs[1]);
+    // Such as the first step of a tree.
+    HasWarps |= Compares && Right > WarpSize && !Code[Each.Inputs[1]].Diverges;
     if (!Right || Code[Each.Inputs[1]].Carrier)
       continue;
     if (Compares)
@@ -124,10 +132,12 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
       Tickets.insert(Uses.Result);
     // A ticket may stand for the block's index, and does if the block shares
     // it.
-    Reads[BlockIndex] = Reads[BlockIndex] || Reads[GridSize] ||
-                        (Shape.Where && IsTicket) ||
-                        (E.Spaces == Shared && !Code[Uses.Address].Diverges &&
-                         Tickets.contains(Code.peel(Uses.Operand)));
+    Reads[BlockIndex] =
+        Reads[BlockIndex] || Reads[GridSize] ||
+        (Shape.Where &&
+         (IsTicket || (!Shape.MayBeSingle && isCommonUpdate(Code, Node, E)))) ||
+        (E.Spaces == Shared && !Code[Uses.Address].Diverges &&
+         Tickets.contains(Code.peel(Uses.Operand)));
     SyncsWarp |= E.What == Event::Barrier && E.Visibility == Scope::Warp;
     ActsAsWarp |= E.Visibility == Scope::Warp;
     HasBarrier |= E.What == Event::Barrier && E.Visibility == Scope::Block;
@@ -144,8 +154,7 @@ static bool waitsForBlocks(const EventGraph &Graph, const Program &Code,
   const auto NamesThread = [&](unsigned Index) {
     const Program::Step &Left = Code[Code.peel(Code[Index].Inputs[0])];
     return BinaryOperator::isEqualityOp(Code[Index].Op) &&
-           Left.What == Term::Builtin && Left.Number == ThreadIndex &&
-           Code.firstValue(Code[Index].Inputs[1]);
+           Left.is(ThreadIndex) && Code.firstValue(Code[Index].Inputs[1]);
   };
   llvm::SmallDenseSet<Symbol> Awaited;
   bool Waits = false;

@@ -9,7 +9,7 @@ namespace tl_atomic {
 Execution::Execution(const EventGraph &Graph, const Program &Code,
                      const Launch &Shape, bool WantsStrict)
     : Graph(Graph), Code(Code), Shape(Shape), Role(Graph, Code, Shape),
-      People(Graph, Code, Role, Shape) {
+      People(Graph, Code, Role, Shape), Signals(Graph, Code, Role) {
   if (!Code.isTooDeep())
     Traces = interpret(*this, WantsStrict);
   llvm::SmallDenseSet<unsigned> Sampled;
@@ -17,7 +17,8 @@ Execution::Execution(const EventGraph &Graph, const Program &Code,
     for (const unsigned Index : Each.Waits)
       Sampled.insert(Each.Actions[Index].Node);
   Graph.forEachEvent([&](unsigned Node, const Event &) {
-    AreWaitsSampled &= !Role.mayWait(Node) || Sampled.contains(Node);
+    if (Role.mayWait(Node) && !Sampled.contains(Node))
+      Unsampled.push_back(Node);
   });
 }
 
@@ -32,13 +33,18 @@ Overlap Execution::overlap(const Action &A, const Action &B) const {
     return Overlap::Apart;
   if (L.Parts == R.Parts)
     return Overlap::Exact;
+  // Each ticket is another number.
+  if (L.Origins & R.Origins & FromShare && L.Parts[Quantity::ThreadData] &&
+      R.Parts[Quantity::ThreadData])
+    return Overlap::Apart;
   // Of pointers that were loaded, only the same one is known to meet itself.
   const bool HaveOneBase =
       L.Parts[Quantity::Fixed] ||
       (A.Node == B.Node && !L.comesFrom(FromUnknown)) ||
       (L.Parts[Quantity::BlockData] &&
        L.Parts[Quantity::BlockData] == R.Parts[Quantity::BlockData]);
-  if (!HaveOneBase || !Role.group(A.Node).overlaps(Role.group(B.Node)))
+  if (!HaveOneBase ||
+      (A.Node != B.Node && !Role.group(A.Node).overlaps(Role.group(B.Node))))
     return Overlap::Apart;
   // An unknown index may be the thread's own, unless the other access has that.
   if (L.comesFrom(FromUnknown) || R.comesFrom(FromUnknown)) {
@@ -78,8 +84,7 @@ bool Execution::isWitness(const Action &A, const Action &B) const {
 
 bool Execution::canBothHappen(const Action &A, const Action &B) const {
   return isWitness(A, B) &&
-         Logic.canHold(
-             {A.When, B.When, Traces[A.Who].Assumed, Traces[B.Who].Assumed});
+         Logic.canHold({A.When, B.When, A.Assumed, B.Assumed});
 }
 
 bool Execution::inOnePhase(const Action &A, const Action &B) const {
@@ -117,9 +122,13 @@ bool Execution::mayWaitFor(const Action &First, const Action &Second) const {
   const bool IsNear = inOneBlock(First, Second);
   if (IsNear ? !Second.HasWaited : !Role.mayBeOrdered(Second.Node))
     return false;
-  if (!IsNear && !AreWaitsSampled)
-    return true;
   constexpr unsigned MaxWaits = 64;
+  const auto MayAwait = [&](unsigned Wait) {
+    return Signals.mayAwait(Wait, First.Node, /*IsEarlier=*/false);
+  };
+  if (!IsNear &&
+      (Unsampled.size() > MaxWaits || llvm::any_of(Unsampled, MayAwait)))
+    return true;
   unsigned Count = 0;
   for (const auto &[Who, Each] : llvm::enumerate(Traces)) {
     if (IsNear ? Who != Second.Who
@@ -137,13 +146,15 @@ bool Execution::mayWaitFor(const Action &First, const Action &Second) const {
       const Action &Wait = Own.Actions[Index];
       if (IsNear && Wait.At < Second.FirstPhase)
         break;
+      if (++Count > MaxWaits)
+        return true;
+      if (!Signals.mayAwait(Wait.Node, First.Node, Wait.At < First.At))
+        continue;
       // The two threads cannot both be the one that waits and then signals.
       if (IsNear && Wait.When != Always && counterpart(Wait, First.Who) &&
-          ++Count <= MaxWaits &&
           !Logic.canHold({Wait.When, First.When, Second.When}))
         continue;
-      if (Wait.At >= First.At || ++Count > MaxWaits ||
-          !isPassedByBoth(Wait, First, Second))
+      if (Wait.At >= First.At || !isPassedByBoth(Wait, First, Second))
         return true;
     }
   }
@@ -165,8 +176,7 @@ bool Execution::areConcurrent(const Action &A, const Action &B) const {
   }
   const auto MayPrecede = [&](const Action &First, const Action &Second) {
     // What comes after its signal is the hand-off's fault.
-    if ((Role.isFlag(First.Node) && First.Node != Second.Node) ||
-        (First.HasSignalled && First.At < Second.At))
+    if (First.HasSignalled && First.At < Second.At)
       return inOneBlock(A, B) ? Second.HasWaited
                               : Role.mayBeOrdered(Second.Node);
     return (Role.isFlag(First.Node) ||

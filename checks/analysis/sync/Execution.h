@@ -6,6 +6,7 @@
 #include "analysis/sync/Crowd.h"
 #include "analysis/sync/Quantity.h"
 #include "analysis/sync/Roles.h"
+#include "analysis/sync/Wakers.h"
 
 namespace tl_atomic {
 
@@ -42,6 +43,8 @@ struct Action {
   uint16_t GuardOrigins = 0;
   /// Those of its Elections that can tell the threads of one block apart.
   uint16_t OwnOrigins = 0;
+  /// That the extents which were taken to be large so far are.
+  Condition Assumed = Always;
   /// For a wait: that what it reads ends the spin, or takes the lock.
   Condition Succeeds = Always;
   /// The Quantity::subject() of what it reads.
@@ -59,8 +62,6 @@ struct Trace {
   llvm::SmallVector<unsigned> Waits;
   /// That each loop has ended.
   Condition Facts = Always;
-  /// That the extents which were taken to be large are.
-  Condition Assumed = Always;
 
   /// The actions before \p Moment, and those from then on.
   llvm::ArrayRef<Action> before(Time Moment) const {
@@ -146,8 +147,9 @@ private:
                       const Action &Second) const;
   bool mayWaitFor(const Action &First, const Action &Second) const;
 
-  /// Each wait in the code is in some trace.
-  bool AreWaitsSampled = true;
+  Wakers Signals;
+  /// The waits that are in no trace.
+  llvm::SmallVector<unsigned> Unsampled;
 };
 
 } // namespace tl_atomic

@@ -79,11 +79,7 @@ void HandOffs::index(const Protocol &In, ArrayRef<End> Ends, Sides &Known) {
 
 HandOffs::HandOffs(ArrayRef<Findings *> Launches) : Launches(Launches) {
   for (const Findings *Each : Launches)
-    Each->Run.Graph.forEachEvent([&](unsigned Node, const Event &) {
-      if (Each->Run.Role.wait(Node) == Wait::Spin)
-        Polled.insert(Each->Run.Role.group(Node).id());
-    });
-  Polled.erase(0);
+    Polled.insert_range(Each->Run.Role.polled());
   for (const Findings *Each : Launches) {
     const Protocol &Made = Protocols.emplace_back(Each->Run, Polled);
     index(Made, Made.Signals, Signals);
@@ -199,7 +195,7 @@ static bool isPerWarp(const Execution &Run, const Action &A) {
   const Program &Code = Run.Code;
   return Code.mentions(Code.operands(A.Node).Guard, [&](unsigned Index) {
     const Program::Step &Each = Code[Index];
-    return (Each.What == Term::Builtin && Each.Number == LaneIndex) ||
+    return Each.is(LaneIndex) ||
            ((Each.Op == BO_Rem || Each.Op == BO_And) && Each.Diverges);
   });
 }
@@ -225,6 +221,24 @@ static bool isApart(const Side &Own, ArrayRef<End> Ends) {
          Run.canBothHappen(Payload, Flag);
 }
 
+/// Whether the signal of \p From has a release that is meant for code out of
+/// sight.
+static bool releasesOutward(const Side &From) {
+  const Roles &Role = From.run().Role;
+  const unsigned Signal = From.Flag->Node;
+  const Protocol::Ordering Given = From.In->release(*From.Payload, *From.Flag);
+  if (!Given.By || !Role.isFlag(Signal))
+    return Given.By;
+  // The last to arrive may pass the news on to a peer, and so may any block
+  // once all have arrived.
+  if (Role.wait(Signal) == Wait::LastArrival)
+    return Given.Reach == Scope::System &&
+           (From.cells().IsFromTable || Role.group(Signal).IsFromTable);
+  return Role.isTicket(Signal) && Role.isPolled(Signal) &&
+         Given.Reach < Scope::Block && From.event().Spaces == Global &&
+         !From.Flag->Address.comesFrom(FromThread | FromBlock);
+}
+
 void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {
   const Execution &Run = From.run();
   const Action &Write = *From.Payload, &Signal = *From.Flag;
@@ -240,14 +254,9 @@ void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {
         llvm::find_if(Whole.Payload, [&](const Action *Each) {
           return Each->Who == Signal.Who && !Each->isInShared();
         });
-    // The last to arrive may pass the news on to a peer.
-    const Protocol::Ordering Given = From.In->release(Write, Signal);
     if (Last == Whole.Payload.end() || (*Last)->Node != Write.Node ||
-        Run.event(Write).What == Event::Atomic || !Given.By ||
-        (Run.Role.isFlag(Signal.Node) &&
-         (Run.Role.wait(Signal.Node) != Wait::LastArrival ||
-          Given.Reach != Scope::System || !From.cells().IsFromTable)) ||
-        Write.Address == (*Last)->Address)
+        Run.event(Write).What == Event::Atomic ||
+        Write.Address == (*Last)->Address || !releasesOutward(From))
       return;
   }
   Hazard H = describe(Hazard::EarlySignal, From, To.value_or(Side()));

@@ -69,7 +69,7 @@ static bool mayMeet(const Execution &Run, unsigned Node,
       llvm::seq<unsigned>(Run.Graph.nodes().size()), [&](unsigned Other) {
         const Event &E = Run.Graph[Other];
         const Group &Theirs = Run.Role.group(Other);
-        return (E.What == Event::Opaque && E.Visibility < Scope::Thread) ||
+        return (E.What == Event::Opaque && Run.Role.mayWait(Other)) ||
                (Suits(Other) && (Theirs.overlaps(Run.Role.group(Node)) ||
                                  (!Theirs.Root && E.isStrong())));
       });
@@ -80,7 +80,9 @@ static void findUnseenWait(Findings &Out, const Action &Spin) {
   const Execution &Run = Out.Run;
   const Event &E = Run.event(Spin);
   const auto Sets = [&](unsigned Node) {
-    return Run.Role.updates(Node) && Run.Graph[Node].Spaces != Shared;
+    // A plain store after the spin only resets the flag.
+    return Run.Role.updates(Node) && Run.Graph[Node].Spaces != Shared &&
+           (Run.Graph[Node].isStrong() || !Run.Role.follows(Spin.Node, Node));
   };
   if (E.What != Event::Atomic || E.Visibility < Scope::Block ||
       E.Spaces != Global || !isKernel(Run.Graph.root().Function) ||

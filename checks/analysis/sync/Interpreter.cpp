@@ -80,7 +80,6 @@ std::optional<Trace> Interpreter::run() {
   runUntil(Run.Graph.nodes().size(), At);
   if (Out.Actions.size() > MaxActions)
     return std::nullopt;
-  Out.Assumed = Value.assumed();
   Passed.place(Out.Actions, Logic);
   return std::move(Out);
 }
@@ -219,10 +218,13 @@ void Interpreter::access(Action &A, const Event &E) {
     const Origin Telling =
         Run.Role.electsNobody(A.Node) ? FromShare : FromStrongRead;
     if (E.What == Event::Atomic || Run.Role.wait(A.Node) != Wait::None)
-      Old = Value.unique(A.At,
-                         Run.Role.isTicket(A.Node) ? Quantity::Fixed
-                                                   : Quantity::ThreadData,
-                         Elects ? Telling : FromData);
+      Old = Value.unique(
+          A.At,
+          Run.Role.isTicket(A.Node) &&
+                  !(A.isInShared() && Elects && Telling == FromShare)
+              ? Quantity::Fixed
+              : Quantity::ThreadData,
+          Elects ? Telling : FromData);
     Value.set(Uses.Result, Old);
     A.Result = Old.subject();
     if (Run.Role.takesLock(A.Node))
@@ -256,6 +258,7 @@ void Interpreter::perform(unsigned Node, Time Now) {
   }
   if (E.isAccess())
     access(A, E);
+  A.Assumed = Value.assumed();
   Out.Actions.push_back(A);
 
   // What may synchronise is taken to, whatever its guard.
@@ -325,8 +328,11 @@ std::vector<Trace> interpret(Execution &Run, bool WantsStrict) {
     Run.People.admit(Each.Index, /*InNextBlockToo=*/false);
   if (!RunWhile(/*IsFirstBlock=*/true))
     return {};
+  if (Run.People.isOneBlock())
+    return Traces;
   if (const llvm::BitVector Reached = reachedBy(Run, Traces);
-      !Run.People.isOneBlock() && needsOtherBlocks(Run, Reached, WantsStrict)) {
+      needsOtherBlocks(Run, Reached, WantsStrict)) {
+    mirrorFirstBlock(Run, Traces);
     replaceFirstBlock(Run, Reached);
     if (!RunWhile(/*IsFirstBlock=*/false))
       return {};

@@ -81,8 +81,10 @@ void forEachOverlap(const Execution &Run, Visitor Visit) {
       if (!Run.event(A).isAccess() || (AmongBlocks && A.isInShared()) ||
           !Written.contains(symbol(Object)))
         return;
+      // Only their groups tell loaded pointers apart.
+      const Symbol Root = Object ? 0 : Run.Role.group(A.Node).Root;
       const auto Add = [&](Time Phase) {
-        Stretches[symbol(Object, A.Address.Offset >> StretchBits, Phase)]
+        Stretches[symbol(Object, Root, A.Address.Offset >> StretchBits, Phase)]
             .push_back(&A);
       };
       Add(AmongBlocks ? A.Epoch : A.Phase);

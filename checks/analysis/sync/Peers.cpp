@@ -148,8 +148,9 @@ void Peers::checkSignal(Findings &Out, const Protocol &In,
   const Execution &Run = In.Run;
   const Event &E = Run.event(Signal);
   const Symbol Cause = symbol(Hazard::NoRelease, Signal.Node);
-  const Action *Payload = lastWriteBefore(Run, Signal);
-  if (!Payload || !Out.wants(Cause, false))
+  const Action *Payload =
+      Out.wants(Cause, false) ? lastWriteBefore(Run, Signal) : nullptr;
+  if (!Payload)
     return;
   const Protocol::Ordering Given = In.release(*Payload, Signal);
   const bool IsForSystem =

@@ -189,6 +189,13 @@ ArrayRef<unsigned> Program::ownTests(unsigned Node) const {
   return Entry->second;
 }
 
+bool Program::rewrites(unsigned Node) const {
+  return mentions(ByNode[Node].Operand, [&](unsigned Index) {
+    return Steps[Index].What == Term::Load &&
+           Steps[Index].Inputs[0] == ByNode[Node].Address;
+  });
+}
+
 unsigned Program::peel(unsigned Index) const {
   for (unsigned Depth = 0; Depth < MaxDepth && Steps[Index].What == Term::Cast;
        ++Depth)

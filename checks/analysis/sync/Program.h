@@ -57,6 +57,14 @@ public:
   /// threads of a block agree.
   llvm::ArrayRef<unsigned> ownTests(unsigned Node) const;
 
+  /// Whether what \p Node stores is computed from a load of the same address.
+  bool rewrites(unsigned Node) const;
+  /// Whether step \p Index is computed from a member of blockIdx.
+  bool usesBlockIndex(unsigned Index) const {
+    return mentions(Index, [&](unsigned Each) {
+      return Steps[Each].isMemberOf(BlockIndex);
+    });
+  }
   /// Without the casts around it.
   unsigned peel(unsigned Index) const;
   /// Whether it is a sum of which one term is a variable that a loop adds to.

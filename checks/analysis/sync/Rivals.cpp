@@ -64,11 +64,11 @@ Evaluator::Oracle Estimate::oracle(const Execution &Run,
                                    const SampleThread &Who, bool IsForAddress) {
   return [&Run, Who, IsForAddress](Symbol, const Term &T,
                                    Evaluator &World) -> Evaluator::Result {
-    if (T.What == Term::Builtin && T.Number == LaneIndex)
+    if (T.is(LaneIndex))
       return Who.Lane;
-    if (T.What == Term::Builtin && T.Number < BlockIndex)
+    if (T.isMemberOf(ThreadIndex))
       return Who.Index[T.Number];
-    if (T.What == Term::Builtin && T.Number / 3 == BlockSize / 3)
+    if (T.isMemberOf(BlockSize))
       return Run.People.BlockExtent[T.Number % 3];
     if (T.What == Term::Exchange && T.Number == Broadcast)
       return World(T.Operands[0]);
@@ -231,10 +231,33 @@ Rivals findRivals(const Execution &Run, llvm::ArrayRef<Trace> Traces) {
   return Found;
 }
 
+void mirrorFirstBlock(Execution &Run, llvm::ArrayRef<Trace> Traces) {
+  const auto IsMirrored = [&](size_t Who) {
+    return llvm::any_of(Run.People.Threads, [&](const SampleThread &Each) {
+      return Each.BlockId == 1 && Each.Index == Run.People.Threads[Who].Index;
+    });
+  };
+  llvm::BitVector Covered(Run.Graph.nodes().size());
+  for (const bool Mirrored : {true, false})
+    for (const auto &[Who, Each] : llvm::enumerate(Traces)) {
+      if (IsMirrored(Who) != Mirrored)
+        continue;
+      bool IsNeeded = false;
+      for (const Action &A : Each.Actions) {
+        IsNeeded |= !Covered[A.Node] && !A.isInShared() &&
+                    Run.Role.updates(A.Node) &&
+                    (Run.event(A).isStrong() || Run.Code.rewrites(A.Node));
+        Covered.set(A.Node);
+      }
+      if (IsNeeded)
+        Run.People.admit(Run.People.Threads[Who].Index,
+                         /*InNextBlockToo=*/true);
+    }
+}
+
 void replaceFirstBlock(Execution &Run, const llvm::BitVector &Reached) {
   const auto IsBlockIndex = [&](unsigned Index) {
-    return Run.Code[Index].What == Term::Builtin &&
-           Run.Code[Index].Number == BlockIndex;
+    return Run.Code[Index].is(BlockIndex);
   };
   bool SkipsShared = false, SkipsGlobal = false;
   Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {

@@ -19,6 +19,10 @@ struct Rivals {
 /// \p Traces are those of the first block's sample.
 Rivals findRivals(const Execution &Run, llvm::ArrayRef<Trace> Traces);
 
+/// Gives the next block each thread of the first that alone updates some global
+/// cell.
+void mirrorFirstBlock(Execution &Run, llvm::ArrayRef<Trace> Traces);
+
 /// Later blocks stand in for the first where that skips work, as the block on
 /// the diagonal of a triangle does. It has \p Reached the other nodes.
 void replaceFirstBlock(Execution &Run, const llvm::BitVector &Reached);

@@ -268,7 +268,9 @@ void Roles::findWaits() {
     if (Own.Waits == Wait::Spin && Own.Cells.Root)
       Polled.insert(Own.Cells.id());
     if (Own.Waits == Wait::LastArrival ||
-        (updates(Node) && !Own.IsShare && !Retried.test(Own.Id) &&
+        (updates(Node) &&
+         (!Own.IsTicket || (Equated.test(Own.Id) && !Indexing.test(Own.Id))) &&
+         !Retried.test(Own.Id) &&
          !Code.mentions(Code.operands(Node).Address, IsLoaded)))
       Contests.set(Own.Id);
   }
@@ -435,8 +437,7 @@ void Roles::findGroupSizes() {
     Code.mentions(Code.operands(Node).Address, [&](unsigned Index) {
       const Program::Step &Each = Code[Index],
                           &Whole = Code[Code.peel(Each.Inputs[0])];
-      if (Each.Op == BO_Div && Whole.What == Term::Builtin &&
-          Whole.Number / 3 == BlockIndex / 3)
+      if (Each.Op == BO_Div && Whole.isMemberOf(BlockIndex))
         GroupSizes.insert(Code.peel(Each.Inputs[1]));
       return false;
     });

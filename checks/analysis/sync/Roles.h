@@ -83,6 +83,8 @@ public:
   bool isPolled(unsigned Node) const {
     return Polled.contains(group(Node).id());
   }
+  /// The groups on which the launch spins.
+  const llvm::DenseSet<Symbol> &polled() const { return Polled; }
   bool mayHoldLock(unsigned Node) const {
     return Locks.intersects(Facts[Node].After);
   }

@@ -13,8 +13,7 @@ static bool isUncontended(const Execution &Run, const History &Past,
   const Program &Code = Run.Code;
   const unsigned Address = Code.operands(Atomic.Node).Address;
   const auto Folds = [&](unsigned Index) {
-    return Code[Index].Diverges &&
-           llvm::is_contained({BO_Rem, BO_And, BO_Div, BO_Shr}, Code[Index].Op);
+    return Code[Index].Diverges && Code[Index].folds();
   };
   if (Atomic.Address.Parts[Quantity::ThreadData] ||
       !Past.isOnlyAtomic(Atomic.Node) || Code[Address].Carrier ||

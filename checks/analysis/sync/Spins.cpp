@@ -195,7 +195,8 @@ static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
   H.First = partyOf(Run, Poll);
   Out.add(symbol(Hazard::PlainSpin, Poll.Node), std::move(H));
   Out.explain(symbol(Run.Role.group(Poll.Node).id(), Hazard::Unordered), false);
-  if (!IsPinned)
+  // What it fails to order is the same fault.
+  if (!IsPinned && Run.Role.wait(Poll.Node) == Wait::None)
     Out.explain(symbol(Poll.Phase), false);
 }
 

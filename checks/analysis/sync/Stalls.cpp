@@ -26,7 +26,7 @@ static bool awaitsWholeGrid(const Execution &Run, const Action &Spin) {
   const Program &Code = Run.Code;
   const auto IsGrid = [&](unsigned Index) {
     const Program::Step &Each = Code[Index];
-    return (Each.What == Term::Builtin && Each.Number / 3 == GridSize / 3) ||
+    return Each.isMemberOf(GridSize) ||
            (Each.What == Term::Literal && Each.Number == Run.Shape.Grid[0] &&
             Each.Number > 1);
   };
@@ -37,13 +37,9 @@ static bool awaitsWholeGrid(const Execution &Run, const Action &Spin) {
 /// Whether the block's index says what \p Spin waits for.
 static bool goesByIndex(const Execution &Run, const Action &Spin) {
   const unsigned Loop = Run.Role.spinLoop(Spin.Node);
-  const auto IsIndex = [&](unsigned Index) {
-    return Run.Code[Index].What == Term::Builtin &&
-           Run.Code[Index].Number / 3 == BlockIndex / 3;
-  };
   return ((Spin.Address.Origins | Spin.GuardOrigins) & FromBlock) ||
          (Loop != EventGraph::None &&
-          Run.Code.mentions(Run.Code.loops()[Loop].Repeated, IsIndex));
+          Run.Code.usesBlockIndex(Run.Code.loops()[Loop].Repeated));
 }
 
 void findStalls(Findings &Out) {

@@ -211,9 +211,7 @@ std::optional<Quantity> Valuation::divideWrapped(BinaryOperatorKind Op,
       return std::nullopt;
     return Op == BO_Rem ? Zero : offsetBy(Zero, Period, *Factor / R.Offset);
   }
-  Spanned = Run.Logic.both(
-      Spanned, truthOf(calculateQuantity(BO_GT, R, L, {Scalar::S64}, Run.Logic),
-                       Run.Logic));
+  assumeGreater(R, L);
   return Op == BO_Rem ? L : Zero;
 }
 
@@ -236,20 +234,20 @@ Quantity Valuation::divide(BinaryOperatorKind Op, const Quantity &L,
       L.Offset < 0 || !L.comesFrom(Indices) ||
       (L.Offset > 1 && !L.comesFrom(FromBlock)))
     return calculateQuantity(Op, L, R, Type, Run.Logic);
-  auto &[Divisor, Index] = Exceeded[symbol(R.hash())];
-  Divisor = R;
-  Index = std::max(Index, L.Offset);
+  if (int64_t &Largest =
+          Exceeded.try_emplace(symbol(R.hash()), -1).first->second;
+      Largest < L.Offset) {
+    Largest = L.Offset;
+    assumeGreater(R, L);
+  }
   return Quantity::exact(Op == BO_Rem ? L.Offset : 0, L.Origins | R.Origins);
 }
 
-Condition Valuation::assumed() const {
-  Condition All = Spanned;
-  for (const auto &[Divisor, Index] : llvm::make_second_range(Exceeded))
-    All = Run.Logic.both(
-        All, truthOf(calculateQuantity(BO_GT, Divisor, Quantity::exact(Index),
-                                       {Scalar::S64}, Run.Logic),
-                     Run.Logic));
-  return All;
+void Valuation::assumeGreater(const Quantity &Extent, const Quantity &Index) {
+  Assumed = Run.Logic.both(
+      Assumed,
+      truthOf(calculateQuantity(BO_GT, Extent, Index, {Scalar::S64}, Run.Logic),
+              Run.Logic));
 }
 
 /// The right operand is not computed if the left one decides.

@@ -48,8 +48,8 @@ public:
     ++Stores[Address.Parts[Quantity::Fixed]];
   }
   void enterPhase(Time Now);
-  /// As Trace::Assumed.
-  Condition assumed() const;
+  /// As Action::Assumed.
+  Condition assumed() const { return Assumed; }
 
 private:
   static constexpr Time Pinned = ~0ULL, Empty = ~1ULL;
@@ -67,6 +67,7 @@ private:
                   unsigned Right, Element Type);
   std::optional<Quantity> divideWrapped(clang::BinaryOperatorKind Op,
                                         const Quantity &L, const Quantity &R);
+  void assumeGreater(const Quantity &Extent, const Quantity &Index);
   Quantity logical(const Program::Step &S);
   Quantity compare(const Program::Step &S, unsigned Left, unsigned Right,
                    unsigned Splits);
@@ -89,9 +90,8 @@ private:
   llvm::SmallDenseMap<uint64_t, unsigned> Stores;
   LocalArrays Arrays;
   /// For each divisor, the largest index that it was taken to exceed.
-  llvm::SmallMapVector<uint64_t, std::pair<Quantity, int64_t>, 2> Exceeded;
-  /// The same for the indices that are no numbers.
-  Condition Spanned = Always;
+  llvm::SmallDenseMap<Symbol, int64_t> Exceeded;
+  Condition Assumed = Always;
   unsigned Depth = 0;
 };
 

@@ -189,7 +189,7 @@ std::optional<Ruling> Judge::judgeUpdates(const Action &A, const Action &B,
       llvm::is_contained({BO_Or, BO_And},
                          Code[Code.peel(Code.operands(A.Node).Operand)].Op);
   const bool IsSure = How == Overlap::Exact
-                          ? !IsIdempotent && !Crowding.mayRunAlone(Plain)
+                          ? !IsIdempotent && !Crowding.mayRunAlone(Plain, Other)
                           : Crowding.expectsToMeet(Plain, Other, How);
   if (!IsSure && How == Overlap::ByUnknown &&
       !Plain.Address.comesFrom(FromData))
@@ -210,7 +210,8 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
       How == Overlap::Exact ||
       (!Plain.Address.Parts[Quantity::ThreadData] &&
        (!isSifted(Plain) || (Own && Own->When == Plain.When) ||
-        (Plain.isInShared() && E.What == Event::Read && Swaps)));
+        (E.What == Event::Read && Swaps &&
+         (Plain.isInShared() || isBlocksTable(Plain, Atomic)))));
   // Being volatile does not complete a count that other warps still add to.
   const bool IsCount =
       Plain.isInShared() && How == Overlap::Exact &&
@@ -314,6 +315,15 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
   if (std::optional<Ruling> Found = judgeScope(Run, Past, A, B, How))
     return Found;
   const Event &First = Run.event(A), &Second = Run.event(B);
+  // Until the first barrier, a shared flag may hold anything.
+  const auto IsUnset = [&](const Action &Each) {
+    return Each.isInShared() && !Each.Phase &&
+           isKernel(Run.Graph.root().Function) &&
+           Run.Role.wait(Each.Node) == Wait::Spin && !Past.lastWrite(Each);
+  };
+  if (How == Overlap::Exact && First.What == Event::Write && !A.HasWaited &&
+      !Run.inOneWarp(A, B) && A.Operand.isExact() && IsUnset(B))
+    return Ruling{Hazard::Unordered};
   const auto Polls = [&](const Action &Each) {
     return Run.Role.wait(Each.Node) != Wait::None &&
            !Run.Role.isTicket(Each.Node) && !Run.Role.takesLock(Each.Node);
@@ -325,12 +335,12 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
            Run.inOnePhase(Store, Spin) && How >= Overlap::ByThreadData &&
            Run.Role.group(Store.Node).id() == Run.Role.group(Spin.Node).id();
   };
-  // No wait orders the updates of a count that data picks, unless it is a
-  // lock's.
-  if (A.Node == B.Node && How != Overlap::Exact && How != Overlap::ByUnknown &&
+  // No wait orders the arrivals at a count, unless it is a lock's.
+  if (A.Node == B.Node && How != Overlap::ByUnknown &&
       Run.Role.isPolled(A.Node) && !Run.Role.mayHoldLock(A.Node) &&
-      Past.reliance(A) == Reliance::Value &&
-      addsTo(Run, *Past.lastRead(A), A) && Run.inOnePhase(A, B))
+      Past.reliance(A) == Reliance::Value && Run.inOnePhase(A, B) &&
+      (How == Overlap::Exact ? A.At == B.At && arrives(Run, A)
+                             : addsTo(Run, *Past.lastRead(A), A)))
     return Ruling{Hazard::PlainUpdate};
   if (!Run.areConcurrent(A, B)) {
     const bool Swaps = Wakes(B, A);

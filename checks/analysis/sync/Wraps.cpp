@@ -15,28 +15,43 @@ std::optional<int64_t> periodOf(const Program &Code, unsigned Wrap) {
              : Number;
 }
 
+bool onlyWraps(const Program &Code, unsigned Address) {
+  constexpr size_t MaxSteps = 128;
+  bool Wraps = false;
+  llvm::SmallSetVector<unsigned, 16> Work;
+  Work.insert(Address);
+  for (size_t Next = 0; Next < Work.size(); ++Next) {
+    const Program::Step &Each = Code[Work[Next]];
+    if (!Work[Next])
+      continue;
+    if (Next == MaxSteps || Each.is(BlockIndex) || Each.isObscure() ||
+        Each.What == Term::Fetch)
+      return false;
+    if (Each.Op == BO_Rem && !Code[Each.Inputs[1]].Diverges &&
+        !Code.usesBlockIndex(Each.Inputs[1]))
+      Wraps |= Code.usesBlockIndex(Each.Inputs[0]);
+    else
+      Work.insert_range(Each.Inputs);
+  }
+  return Wraps;
+}
+
 /// Whether \p Node updates a global cell in a way that only its block may
 /// share.
 static bool isUnshareable(const EventGraph &Graph, const Program &Code,
                           unsigned Node) {
   const Event &E = Graph[Node];
-  const Program::Operands &Uses = Code.operands(Node);
   if (!E.writes() || E.Spaces == Shared)
     return false;
-  return E.What == Event::Atomic
-             ? E.Visibility >= Scope::Block
-             : Code.mentions(Uses.Operand, [&](unsigned Index) {
-                 return Code[Index].What == Term::Load &&
-                        Code[Index].Inputs[0] == Uses.Address;
-               });
+  return E.What == Event::Atomic ? E.Visibility >= Scope::Block
+                                 : Code.rewrites(Node);
 }
 
 unsigned findWrap(const EventGraph &Graph, const Program &Code,
                   int64_t BlockLength) {
   constexpr int64_t MaxPeriod = 1 << 20;
   const auto IsBlockIndex = [&](unsigned Index) {
-    return Code[Index].What == Term::Builtin &&
-           Code[Index].Number == BlockIndex;
+    return Code[Index].is(BlockIndex);
   };
   const auto Varies = [&](unsigned Index) {
     return Code[Index].What == Term::Load || Code[Index].What == Term::Loop ||

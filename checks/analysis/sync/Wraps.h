@@ -15,6 +15,10 @@ unsigned findWrap(const EventGraph &Graph, const Program &Code,
 /// constant.
 std::optional<int64_t> periodOf(const Program &Code, unsigned Wrap);
 
+/// Whether blockIdx.x gets into \p Address, and only by way of remainders, so
+/// that the blocks of a large grid use the same cells.
+bool onlyWraps(const Program &Code, unsigned Address);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_SYNC_WRAPS_H
