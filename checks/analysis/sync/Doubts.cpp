@@ -132,6 +132,27 @@ static bool overruns(const Execution &Run, const Action &A, const Action &B) {
          Run.Code[Run.Code.operands(Upper.Node).Address].Diverges;
 }
 
+bool leavesSlice(const Execution &Run, const Action &A, const Action &Other) {
+  const Action *Own = Run.counterpart(A, Other.Who);
+  return Own && Run.inOneBlock(A, Other) && !Run.inOneWarp(A, Other) &&
+         Run.thread(A).Lane > Run.thread(Other).Lane &&
+         Own->Address == A.Address && !A.Address.hasData() &&
+         A.Address.comesFrom(FromThread) && Own->When != A.When &&
+         isSifted(Run, A.Node);
+}
+
+/// Whether the cell of \p A lies past the first row by a number of rows that is
+/// only guessed, and \p Other is in the first.
+static bool guessesRows(const Execution &Run, const Action &A,
+                        const Action &Other) {
+  return !Run.Shape.Block[1] && !Run.thread(Other).Index[1] &&
+         !A.Address.comesFrom(FromThread) &&
+         Run.Code.mentions(
+             Run.Code.operands(A.Node).Address, [&](unsigned Index) {
+               return Run.Code[Index].is(Coordinate(BlockSize + 1));
+             });
+}
+
 /// Whether two blocks take different arms of one branch on data, which may be
 /// the same in all.
 static bool partWays(const Execution &Run, const Action &A, const Action &B) {
@@ -147,6 +168,8 @@ static bool partWays(const Execution &Run, const Action &A, const Action &B) {
 
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B) {
   return expectsOneWarp(Run, A, B) || overruns(Run, A, B) ||
+         leavesSlice(Run, A, B) || leavesSlice(Run, B, A) ||
+         guessesRows(Run, A, B) || guessesRows(Run, B, A) ||
          partWays(Run, A, B);
 }
 

@@ -18,6 +18,10 @@ bool isMatched(const Program &Code, unsigned Node);
 /// Whether \p A and \p B meet only for sizes that the code seems to rule out.
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B);
 
+/// Whether data would have to let the thread of \p A run from its warp's slice
+/// into the one that the thread of \p Other uses at the same step.
+bool leavesSlice(const Execution &Run, const Action &A, const Action &Other);
+
 /// Whether data decides which threads of a block get to \p Node.
 bool isSifted(const Execution &Run, unsigned Node);
 

@@ -172,6 +172,31 @@ static bool precedesRelease(const Execution &Run, const Action &Signal) {
              });
 }
 
+/// Whether the two sides pass a second barrier, which has a release, before
+/// \p To uses the payload.
+static bool isReleasedLater(const Side &From, const Side &To) {
+  const Execution &Run = From.run();
+  return From.In == To.In && From.Flag->At < To.Flag->At &&
+         llvm::any_of(
+             From.In->Signals,
+             [&](const End &Each) {
+               const Action &Later = *Each.Flag;
+               return Later.Who == From.Flag->Who && Later.At > To.Flag->At &&
+                      Later.At < To.Payload->At &&
+                      Run.Role.isPolled(Later.Node) &&
+                      From.In->release(*From.Payload, Later).Reach <
+                          Scope::Block &&
+                      llvm::any_of(
+                          From.In->Waits,
+                          [&](const End &Awaited) {
+                            return Run.inOneBlock(*Awaited.Flag, *To.Flag) &&
+                                   Awaited.Flag->At > Later.At &&
+                                   Awaited.Flag->At < To.Payload->At &&
+                                   Awaited.Flag->Address == Later.Address;
+                          });
+             });
+}
+
 void HandOffs::checkRelease(Findings &Out, const Side &From) {
   const Symbol Cause = symbol(Hazard::NoRelease, From.Flag->Node);
   if (!Out.wants(Cause, false) || !isFresh(From, Hazard::NoRelease))
@@ -181,7 +206,7 @@ void HandOffs::checkRelease(Findings &Out, const Side &From) {
     return;
   const std::optional<Side> To = consumer(From, Given.Reach);
   // A flag whose own scope is too narrow is reported as that.
-  if (!To || Given.By == From.Flag)
+  if (!To || Given.By == From.Flag || isReleasedLater(From, *To))
     return;
   Hazard H =
       describe(Given.By ? Hazard::NarrowRelease : Hazard::NoRelease, From, *To);

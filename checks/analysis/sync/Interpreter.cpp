@@ -44,6 +44,7 @@ private:
   void carry(unsigned Index, unsigned Which, Time Now);
   void blur(unsigned Index, const Quantity &Exit, Time Now);
   void settleSpins(unsigned Index, size_t FirstAction, Condition Ends);
+  std::optional<Condition> announced(const Action &Spin) const;
   void perform(unsigned Node, Time Now);
   void access(Action &A, const Event &E);
   void synchronise(Scope Among, Time Now, Condition When);
@@ -129,7 +130,22 @@ void Interpreter::settleSpins(unsigned Index, size_t FirstAction,
     return;
   for (Action &A : llvm::drop_begin(Out.Actions, FirstAction))
     if (Run.Role.spinLoop(A.Node) == Index && !Run.Role.takesLock(A.Node))
-      A.Succeeds = Ends;
+      A.Succeeds = announced(A).value_or(Ends);
+}
+
+/// That the thread tells its block to leave the loop of \p Spin, if it does so
+/// by a test of what it has just read.
+std::optional<Condition> Interpreter::announced(const Action &Spin) const {
+  const unsigned Result = Run.Code.operands(Spin.Node).Result;
+  if (Run.Code.uses(Run.Code.loops()[Run.Role.spinLoop(Spin.Node)].Repeated,
+                    Result))
+    return std::nullopt;
+  std::optional<Condition> Tells;
+  for (const Action &A : Out.from(Spin.At))
+    if (A.isInShared() && Run.event(A).What == Event::Write &&
+        Run.Code.uses(Run.Code.operands(A.Node).Guard, Result))
+      Tells = Logic.either(Tells.value_or(Never), A.When);
+  return Tells;
 }
 
 void Interpreter::runLoop(unsigned Index, Time Start) {

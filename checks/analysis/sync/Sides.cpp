@@ -2,6 +2,7 @@
 
 #include "analysis/sync/Sides.h"
 #include "analysis/Vocabulary.h"
+#include "analysis/sync/Doubts.h"
 
 using namespace clang;
 
@@ -53,6 +54,17 @@ static bool prepares(const Side &From, const Side &To) {
           }));
 }
 
+/// Whether the thread of \p To has spun on its flag between \p Sent and its
+/// wait.
+static bool isReceivedBefore(const Side &To, Time Sent) {
+  const Trace &Own = To.run().Traces[To.Flag->Who];
+  return llvm::any_of(Own.Waits, [&](unsigned Index) {
+    const Action &Spin = Own.Actions[Index];
+    return Spin.At > Sent && Spin.At < To.Flag->At &&
+           Spin.Address == To.Flag->Address;
+  });
+}
+
 bool wakes(const Side &From, const Side &To) {
   const Action &Signal = *From.Flag, &Awaited = *To.Flag;
   const Wait How = To.run().Role.wait(Awaited.Node);
@@ -86,11 +98,17 @@ bool wakes(const Side &From, const Side &To) {
           2)
     return false;
   // A thread that has arrived already counts for a later round.
+  if (How == Wait::Spin &&
+      From.run().Role.wait(Signal.Node) == Wait::LastArrival &&
+      Signal.Node < Awaited.Node && Signal.At > Awaited.At &&
+      Signal.Address == Awaited.Address)
+    return false;
   if (How == Wait::LastArrival)
     return Signal.Node == Awaited.Node ||
            (From.run().Role.isTicket(Signal.Node) &&
-            (Signal.At < Awaited.At ||
-             !From.run().counterpart(Awaited, Signal.Who)));
+            (Signal.At < Awaited.At
+                 ? !isReceivedBefore(To, Signal.At)
+                 : !From.run().counterpart(Awaited, Signal.Who)));
   const Operation Op = From.run().event(Signal).Core
                            ? From.run().event(Signal).Core->Op
                            : Operation::Store;
@@ -132,15 +150,22 @@ static bool usesOwnSlice(const Side &From, const Side &To) {
       Run.Role.takesLock(To.Flag->Node) ||
       !Run.Role.isTicket(From.Flag->Node) || From.event().What != Event::Write)
     return false;
-  const Action *Own = Run.counterpart(*From.Payload, To.Payload->Who),
-               *Signal = Run.counterpart(*From.Flag, To.Flag->Who);
+  const Action *Signal = Run.counterpart(*From.Flag, To.Flag->Who);
   const auto Data = [](const Action *A) {
     return std::pair(A->Address.Parts[Quantity::BlockData],
                      A->Address.Parts[Quantity::ThreadData]);
   };
-  return Own && Own->Address.hasData() && Data(Own) == Data(To.Payload) &&
+  constexpr size_t MaxSearched = 4096;
+  return To.Payload->Address.hasData() &&
          (!Signal || Data(Signal) != Data(To.Flag)) &&
-         To.Flag->Address.comesFrom(FromBlock);
+         To.Flag->Address.comesFrom(FromBlock) &&
+         llvm::any_of(Run.Traces[To.Payload->Who]
+                          .from(To.Flag->At)
+                          .take_front(MaxSearched),
+                      [&](const Action &Own) {
+                        return Own.Node == From.Payload->Node &&
+                               Data(&Own) == Data(To.Payload);
+                      });
 }
 
 std::optional<Scope> meeting(const Side &From, const Side &To) {
@@ -161,7 +186,8 @@ std::optional<Scope> meeting(const Side &From, const Side &To) {
 
   if (Run.inOneBlock(Write, Use)) {
     if (!IsExact || Write.Phase != Use.Phase ||
-        (Run.inOneWarp(Write, Use) && Write.At < Use.WarpPhase))
+        (Run.inOneWarp(Write, Use) && Write.At < Use.WarpPhase) ||
+        leavesSlice(Run, Use, Write))
       return std::nullopt;
     return Run.inOneWarp(Write, Use) ? Scope::Warp : Scope::Block;
   }
@@ -222,6 +248,12 @@ bool handsOver(const Side &From, const Side &To, Scope Beyond) {
     return false;
   if (From.event().What == Event::Atomic && To.event().What == Event::Atomic &&
       To.run().Role.updates(To.Payload->Node))
+    return false;
+  // Nor do two stores of one constant.
+  if (From.event().What == Event::Write && To.event().What == Event::Write &&
+      From.Payload->Operand.isExact() &&
+      From.Payload->Operand == To.Payload->Operand &&
+      !From.Payload->Operand.Origins)
     return false;
   // Threads that hold different locks cannot be passing on one cell.
   if (To.run().Role.wait(To.Flag->Node) != Wait::Spin ||
