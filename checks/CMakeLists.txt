@@ -77,6 +77,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/speed/Traffic.cpp
   analysis/speed/Trial.cpp
   analysis/speed/Warp.cpp
+  analysis/sync/BlockFences.cpp
   analysis/sync/Cells.cpp
   analysis/sync/Conditions.cpp
   analysis/sync/Conflicts.cpp

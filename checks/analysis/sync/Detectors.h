@@ -63,6 +63,7 @@ void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel);
 /// Also between kernels. If these \p AreAll that signal or wait, a side that
 /// none of them has is a peer's.
 void findHandOffFaults(llvm::ArrayRef<Findings *> Launches, bool AreAll);
+void findBlockFenceFaults(Findings &Out, const Protocol &In);
 /// \p Protocols has one for each launch.
 void findPeerFaults(llvm::ArrayRef<Findings *> Launches,
                     const std::deque<Protocol> &Protocols);

@@ -391,6 +391,7 @@ void HandOffs::find(bool AreAll) {
         checkAcquire(*Out, {&In, Awaited.Flag, Use});
       }
     }
+    findBlockFenceFaults(*Out, In);
   }
   if (AreAll)
     findPeerFaults(Launches, Protocols);

@@ -111,8 +111,12 @@ bool Protocol::isSignal(const Action &A) const {
           (Before && Run.event(*Before).What == Event::Fence));
 }
 
-bool Protocol::isPayload(const Action &A) const {
-  return Carries[A.Node] && !isFlag(A);
+bool Protocol::isPayload(const Action &A, const Action &Flag) const {
+  // What a lock guards may be volatile, and tested by whoever holds it.
+  const bool IsGuarded =
+      Run.Role.isLock(Flag.Node) && !Run.Role.isLock(A.Node) &&
+      !Run.Role.isPolled(A.Node) && Run.event(A).What != Event::Atomic;
+  return Carries[A.Node] && (IsGuarded || !isFlag(A));
 }
 
 void Protocol::addSignal(const Action &Signal) {
@@ -124,7 +128,8 @@ void Protocol::addSignal(const Action &Signal) {
     llvm::SmallDenseSet<unsigned> Seen;
     for (const Action &A :
          llvm::reverse(Each.before(Signal.At).take_back(MaxNearby)))
-      if (isPayload(A) && Run.Role.updates(A.Node) && Seen.size() < MaxKept &&
+      if (isPayload(A, Signal) && Run.Role.updates(A.Node) &&
+          Seen.size() < MaxKept &&
           (Signal.isInShared() || !A.isInShared() ||
            Run.Role.isFlag(Signal.Node)) &&
           Seen.insert(A.Node).second)
@@ -134,7 +139,7 @@ void Protocol::addSignal(const Action &Signal) {
        Run.Traces[Signal.Who].from(Signal.At + 1).take_front(MaxKept)) {
     if (Run.Role.wait(A.Node) != Wait::None || ordersAll(Run.event(A)))
       break;
-    if (isPayload(A) && Run.event(A).What != Event::Atomic &&
+    if (isPayload(A, Signal) && Run.event(A).What != Event::Atomic &&
         A.At > LastSignal[Block])
       New.Late.push_back(&A);
   }
@@ -148,7 +153,7 @@ void Protocol::addWait(const Action &Wait) {
       continue;
     llvm::SmallDenseMap<unsigned, unsigned> Trips;
     for (const Action &A : Each.from(Wait.At).take_front(MaxNearby))
-      if (isPayload(A) && Trips.size() < MaxKept &&
+      if (isPayload(A, Wait) && Trips.size() < MaxKept &&
           Run.Role.follows(Wait.Node, A.Node) && ++Trips[A.Node] <= 2)
         New.Payload.push_back(&A);
   }

@@ -44,7 +44,7 @@ public:
 private:
   bool isFlag(const Action &A) const;
   bool isSignal(const Action &A) const;
-  bool isPayload(const Action &A) const;
+  bool isPayload(const Action &A, const Action &Flag) const;
   void addSignal(const Action &Signal);
   void addWait(const Action &Wait);
   Ordering between(const Action &From, const Action &To, const Action &Flag,

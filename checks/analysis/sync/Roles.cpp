@@ -327,12 +327,11 @@ void Roles::findLocks() {
     Flags.insert(Own.Cells.id());
   }
   // A read that only tests the lock before it is taken belongs to it.
-  llvm::DenseSet<Symbol> Locked;
   for (const unsigned Node : Watched)
     if (takesLock(Node))
       Locked.insert(group(Node).id());
   for (const unsigned Node : Watched)
-    if (Locked.contains(group(Node).id()))
+    if (isLock(Node))
       Locks.set(Facts[Node].Id);
     else if (const unsigned Loop = spinLoop(Node);
              Loop != EventGraph::None && !Code.loops()[Loop].HasBarrier &&

@@ -85,6 +85,7 @@ public:
   }
   /// The groups on which the launch spins.
   const llvm::DenseSet<Symbol> &polled() const { return Polled; }
+  bool isLock(unsigned Node) const { return Locked.contains(group(Node).id()); }
   bool mayHoldLock(unsigned Node) const {
     return Locks.intersects(Facts[Node].After);
   }
@@ -193,7 +194,7 @@ private:
   /// For each step, the strong reads that it is computed from.
   std::vector<Reads> Sources;
   Reads Used, Retried, Locks, Contests, Tickets;
-  llvm::DenseSet<Symbol> Flags, Polled;
+  llvm::DenseSet<Symbol> Flags, Polled, Locked;
   /// The groups in global memory that have a strong write.
   llvm::DenseSet<Symbol> Signalled;
   llvm::SmallDenseSet<Symbol, 16> Written;

@@ -156,16 +156,19 @@ static bool usesOwnSlice(const Side &From, const Side &To) {
                      A->Address.Parts[Quantity::ThreadData]);
   };
   constexpr size_t MaxSearched = 4096;
-  return To.Payload->Address.hasData() &&
+  const auto Later =
+      Run.Traces[To.Payload->Who].from(To.Flag->At).take_front(MaxSearched);
+  // Its first use of the array tells which part of that it works on.
+  const Action *First = llvm::find_if(Later, [&](const Action &Each) {
+    return Run.Role.group(Each.Node).Root == To.cells().Root;
+  });
+  return First != Later.end() && First->Address.hasData() &&
          (!Signal || Data(Signal) != Data(To.Flag)) &&
          To.Flag->Address.comesFrom(FromBlock) &&
-         llvm::any_of(Run.Traces[To.Payload->Who]
-                          .from(To.Flag->At)
-                          .take_front(MaxSearched),
-                      [&](const Action &Own) {
-                        return Own.Node == From.Payload->Node &&
-                               Data(&Own) == Data(To.Payload);
-                      });
+         llvm::any_of(Later, [&](const Action &Own) {
+           return Own.Node == From.Payload->Node &&
+                  (Data(&Own) == Data(First) || Data(&Own) == Data(To.Payload));
+         });
 }
 
 std::optional<Scope> meeting(const Side &From, const Side &To) {
@@ -187,7 +190,7 @@ std::optional<Scope> meeting(const Side &From, const Side &To) {
   if (Run.inOneBlock(Write, Use)) {
     if (!IsExact || Write.Phase != Use.Phase ||
         (Run.inOneWarp(Write, Use) && Write.At < Use.WarpPhase) ||
-        leavesSlice(Run, Use, Write))
+        leavesSlice(Run, Use, Write) || leavesSlice(Run, Write, Use))
       return std::nullopt;
     return Run.inOneWarp(Write, Use) ? Scope::Warp : Scope::Block;
   }

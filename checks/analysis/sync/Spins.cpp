@@ -187,7 +187,7 @@ static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
   const bool IsPinned = isPinned(Run.event(Poll));
   const bool IsHoisted = !IsPinned && isRestricted(Run, Poll);
   if ((HasBarrier && !IsHoisted && (IsNear || HasFence)) ||
-      (IsPinned && !IsBare))
+      (IsPinned && !IsBare && Run.event(Poll).IsVolatile))
     return;
   Hazard H(Hazard::PlainSpin);
   // The compiler loads again after a fence, though PTX does not promise it.
