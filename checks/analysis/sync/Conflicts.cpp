@@ -102,6 +102,13 @@ void Conflicts::findDoubtfulSlices() {
   const auto Folds = [&](unsigned Index) {
     return Code[Index].folds() && Code.usesBlockIndex(Code[Index].Inputs[0]);
   };
+  // The next ticket, which may be another block's, gives the same cell.
+  const auto FoldsTickets = [&](unsigned Index) {
+    return Code[Index].folds() &&
+           Code.mentions(Code[Index].Inputs[0], [&](unsigned Each) {
+             return Code[Each].What == Term::Fetch;
+           });
+  };
   llvm::SmallDenseSet<unsigned> Seen;
   Run.forEachAction([&](const Action &A) {
     const Event &E = Run.event(A);
@@ -109,11 +116,13 @@ void Conflicts::findDoubtfulSlices() {
         E.Spaces != Global || A.isInShared() || !Run.Role.updates(A.Node) ||
         !Seen.insert(A.Node).second)
       return;
-    const bool IsSure = !Run.Shape.Grid[0] &&
-                        !Run.Role.isLeftToWinner(A.Node) &&
-                        onlyWraps(Code, Code.operands(A.Node).Address);
-    if (!Past.hasWideAtomics(A.Node) &&
-        !Code.mentions(Code.operands(A.Node).Address, Folds) &&
+    const unsigned Address = Code.operands(A.Node).Address;
+    const bool IsSure = !Run.Role.isLeftToWinner(A.Node) &&
+                        (A.Address.comesFrom(FromBlock)
+                             ? !Run.Shape.Grid[0] && onlyWraps(Code, Address)
+                             : Run.Role.isPlacedByTicket(A.Node) &&
+                                   Code.mentions(Address, FoldsTickets));
+    if (!Past.hasWideAtomics(A.Node) && !Code.mentions(Address, Folds) &&
         A.Address.comesFrom(FromBlock))
       return;
     for (const unsigned Who : llvm::seq<unsigned>(Run.Traces.size()))

@@ -218,13 +218,18 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
     return false;
   if (Probes || setsBit(Run, Write) || (IsSum && reservesRoom(Run, Read)))
     return true;
+  const auto IsWon = [&](unsigned Test) {
+    return Run.Code.mentions(Test, [&](unsigned Index) {
+      return Run.Code[Index].What == Term::Fetch;
+    });
+  };
   // A contest may have given the thread its cell, and so may a vote of its
   // warp.
   return Write.Address.comesFrom(FromData) &&
          (!InOneWarp || !(Write.GuardOrigins & FromReduction)) &&
-         !(Write.isInShared() ? Run.Role.isControlledInBlock(Write.Node) &&
-                                    Run.Role.isLeftToWinner(Write.Node)
-                              : Run.Role.isControlled(Write.Node)) &&
+         !(Write.isInShared()
+               ? llvm::any_of(Run.Code.ownTests(Write.Node), IsWon)
+               : Run.Role.isControlled(Write.Node)) &&
          ((Write.isInShared() &&
            dataIndices(Run.Code, Write.Node).size() <= 1) ||
           picksBin(Run, Write.Node) || (IsSum && countsMentions(Run, Write)));

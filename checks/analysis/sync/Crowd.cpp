@@ -280,6 +280,9 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
     All.insert(1);
   if (Known ? Known > WarpSize : Wants.HasWarps)
     All.insert(WarpSize);
+  if (Wants.SinglesOutLastLane && All.contains(WarpSize) &&
+      BlockExtent[0] >= 2 * WarpSize)
+    All.insert((2 * WarpSize) - 1);
   IsOfAnySize =
       !Known && !Wants.HasWarps && Wants.Reads[BlockSize] && !Wants.ActsAsWarp;
   HasUnseenWarps = !Known && !Wants.HasWarps && Wants.HasBarrier;

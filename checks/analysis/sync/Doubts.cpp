@@ -56,25 +56,56 @@ bool isMatched(const Program &Code, unsigned Node) {
   });
 }
 
-bool isSifted(const Execution &Run, unsigned Node) {
+static bool isData(const Program::Step &Each) {
+  return Each.What == Term::Load || Each.What == Term::Fetch ||
+         Each.isObscure();
+}
+
+static bool usesData(const Program &Code, unsigned Index) {
+  return Code.mentions(Index,
+                       [&](unsigned Each) { return isData(Code[Each]); });
+}
+
+static bool sifts(const Program &Code, unsigned Guard) {
+  return Code.mentions(Guard, [&](unsigned Index) {
+    const Program::Step &Test = Code[Index];
+    return Test.Diverges &&
+           (isData(Test) ||
+            (BinaryOperator::isComparisonOp(Test.Op) && usesData(Code, Index)));
+  });
+}
+
+/// Whether \p Sifts holds for a test on which the threads that come to \p Node
+/// may differ.
+static bool hasOwnTest(const Execution &Run, unsigned Node,
+                       llvm::function_ref<bool(unsigned)> Sifts) {
   const Program &Code = Run.Code;
-  const auto IsData = [&](unsigned Index) {
-    return Code[Index].What == Term::Load || Code[Index].What == Term::Fetch ||
-           Code[Index].isObscure();
-  };
-  const auto Sifts = [&](unsigned Guard) {
-    return Code.mentions(Guard, [&](unsigned Index) {
-      const Program::Step &Test = Code[Index];
-      return Test.Diverges &&
-             (IsData(Index) || (BinaryOperator::isComparisonOp(Test.Op) &&
-                                Code.mentions(Index, IsData)));
-    });
-  };
   for (unsigned Loop = Run.Graph.nodes()[Node].Loop; Loop != EventGraph::None;
        Loop = Code.loops()[Loop].Parent)
     if (!Code.loops()[Loop].HasBarrier && Sifts(Code.loops()[Loop].Repeated))
       return true;
   return llvm::any_of(Code.ownTests(Node), Sifts);
+}
+
+bool isSifted(const Execution &Run, unsigned Node) {
+  return hasOwnTest(Run, Node,
+                    [&](unsigned Test) { return sifts(Run.Code, Test); });
+}
+
+static bool picksOut(const Program &Code, unsigned Index, unsigned Depth = 0) {
+  constexpr unsigned MaxJoints = 16;
+  const Program::Step &Test = Code[Code.peel(Index)];
+  const auto [Left, Right, Unused] = Test.Inputs;
+  if (Test.Op == BO_LAnd && Depth < MaxJoints)
+    return picksOut(Code, Left, Depth + 1) || picksOut(Code, Right, Depth + 1);
+  const bool IsCount = (Test.Op == BO_LT || Test.Op == BO_LE) &&
+                       !Code[Right].Diverges && !usesData(Code, Left);
+  return !IsCount && sifts(Code, Index);
+}
+
+bool isPickedOut(const Execution &Run, unsigned Node) {
+  return hasOwnTest(Run, Node,
+                    [&](unsigned Test) { return picksOut(Run.Code, Test); });
 }
 
 /// Whether __syncwarp lies between the two, and only some inputs bring in a

@@ -25,6 +25,9 @@ bool leavesSlice(const Execution &Run, const Action &A, const Action &Other);
 /// Whether data decides which threads of a block get to \p Node.
 bool isSifted(const Execution &Run, unsigned Node);
 
+/// The same, other than by a count that the block's first threads are below.
+bool isPickedOut(const Execution &Run, unsigned Node);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_SYNC_DOUBTS_H

@@ -190,7 +190,7 @@ bool Roles::stopsFirst(unsigned Node, int64_t Initial) const {
 }
 
 void Roles::findWaits() {
-  Reads Controlling, Indexing, Matched, Compared, Equated;
+  Reads Controlling, Indexing, Matched, Compared, Equated, Singled;
   Graph.forEachEvent([&](unsigned Node, const Event &) {
     const Program::Operands &Uses = Code.operands(Node);
     Controlling |= Sources[Uses.Guard];
@@ -211,6 +211,8 @@ void Roles::findWaits() {
     addCounts(Each.Inputs[0], Counts);
     addCounts(Each.Inputs[1], Counts);
     Compared |= Counts;
+    if (BinaryOperator::isEqualityOp(Each.Op))
+      Singled |= Counts;
     if (BinaryOperator::isEqualityOp(Each.Op) ||
         Code.firstValue(Each.Inputs[1]).value_or(2) <= 1)
       Equated |= Counts;
@@ -267,9 +269,10 @@ void Roles::findWaits() {
       Flags.insert(Own.Cells.id());
     if (Own.Waits == Wait::Spin && Own.Cells.Root)
       Polled.insert(Own.Cells.id());
-    if (Own.Waits == Wait::LastArrival ||
+    if ((Own.Waits == Wait::LastArrival &&
+         (!Own.IsTicket || Singled.test(Own.Id))) ||
         (updates(Node) &&
-         (!Own.IsTicket || (Equated.test(Own.Id) && !Indexing.test(Own.Id))) &&
+         (!Own.IsTicket || (Singled.test(Own.Id) && !Indexing.test(Own.Id))) &&
          !Retried.test(Own.Id) &&
          !Code.mentions(Code.operands(Node).Address, IsLoaded)))
       Contests.set(Own.Id);

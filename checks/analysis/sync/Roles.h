@@ -111,12 +111,7 @@ public:
   bool isControlled(unsigned Node) const {
     return !Sources.empty() && !Sources[Code.operands(Node).Guard].empty();
   }
-  /// The same by a test on which the threads of a block may differ.
-  bool isControlledInBlock(unsigned Node) const {
-    return isControlled(Node) &&
-           llvm::any_of(Code.ownTests(Node),
-                        [&](unsigned Test) { return !Sources[Test].empty(); });
-  }
+
   /// Whether only the last to arrive, or one that wins a claim, gets to \p
   /// Node.
   bool isLeftToWinner(unsigned Node) const {

@@ -44,6 +44,18 @@ static bool isAwaitedElsewhere(const Execution &Run, const Action &Signal) {
   return Waits;
 }
 
+/// Whether the block of \p Spin sets such cells, but finds those by other data.
+static bool isSetElsewhere(const Execution &Run, const Action &Spin) {
+  if (Run.Role.wait(Spin.Node) != Wait::Spin || Run.Role.updates(Spin.Node))
+    return false;
+  bool SetsOwn = false;
+  Run.forEachAction([&](const Action &A) {
+    SetsOwn |= Run.inOneBlock(A, Spin) && Run.Role.updates(A.Node) &&
+               Run.overlap(A, Spin) >= Overlap::ByThreadData;
+  });
+  return !SetsOwn;
+}
+
 std::optional<Ruling> judgeScope(const Execution &Run, const History &Past,
                                  const Action &A, const Action &B,
                                  Overlap How) {
@@ -78,7 +90,8 @@ std::optional<Ruling> judgeScope(const Execution &Run, const History &Past,
            B.Address.Parts[Quantity::BlockData]) ||
       Past.isMixed(Short.Node) ||
       (How == Overlap::ByBlockData &&
-       (isUncontended(Run, Past, Short) || isAwaitedElsewhere(Run, Short)));
+       (isUncontended(Run, Past, Short) || isAwaitedElsewhere(Run, Short) ||
+        isSetElsewhere(Run, Short)));
   return Ruling{Hazard::NarrowAtomic,
                 !IsSure || (IsElected && !Run.Role.isFlag(A.Node)),
                 !IsNarrow(A)};

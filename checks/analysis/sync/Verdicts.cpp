@@ -11,20 +11,29 @@ namespace tl_atomic {
 // How far a read and its use may be apart, in a thread's actions.
 constexpr size_t Nearby = 32;
 
-bool Judge::isBracketed(unsigned Node) {
-  const auto [Entry, IsNew] = Bracketed.try_emplace(Node);
+static bool remembered(llvm::DenseMap<unsigned, bool> &Known, unsigned Node,
+                       llvm::function_ref<bool()> Find) {
+  const auto [Entry, IsNew] = Known.try_emplace(Node);
   if (IsNew)
-    Entry->second = tl_atomic::isBracketed(Code, Node);
+    Entry->second = Find();
   return Entry->second;
 }
 
+bool Judge::isBracketed(unsigned Node) {
+  return remembered(Bracketed, Node,
+                    [&] { return tl_atomic::isBracketed(Code, Node); });
+}
+
 bool Judge::isSifted(const Action &A) const {
-  if (!(A.GuardOrigins & FromData))
-    return false;
-  const auto [Entry, IsNew] = Sifted.try_emplace(A.Node);
-  if (IsNew)
-    Entry->second = tl_atomic::isSifted(Run, A.Node);
-  return Entry->second;
+  return (A.GuardOrigins & FromData) && remembered(Sifted, A.Node, [&] {
+           return tl_atomic::isSifted(Run, A.Node);
+         });
+}
+
+bool Judge::isPickedOut(const Action &A) const {
+  return isSifted(A) && remembered(PickedOut, A.Node, [&] {
+           return tl_atomic::isPickedOut(Run, A.Node);
+         });
 }
 
 /// Whether \p Read, after the thread's own addition, says where it writes next.
@@ -33,10 +42,7 @@ bool Judge::isSlot(const Action &Read) {
   if (!Added || !Run.Role.isTicket(Added->Node) ||
       Run.Role.updates(Read.Node) || Run.Role.wait(Read.Node) != Wait::None)
     return false;
-  const auto [Entry, IsNew] = Slots.try_emplace(Read.Node);
-  if (IsNew)
-    Entry->second = reservesRoom(Run, Read);
-  return Entry->second;
+  return remembered(Slots, Read.Node, [&] { return reservesRoom(Run, Read); });
 }
 
 const Action *Judge::wonExtreme(const Action &Write) const {
@@ -94,7 +100,7 @@ bool Judge::surelyMeet(const Action &A, const Action &B, Overlap How) const {
         });
   };
   return !Direct.Address.Parts[Quantity::ThreadData] &&
-         (Gathers || !isSifted(Direct)) && Same &&
+         (Gathers || !isPickedOut(Direct)) && Same &&
          (Same->Address.Offset == Indexed.Address.Offset ||
           (Gathers && ReadsOwnToo()));
 }
@@ -209,7 +215,7 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   const bool IsSure =
       How == Overlap::Exact ||
       (!Plain.Address.Parts[Quantity::ThreadData] &&
-       (!isSifted(Plain) || (Own && Own->When == Plain.When) ||
+       (!isPickedOut(Plain) || (Own && Own->When == Plain.When) ||
         (E.What == Event::Read && Swaps &&
          (Plain.isInShared() || isBlocksTable(Plain, Atomic)))));
   // Being volatile does not complete a count that other warps still add to.
@@ -289,11 +295,14 @@ std::optional<Ruling> Judge::judgeRead(const Action &Read, const Action &Write,
                       !Write.Address.comesFrom(FromThread);
   if (!Read.isInShared() && IsVolatile)
     return std::nullopt;
-  // In global memory, only one thread's broadcast to its block is sure.
+  // In global memory, only what a block passes among its warps is sure.
+  const bool IsPassed =
+      IsFlag ? !Run.isCollective(Write)
+             : Write.Address.comesFrom(FromThread) && !isPickedOut(Read) &&
+                   !isPickedOut(Write) && !Run.inOneWarp(Read, Write);
   if (!Read.isInShared() &&
-      (!IsFlag || !isBlocksOwn(Read, Write, How) ||
-       (Run.inOneWarp(Read, Write) && !Run.People.HasUnseenWarps) ||
-       Run.isCollective(Write)))
+      (!IsPassed || !isBlocksOwn(Read, Write, How) ||
+       (Run.inOneWarp(Read, Write) && !Run.People.HasUnseenWarps)))
     return Ruling{Hazard::Unordered, true};
   // A warp's lanes do a read and the next write in step, unless they branch.
   const bool IsInStep = Run.inOneWarp(Read, Write) && Read.At < Write.At &&

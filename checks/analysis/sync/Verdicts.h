@@ -23,6 +23,7 @@ public:
 private:
   bool isBracketed(unsigned Node);
   bool isSifted(const Action &A) const;
+  bool isPickedOut(const Action &A) const;
   bool claims(const Action &A);
   bool isSlot(const Action &Read);
 
@@ -46,7 +47,7 @@ private:
   History &Past;
   Contention Crowding;
   llvm::DenseMap<unsigned, bool> Slots, Bracketed;
-  mutable llvm::DenseMap<unsigned, bool> Sifted;
+  mutable llvm::DenseMap<unsigned, bool> Sifted, PickedOut;
 };
 
 } // namespace tl_atomic
