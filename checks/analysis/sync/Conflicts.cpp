@@ -95,6 +95,16 @@ void Conflicts::findNarrowLinks() {
   });
 }
 
+/// Whether the thread may take a wider atomic in place of \p Narrow, as a
+/// library does whose user says who shares a queue.
+static bool hasWideAlternative(const Execution &Run, const Action &Narrow) {
+  return llvm::any_of(Run.Traces[Narrow.Who].Actions, [&](const Action &A) {
+    return A.Address == Narrow.Address && Run.event(A).What == Event::Atomic &&
+           Run.event(A).Visibility < Scope::Block &&
+           Run.Logic.excludes(A.When, Narrow.When);
+  });
+}
+
 /// Atomics of block scope on global cells, where no two blocks of the sample
 /// meet, but others may.
 void Conflicts::findDoubtfulSlices() {
@@ -113,15 +123,23 @@ void Conflicts::findDoubtfulSlices() {
   Run.forEachAction([&](const Action &A) {
     const Event &E = Run.event(A);
     if (E.What != Event::Atomic || E.Visibility < Scope::Block ||
-        E.Spaces != Global || A.isInShared() || !Run.Role.updates(A.Node) ||
+        A.isInShared() || !Run.Role.updates(A.Node) ||
         !Seen.insert(A.Node).second)
       return;
+    // A pointer that global memory holds leads there.
+    const bool IsMixed =
+        Past.hasWideAtomics(A.Node) && !hasWideAlternative(Run, A);
+    if (E.Spaces != Global &&
+        (E.Spaces || !IsMixed || !A.Address.comesFrom(FromData) ||
+         A.Address.comesFrom(FromSharedMemory)))
+      return;
     const unsigned Address = Code.operands(A.Node).Address;
-    const bool IsSure = !Run.Role.isLeftToWinner(A.Node) &&
-                        (A.Address.comesFrom(FromBlock)
-                             ? !Run.Shape.Grid[0] && onlyWraps(Code, Address)
-                             : Run.Role.isPlacedByTicket(A.Node) &&
-                                   Code.mentions(Address, FoldsTickets));
+    const bool IsSure =
+        !Run.Role.isLeftToWinner(A.Node) &&
+        (A.Address.comesFrom(FromBlock)
+             ? !Run.Shape.Grid[0] && onlyWraps(Code, Address)
+             : Code.mentions(Address, FoldsTickets) &&
+                   (IsMixed || Run.Role.isPlacedByTicket(A.Node)));
     if (!Past.hasWideAtomics(A.Node) && !Code.mentions(Address, Folds) &&
         A.Address.comesFrom(FromBlock))
       return;

@@ -198,6 +198,7 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
       Past.reliance(Write) == Reliance::Guard && claimsSlot(Run, Read, Write);
   if (Past.isOwned(Write) ||
       (Past.reliance(Write) == Reliance::Guard && !Probes &&
+       !(Past.claims(Write) && hasAtomicBeside(Run, Write)) &&
        !Run.Code.mentions(Uses.Guard, [&](unsigned Index) {
          const Program::Step &Test = Run.Code[Index];
          return BinaryOperator::isRelationalOp(Test.Op) &&

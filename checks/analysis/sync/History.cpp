@@ -58,8 +58,41 @@ Reliance History::reliance(const Action &Write) {
   const unsigned Old = Code.operands(Read->Node).Result;
   if (IsNew && Code.peel(Uses.Operand) != Old && Code.uses(Uses.Operand, Old))
     Entry->second = Reliance::Value;
-  else if (IsNew && Read->Node < Write.Node && Code.uses(Uses.Guard, Old))
+  else if (IsNew && Read->Node < Write.Node &&
+           (Code.uses(Uses.Guard, Old) || claims(Write)))
     Entry->second = Reliance::Guard;
+  return Entry->second;
+}
+
+bool History::claims(const Action &Write) {
+  const Action *Read = lastRead(Write);
+  if (!Read || Read + 1 != &Write || !Write.Operand.isExact())
+    return false;
+  const auto [Entry, IsNew] = Claiming.try_emplace(Write.Node);
+  if (!IsNew)
+    return Entry->second;
+  const unsigned Old = Code.operands(Read->Node).Result;
+  const auto IsFree = [&](unsigned Index) {
+    const Program::Step &Test = Code[Index];
+    if (!BinaryOperator::isEqualityOp(Test.Op) ||
+        Code.peel(Test.Inputs[0]) != Old)
+      return false;
+    return Code.firstValue(Test.Inputs[1]).value_or(Write.Operand.Offset) !=
+           Write.Operand.Offset;
+  };
+  constexpr size_t Soon = 16;
+  const unsigned Loop = Run.Graph.nodes()[Write.Node].Loop;
+  Entry->second =
+      (Loop != EventGraph::None &&
+       Code.mentions(Code.loops()[Loop].Repeated, IsFree)) ||
+      llvm::any_of(
+          Run.Traces[Write.Who].from(Write.At + 1).take_front(Soon),
+          [&](const Action &Next) {
+            return Next.Node > Write.Node && Run.Role.updates(Next.Node) &&
+                   (!Next.Operand.isExact() ||
+                    Run.event(Next).What == Event::Atomic) &&
+                   Code.mentions(Code.operands(Next.Node).Guard, IsFree);
+          });
   return Entry->second;
 }
 

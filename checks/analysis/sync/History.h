@@ -23,6 +23,9 @@ public:
   }
 
   Reliance reliance(const Action &Write);
+  /// Whether \p Write marks its cell as taken, and its thread goes on to other
+  /// work only if it had found the cell free.
+  bool claims(const Action &Write);
   /// Whether \p Write stores what it has found by way of its cell's old value,
   /// as the compression of a path does. Any thread's result will do then.
   bool shortensChain(const Action &Write);
@@ -61,7 +64,7 @@ private:
   llvm::DenseMap<const Action *, Past> Pasts;
   llvm::DenseSet<const Action *> Repeats;
   llvm::DenseMap<std::pair<unsigned, unsigned>, Reliance> Reliances;
-  llvm::DenseMap<unsigned, bool> Deciding;
+  llvm::DenseMap<unsigned, bool> Deciding, Claiming;
   llvm::DenseMap<Symbol, llvm::SmallVector<unsigned, 2>> AtomicsByRoot;
 };
 

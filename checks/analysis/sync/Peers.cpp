@@ -73,7 +73,9 @@ bool Peers::isOutgoing(const Execution &Run, unsigned Node) const {
   const Event &E = Run.Graph[Node];
   return E.isStrong() && E.Spaces != Shared && E.Type.isInteger() &&
          E.Type.Lanes == 1 && Run.Role.updates(Node) &&
-         !Run.Role.isUsed(Node) && Run.Role.group(Node).Root &&
+         (!Run.Role.isUsed(Node) || (Run.Role.wait(Node) == Wait::LastArrival &&
+                                     E.Visibility == Scope::System)) &&
+         Run.Role.group(Node).Root &&
          (!E.Core || isTransfer(E.Core->Op) || E.Core->Operand.constant()) &&
          (!Read.contains(Run.Role.group(Node).id()) || isPeersFlag(Run, Node));
 }
@@ -90,16 +92,24 @@ void Peers::checkWait(Findings &Out, const Protocol &In,
   const Action &Spin = *Wait.Flag;
   // A wider word brings its data with it.
   if (Run.Role.wait(Spin.Node) != Wait::Spin ||
-      Run.event(Spin).Size > sizeof(uint64_t) ||
-      (!isIncoming(Run, Spin.Node) && !isPeersFlag(Run, Spin.Node)))
+      Run.event(Spin).Size > sizeof(uint64_t) || Spin.isInShared())
+    return;
+  const bool IsForPeer =
+      isIncoming(Run, Spin.Node) || isPeersFlag(Run, Spin.Node);
+  // A probe of a hash table waits for nobody.
+  if (!IsForPeer && Run.Role.updates(Spin.Node) &&
+      !Run.Role.takesLock(Spin.Node))
     return;
   for (const Action *Use : Wait.Payload) {
+    // Within the unit, a payload is what some kernel writes.
     if (!isPlainAndGlobal(Run, *Use, Event::Read) ||
-        !Use->Address.comesFrom(FromThread))
+        !(IsForPeer ? Use->Address.comesFrom(FromThread)
+                    : Written.contains(Run.Role.group(Use->Node).id()) &&
+                          !In.isOwnCell(*Use) && !Run.People.isOneBlock()))
       continue;
     // The waiting thread reads from a peer's buffer, and so do those that have
     // not waited.
-    const bool IsEarly = !Run.inOneWarp(*Use, Spin) &&
+    const bool IsEarly = IsForPeer && !Run.inOneWarp(*Use, Spin) &&
                          Run.inOnePhase(*Use, Spin) &&
                          Run.counterpart(*Use, Spin.Who) &&
                          (!Use->HasWaited || Run.counterpart(Spin, Use->Who)) &&
@@ -115,7 +125,7 @@ void Peers::checkWait(Findings &Out, const Protocol &In,
       continue;
     H.Wait = partyOf(Run, Spin);
     H.Second = partyOf(Run, *Use);
-    H.Needed = Scope::System;
+    H.Needed = IsForPeer ? Scope::System : Scope::Device;
     H.IsUniform = IsEarly && isUniformAround(Run, Spin, *Use);
     Out.add(Cause, std::move(H));
   }
@@ -189,6 +199,14 @@ void Peers::checkSignals(Findings &Out, const Protocol &In) const {
   });
 }
 
+/// Whether the two are to one flag, in buffers of which a table holds some.
+static bool areOneFlag(const Execution &Run, unsigned A, unsigned B) {
+  const Group &Left = Run.Role.group(A), &Right = Run.Role.group(B);
+  return (Run.Role.isPolled(A) || Run.Role.isPolled(B)) &&
+         (Left.IsFromTable || Right.IsFromTable) &&
+         (Left.overlaps(Right) || (Left.Field && Left.Field == Right.Field));
+}
+
 /// The threads of a peer run the same code, with the entries of the table in
 /// other roles.
 static void checkScopes(Findings &Out) {
@@ -197,7 +215,7 @@ static void checkScopes(Findings &Out) {
   llvm::SmallMapVector<unsigned, const Action *, 8> Ends;
   Run.forEachAction([&](const Action &A) {
     if (Run.event(A).What == Event::Atomic && !A.isInShared() &&
-        Run.Role.group(A.Node).IsFromTable && Run.Role.isPolled(A.Node) &&
+        (Run.Role.isPolled(A.Node) || Run.Role.group(A.Node).IsFromTable) &&
         Ends.size() < MaxEnds)
       Ends.try_emplace(A.Node, &A);
   });
@@ -208,7 +226,7 @@ static void checkScopes(Findings &Out) {
     bool HasWideTwin = false;
     for (const Action *Other : llvm::make_second_range(Ends)) {
       if (Run.event(*Other).Visibility != Scope::System ||
-          !Run.Role.group(Other->Node).overlaps(Run.Role.group(Narrow->Node)))
+          !areOneFlag(Run, Narrow->Node, Other->Node))
         continue;
       const bool IsTwin =
           Run.Role.updates(Other->Node) == Run.Role.updates(Narrow->Node);
@@ -241,8 +259,7 @@ static void checkPlainSignal(Findings &Out, const Action &Spin) {
        Run.Traces[Spin.Who].before(Spin.At).take_back(Just)) {
     const Group &Theirs = Run.Role.group(Store.Node);
     if (!isPlainAndGlobal(Run, Store, Event::Write) || !Theirs.IsFromTable ||
-        Theirs.Entry == Own.Entry ||
-        (!Theirs.overlaps(Own) && (!Own.Field || Theirs.Field != Own.Field)) ||
+        Theirs.Entry == Own.Entry || !areOneFlag(Run, Store.Node, Spin.Node) ||
         !Run.Code.uses(Run.Code.loops()[Loop].Repeated,
                        Run.Code.operands(Store.Node).Operand))
       continue;

@@ -189,8 +189,22 @@ bool Roles::stopsFirst(unsigned Node, int64_t Initial) const {
       });
 }
 
+/// Whether the thread of \p Node goes on to use its result as an index.
+bool Roles::placesDirectly(unsigned Node) const {
+  constexpr unsigned Soon = 32;
+  return llvm::any_of(
+      llvm::seq<unsigned>(Node + 1,
+                          std::min<size_t>(Node + Soon, Facts.size())),
+      [&](unsigned Later) {
+        return Code.uses(Code.operands(Later).Address,
+                         Code.operands(Node).Result);
+      });
+}
+
 void Roles::findWaits() {
   Reads Controlling, Indexing, Matched, Compared, Equated, Singled;
+  // The results that their own threads test for equality.
+  llvm::SmallDenseSet<unsigned> HeldEqual;
   Graph.forEachEvent([&](unsigned Node, const Event &) {
     const Program::Operands &Uses = Code.operands(Node);
     Controlling |= Sources[Uses.Guard];
@@ -211,8 +225,14 @@ void Roles::findWaits() {
     addCounts(Each.Inputs[0], Counts);
     addCounts(Each.Inputs[1], Counts);
     Compared |= Counts;
-    if (BinaryOperator::isEqualityOp(Each.Op))
+    if (BinaryOperator::isEqualityOp(Each.Op)) {
       Singled |= Counts;
+      Code.mentions(Index, [&](unsigned Part) {
+        if (Code[Part].What == Term::Fetch)
+          HeldEqual.insert(Part);
+        return false;
+      });
+    }
     if (BinaryOperator::isEqualityOp(Each.Op) ||
         Code.firstValue(Each.Inputs[1]).value_or(2) <= 1)
       Equated |= Counts;
@@ -229,7 +249,9 @@ void Roles::findWaits() {
   }
 
   const auto IsLoaded = [&](unsigned Index) {
-    return Code[Index].What == Term::Load && Code[Index].Diverges;
+    return (Code[Index].What == Term::Load || Code[Index].What == Term::Fetch ||
+            Code[Index].isObscure()) &&
+           Code[Index].Diverges;
   };
   for (const unsigned Node : Watched) {
     NodeFacts &Own = Facts[Node];
@@ -240,9 +262,13 @@ void Roles::findWaits() {
       const bool CountsDown = E.performs(Operation::Sub) ||
                               E.performs(Operation::Dec) ||
                               E.Core->Operand.constant().value_or(0) < 0;
-      if (Controlling.test(Own.Id) && E.Type.isInteger() &&
-          ((CountsDown ? Compared : Matched).test(Own.Id) ||
-           (Equated.test(Own.Id) && stopsFirst(Node))))
+      if (E.Spaces == Shared && !CountsDown && Indexing.test(Own.Id) &&
+          !HeldEqual.contains(Code.operands(Node).Result) &&
+          placesDirectly(Node))
+        Own.IsShare = true;
+      else if (Controlling.test(Own.Id) && E.Type.isInteger() &&
+               ((CountsDown ? Compared : Matched).test(Own.Id) ||
+                (Equated.test(Own.Id) && stopsFirst(Node))))
         Own.Waits = Wait::LastArrival;
       else
         Own.IsShare = Indexing.test(Own.Id) && !Equated.test(Own.Id);

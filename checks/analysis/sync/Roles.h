@@ -172,6 +172,7 @@ private:
   void addCounts(unsigned Index, Reads &Counts, unsigned Depth = 0) const;
   bool isRetried(unsigned Node) const;
   bool stopsFirst(unsigned Node, int64_t Initial = 0) const;
+  bool placesDirectly(unsigned Node) const;
   bool signalsIn(unsigned Loop, unsigned Spin) const;
   void findSpin(unsigned Node);
   void findWaits();

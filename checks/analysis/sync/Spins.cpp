@@ -200,14 +200,42 @@ static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
     Out.explain(symbol(Poll.Phase), false);
 }
 
+/// The plain read that is all that \p Loop does, if that ends once the read
+/// gives what the launch signals, or else after a number of tries.
+static std::optional<unsigned> boundedPoll(const Execution &Run,
+                                           unsigned Index) {
+  const Program &Code = Run.Code;
+  const Program::Loop &Loop = Code.loops()[Index];
+  std::optional<unsigned> Poll;
+  for (const unsigned Node : llvm::seq(Loop.Begin, Loop.End)) {
+    const Event &E = Run.Graph[Node];
+    if (!Run.Graph.nodes()[Node].Happens ||
+        (E.What == Event::Read && !Run.Role.isWritten(Node)))
+      continue;
+    if (Poll || E.What != Event::Read || E.IsVolatile || isPinned(E) ||
+        !Run.Role.isSignalled(Node))
+      return std::nullopt;
+    Poll = Node;
+  }
+  const auto Awaits = [&](unsigned Test) {
+    return BinaryOperator::isComparisonOp(Code[Test].Op) &&
+           Code[Test].Carrier <= Index &&
+           llvm::any_of(Code[Test].Inputs, [&](unsigned Side) {
+             return Side && Code.peel(Side) == Code.operands(*Poll).Result;
+           });
+  };
+  return Poll && Code.mentions(Loop.Repeated, Awaits) ? Poll : std::nullopt;
+}
+
 void findPlainSpins(Findings &Out) {
   const Execution &Run = Out.Run;
   for (const auto &[Index, Loop] : llvm::enumerate(Run.Code.loops())) {
     if (Loop.Exits.empty())
       continue;
     const IdleTrip Trip(Run, Index);
-    const std::optional<unsigned> Poll =
-        Trip.isPossible() ? plainPoll(Run, Index, Trip) : std::nullopt;
+    const std::optional<unsigned> Poll = Trip.isPossible()
+                                             ? plainPoll(Run, Index, Trip)
+                                             : boundedPoll(Run, Index);
     if (!Poll)
       continue;
     const Action *First = nullptr;
@@ -215,8 +243,13 @@ void findPlainSpins(Findings &Out) {
       if (!First && A.Node == Poll)
         First = &A;
     });
-    if (First)
+    if (First && Trip.isPossible()) {
       checkPoll(Out, *First, Index, Trip);
+    } else if (First) {
+      Hazard H(Hazard::PlainSpin);
+      H.First = partyOf(Run, *First);
+      Out.add(symbol(Hazard::PlainSpin, First->Node), std::move(H));
+    }
   }
 }
 

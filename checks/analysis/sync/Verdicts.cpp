@@ -150,10 +150,19 @@ bool Judge::isElected(const Action &A, const Action &Rival) {
   // Nor can it be in the warp of each thread that reads a shared cell.
   const bool IsHeardByAll =
       A.isInShared() && !Run.inOneWarp(A, Rival) && Run.Role.updates(A.Node) &&
-      !Run.Role.updates(Rival.Node) && !(A.GuardOrigins & FromStrongRead) &&
+      !Run.Role.updates(Rival.Node) &&
       !(Rival.GuardOrigins & ~(FromThread | FromBlock)) && A.At < Rival.At &&
-      (A.Address.Parts[Quantity::ThreadData] || Run.counterpart(Rival, A.Who));
-  return !IsAnyWinner && !Appends && !IsHeardByAll;
+      ((A.Address.Parts[Quantity::ThreadData] &&
+        !(A.GuardOrigins & FromStrongRead)) ||
+       Run.counterpart(Rival, A.Who));
+  // Only a contest or a vote can leave each cell that data picks to one thread.
+  const bool IsScattered =
+      !Run.inOneWarp(A, Rival) && A.Address.Parts[Quantity::ThreadData] &&
+      Rival.Address.Parts[Quantity::ThreadData] &&
+      A.Address.comesFrom(FromData) && !(A.GuardOrigins & FromStrongRead) &&
+      (Past.reliance(A) != Reliance::None ||
+       Run.event(A).What == Event::Atomic);
+  return !IsAnyWinner && !Appends && !IsHeardByAll && !IsScattered;
 }
 
 std::optional<Ruling> Judge::judgeUpdates(const Action &A, const Action &B,
@@ -169,7 +178,7 @@ std::optional<Ruling> Judge::judgeUpdates(const Action &A, const Action &B,
       !IsUpdate(A, First) || !IsUpdate(B, Second))
     return std::nullopt;
   if (First != Reliance::Value && Second != Reliance::Value &&
-      A.Operand == B.Operand)
+      A.Operand == B.Operand && !Past.claims(A))
     return std::nullopt;
   // Lanes that have all read before a shuffle may all store its result, and a
   // test that they make before they meet is not part of their store.

@@ -23,8 +23,10 @@ private:
 std::optional<SyncCheck::Wording> FenceCheck::word(const Hazard &Race) {
   if (Race.What < Hazard::NoRelease || Race.What > Hazard::AfterSignal)
     return std::nullopt;
+  const char *const Unseen =
+      Race.Needed == Scope::System ? "a peer or the host" : "another thread";
   const std::string Consumer =
-      Race.Second ? who(Race.Second, Race.First) : "a peer or the host";
+      Race.Second ? who(Race.Second, Race.First) : Unseen;
   if (Race.What == Hazard::AfterSignal)
     return Wording{Race.First,
                    formatv("{0} {1} after its signal on {2}, when {3} may "
@@ -42,8 +44,7 @@ std::optional<SyncCheck::Wording> FenceCheck::word(const Hazard &Race) {
   return Wording{Race.Wait,
                  formatv("{0} may miss what {1} wrote to {2}, as nothing "
                          "acquires after this wait on {3}; add {4} after it",
-                         Consumer,
-                         Race.First ? who(Race.First) : "a peer or the host",
+                         Consumer, Race.First ? who(Race.First) : Unseen,
                          (Race.First ? Race.First : Race.Second).Cell,
                          Race.Wait.Cell, fenceFor(Race.Needed)),
                  addAcquire(Race, facts())};
