@@ -59,6 +59,18 @@ Route::Route(Symbol Id, const Terms &Table) {
             T.What) &&
         !llvm::is_contained({BO_Add, BO_And}, T.Op))
       return;
+    // Two that a loop swaps are taken for one.
+    if (const Term Next = Table[T.Operands[1]]; T.What == Term::Loop &&
+                                                Next.What == Term::Loop &&
+                                                Next.Operands[1] == Id) {
+      const auto Place = [&](Symbol Each) {
+        const ValueDecl *Named = Table[Each].Named;
+        return Named ? Named->getLocation() : SourceLocation();
+      };
+      Id = Place(Next.Operands[0]) < Place(T.Operands[0]) ? Next.Operands[0]
+                                                          : T.Operands[0];
+      continue;
+    }
     if (T.Named)
       Members.push_back(T.Named);
     if (T.What == Term::Offset && !T.Named && !std::exchange(IsIndexed, true))

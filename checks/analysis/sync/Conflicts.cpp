@@ -110,7 +110,9 @@ static bool hasWideAlternative(const Execution &Run, const Action &Narrow) {
 void Conflicts::findDoubtfulSlices() {
   const Program &Code = Run.Code;
   const auto Folds = [&](unsigned Index) {
-    return Code[Index].folds() && Code.usesBlockIndex(Code[Index].Inputs[0]);
+    return (Code[Index].folds() ||
+            (Code[Index].IsPure && Code[Index].Type.isInteger())) &&
+           Code.usesBlockIndex(Code[Index].Inputs[0]);
   };
   // The next ticket, which may be another block's, gives the same cell.
   const auto FoldsTickets = [&](unsigned Index) {

@@ -35,7 +35,7 @@ static SmallVector<unsigned> dataIndices(const Program &Code, unsigned Node) {
       Work.insert_range(
           llvm::drop_begin(Each.Inputs, Each.What == Term::Select));
     else if (Work.size() < MaxSteps && Each.What == Term::Loop &&
-             Code[Code.peel(Each.Inputs[0])].Op == BO_Rem)
+             Code[Code.peel(Each.Inputs[0])].folds())
       Work.insert(Each.Inputs[0]);
     else
       Found.push_back(Index);
@@ -98,17 +98,24 @@ bool arrives(const Execution &Run, const Action &Write) {
   const auto *const First = llvm::find_if(Own.Waits, [&](unsigned Index) {
     return Own.Actions[Index].Address == Write.Address;
   });
-  return First != Own.Waits.end() && Own.Actions[*First].At > Write.At;
+  return First != Own.Waits.end() && Own.Actions[*First].At > Write.At &&
+         !Run.Role.isLeftToWinner(Write.Node) &&
+         Run.Logic.canHold({Write.When, Own.Actions[*First].When});
 }
 
 /// Whether many values of the data give the same address for \p Node.
 static bool picksBin(const Execution &Run, unsigned Node) {
   const Program &Code = Run.Code;
   const SmallVector<unsigned> Indices = dataIndices(Code, Node);
+  // A wider mask only strips a tag.
+  constexpr int64_t MaxBins = 1 << 16;
   const auto IsBin = [&](unsigned Index) {
     const Program::Step &Each = Code[Index];
     // A quotient and its remainder may only take an index apart.
-    if (Each.Op == BO_Div || Each.Op == BO_Rem)
+    if (Each.Op == BO_Div || Each.Op == BO_Rem ||
+        (Each.Op == BO_And &&
+         Code.firstValue(Each.Inputs[1]).value_or(MaxBins) < MaxBins &&
+         Code.firstValue(Each.Inputs[1]) > 0))
       return Indices.size() == 1;
     // A float that is cut to an integer.
     if (Each.IsPure)

@@ -34,7 +34,10 @@ struct Expectation {
   int64_t Stride = 0;
   /// The numbers that threadIdx.x is compared with.
   llvm::SmallSetVector<int64_t, 4> Bounds;
-  /// Those of them that single out one thread.
+  /// The threads that it takes for granted, as in "threadIdx.x / 64", or in
+  /// "threadIdx.x + 64" below that bound.
+  llvm::SmallSetVector<int64_t, 4> Partners;
+  /// Those of the bounds that single out one thread.
   llvm::SmallSetVector<int64_t, 4> Named;
 };
 
@@ -56,6 +59,8 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
   // A small step is a block's size only as one of a template's many.
   const int64_t LeastStride =
       Graph.root().Function->isTemplateInstantiation() ? 1 : WarpSize;
+  llvm::SmallSetVector<int64_t, 4> Added;
+  bool HasFirstLanes = false;
   for (const Program::Step &Each : Code.steps()) {
     if (Each.What == Term::Builtin)
       Reads.set(Each.Number == LaneIndex ? 0 : Each.Number);
@@ -75,6 +80,12 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
         Each.Op == BO_EQ && Sum.Op == BO_Add &&
         Is(ThreadIndex)(Code.peel(Sum.Inputs[0])))
       Size = std::max(Size, Code.firstValue(Each.Inputs[1]).value_or(0));
+    if (const Program::Step &Lane = Code[Code.peel(Each.Inputs[0])];
+        BinaryOperator::isEqualityOp(Each.Op) &&
+        Is(ThreadIndex)(Code.peel(Lane.Inputs[0])))
+      HasFirstLanes |=
+          (Lane.Op == BO_Rem || Lane.Op == BO_And) &&
+          Code.firstValue(Lane.Inputs[1]) == WarpSize - (Lane.Op == BO_And);
     SinglesOutLastLane |= Each.Op == BO_EQ && Code[Each.Inputs[0]].Diverges &&
                           Code.firstValue(Each.Inputs[1]) == WarpSize - 1;
     for (const unsigned Side : {0, 1}) {
@@ -120,8 +131,16 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
       Bounds.insert(*Right);
     if (Each.Op == BO_EQ)
       Named.insert(*Right);
+    if (*Right > WarpSize && (Each.Op == BO_Add || Each.Op == BO_Div))
+      (Each.Op == BO_Add ? Added : Partners).insert(*Right);
   }
+  Partners.insert_range(llvm::make_filter_range(
+      Added, [&](int64_t Each) { return Bounds.contains(Each); }));
+  // The first lane of each warp is not the block's first thread.
+  HasWarps |= HasFirstLanes && Named.contains(0);
   llvm::SmallDenseSet<unsigned> Tickets;
+  const bool HasNoIndex = Reads.none();
+  bool GoesByTickets = false;
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     const Program::Operands &Uses = Code.operands(Node);
     const bool IsTicket =
@@ -130,6 +149,10 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
         E.Type.isInteger();
     if (IsTicket && Uses.Result)
       Tickets.insert(Uses.Result);
+    GoesByTickets |=
+        HasNoIndex && Code.mentions(Uses.Address, [&](unsigned Index) {
+          return Tickets.contains(Index);
+        });
     // A ticket may stand for the block's index, and does if the block shares
     // it.
     Reads[BlockIndex] =
@@ -138,10 +161,16 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
          (IsTicket || (!Shape.MayBeSingle && isCommonUpdate(Code, Node, E)))) ||
         (E.Spaces == Shared && !Code[Uses.Address].Diverges &&
          Tickets.contains(Code.peel(Uses.Operand)));
+    // The last thread is the nearest to the next block's cells.
+    SinglesOutLast |= E.What == Event::Atomic && E.Spaces == Global &&
+                      E.Visibility >= Scope::Block;
     SyncsWarp |= E.What == Event::Barrier && E.Visibility == Scope::Warp;
     ActsAsWarp |= E.Visibility == Scope::Warp;
     HasBarrier |= E.What == Event::Barrier && E.Visibility == Scope::Block;
   });
+  // Threads that have no use for their indices go by tickets alone.
+  if (GoesByTickets && isKernel(Graph.root().Function))
+    Reads.set(ThreadIndex).set(BlockIndex);
   // Where a block has rows, those may be its warps.
   HasWarps |= Reads[BlockSize] && HasBarrier &&
               (!Reads[ThreadIndex + 1] || Shape.Block[1]);
@@ -287,6 +316,9 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
       !Known && !Wants.HasWarps && Wants.Reads[BlockSize] && !Wants.ActsAsWarp;
   HasUnseenWarps = !Known && !Wants.HasWarps && Wants.HasBarrier;
 
+  for (const int64_t Partner : Wants.Partners.getArrayRef().take_front(2))
+    if (!Known && Partner < BlockExtent[0])
+      All.insert(Partner);
   // The partner of the first thread, in the first step of a tree.
   if ((Known || Wants.Halves) && BlockExtent[0] > 2 * WarpSize &&
       Wants.HasBarrier)

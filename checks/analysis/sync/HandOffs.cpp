@@ -41,6 +41,7 @@ private:
   void checkLeader(Findings &Out, const Side &Producer, const End &Whole);
   void checkLate(Findings &Out, const Side &Producer, const End &Whole);
 
+  void checkReuse(Findings &Out, const Side &Reader);
   void checkAcquire(Findings &Out, const Side &Consumer);
   void checkFollower(Findings &Out, const Side &Consumer);
 
@@ -240,7 +241,8 @@ static bool isApart(const Side &Own, ArrayRef<End> Ends) {
   const Action &Later = Payload.At < Flag.At ? Flag : Payload;
   return Payload.Who != Flag.Who && Run.inOnePhase(Payload, Flag) &&
          !Later.HasWaited && !Run.mayBeElected(Later, Scope::Warp) &&
-         !Run.mayBeElected(Flag, Scope::Warp) &&
+         (!Run.mayBeElected(Flag, Scope::Warp) ||
+          !Run.counterpart(Flag, Payload.Who)) &&
          (Run.inOneWarp(Payload, Flag) || !isPerWarp(Run, Flag)) &&
          !Own.In->hasOwnEnd(Payload, Ends, Flag) &&
          Run.canBothHappen(Payload, Flag);
@@ -257,8 +259,7 @@ static bool releasesOutward(const Side &From) {
   // The last to arrive may pass the news on to a peer, and so may any block
   // once all have arrived.
   if (Role.wait(Signal) == Wait::LastArrival)
-    return Given.Reach == Scope::System &&
-           (From.cells().IsFromTable || Role.group(Signal).IsFromTable);
+    return Given.Reach == Scope::System;
   return Role.isTicket(Signal) && Role.isPolled(Signal) &&
          Given.Reach < Scope::Block && From.event().Spaces == Global &&
          !From.Flag->Address.comesFrom(FromThread | FromBlock);
@@ -318,6 +319,36 @@ void HandOffs::checkLate(Findings &Out, const Side &From, const End &Whole) {
       });
   if (To)
     Out.add(Cause, describe(Hazard::AfterSignal, From, *To));
+}
+
+/// A signal also gives back what its block has read, for the other side to fill
+/// again.
+void HandOffs::checkReuse(Findings &Out, const Side &From) {
+  const Execution &Run = From.run();
+  if (!isFresh(From, Hazard::EarlyUse))
+    return;
+  const auto Lacks = [&](const Side &Own, ArrayRef<End> Ends) {
+    return !keepsInStep(Run, *Own.Payload, *Own.Flag) && isApart(Own, Ends);
+  };
+  const bool IsEarly = Lacks(From, From.In->Signals);
+  const std::optional<Side> To =
+      counterpart(From, Waits, [&](const Side &Each) {
+        return Each.In == From.In && Each.event().What == Event::Write &&
+               !Run.inOneBlock(*From.Flag, *Each.Flag) &&
+               Run.overlap(*From.Payload, *Each.Payload) == Overlap::Exact &&
+               Run.overlap(*From.Flag, *Each.Flag) == Overlap::Exact &&
+               (IsEarly || (Run.Role.wait(Each.Flag->Node) == Wait::Spin &&
+                            Lacks(Each, From.In->Waits))) &&
+               wakes(From, Each) && canMeet(From, Each);
+      });
+  if (!To)
+    return;
+  const Side &Own = IsEarly ? From : *To;
+  Hazard H =
+      describe(IsEarly ? Hazard::EarlySignal : Hazard::EarlyUse, From, *To);
+  H.IsUniform = isUniformAround(Run, *Own.Payload, *Own.Flag);
+  const Symbol Cause = symbol(H.What, Own.Flag->Node);
+  Out.add(Cause, std::move(H));
 }
 
 void HandOffs::checkAcquire(Findings &Out, const Side &To) {
@@ -382,6 +413,8 @@ void HandOffs::find(bool AreAll) {
         checkLeader(*Out, {&In, Signal.Flag, Write}, Signal);
         checkRelease(*Out, {&In, Signal.Flag, Write});
       }
+      for (const Action *Load : Signal.Loads)
+        checkReuse(*Out, {&In, Signal.Flag, Load});
       for (const Action *Late : Signal.Late)
         checkLate(*Out, {&In, Signal.Flag, Late}, Signal);
     }

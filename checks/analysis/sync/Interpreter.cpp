@@ -45,6 +45,7 @@ private:
   void blur(unsigned Index, const Quantity &Exit, Time Now);
   void settleSpins(unsigned Index, size_t FirstAction, Condition Ends);
   std::optional<Condition> announced(const Action &Spin) const;
+  bool continues(const Action &Wait) const;
   void perform(unsigned Node, Time Now);
   void access(Action &A, const Event &E);
   void synchronise(Scope Among, Time Now, Condition When);
@@ -229,8 +230,11 @@ void Interpreter::access(Action &A, const Event &E) {
                       (Result.What == Term::Opaque && !Result.IsPure))) {
     Quantity Old = Value.load(A.Address);
     // Threads that win different cells are no fewer for it.
+    const bool IsOwnExtreme =
+        E.Core && isMinMax(E.Core->Op) && A.Address.comesFrom(FromThread);
     const bool Elects =
-        !A.Address.Parts[Quantity::ThreadData] || Run.Role.takesLock(A.Node);
+        (!A.Address.Parts[Quantity::ThreadData] && !IsOwnExtreme) ||
+        Run.Role.takesLock(A.Node);
     const Origin Telling =
         Run.Role.electsNobody(A.Node) ? FromShare : FromStrongRead;
     if (E.What == Event::Atomic || Run.Role.wait(A.Node) != Wait::None)
@@ -249,6 +253,15 @@ void Interpreter::access(Action &A, const Event &E) {
   }
   if (E.writes())
     Value.noteStore(A.Address);
+}
+
+/// Whether the latest action is one more try at \p Wait.
+bool Interpreter::continues(const Action &Wait) const {
+  const Action &Latest = Out.Actions.back();
+  const unsigned Between = (&Latest)[-1].Node;
+  return Wait.Node == Latest.Node && Wait.Phase == Latest.Phase &&
+         Wait.Address == Latest.Address &&
+         (Between == Wait.Node || Run.Role.isInSpin(Between));
 }
 
 void Interpreter::perform(unsigned Node, Time Now) {
@@ -287,9 +300,7 @@ void Interpreter::perform(unsigned Node, Time Now) {
     Next.HasSignalled &= Run.Role.wait(Node) != Wait::Spin;
     Passed.addWait(Now);
     // The last trip of a spin stands for all.
-    if (!Out.Waits.empty() && Out.Actions[Out.Waits.back()].Node == Node &&
-        Out.Actions[Out.Waits.back()].Phase == A.Phase &&
-        Out.Actions[Out.Waits.back()].Address == A.Address)
+    if (!Out.Waits.empty() && continues(Out.Actions[Out.Waits.back()]))
       Out.Waits.pop_back();
     Out.Waits.push_back(Out.Actions.size() - 1);
   }

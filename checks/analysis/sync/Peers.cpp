@@ -109,12 +109,13 @@ void Peers::checkWait(Findings &Out, const Protocol &In,
       continue;
     // The waiting thread reads from a peer's buffer, and so do those that have
     // not waited.
-    const bool IsEarly = IsForPeer && !Run.inOneWarp(*Use, Spin) &&
-                         Run.inOnePhase(*Use, Spin) &&
-                         Run.counterpart(*Use, Spin.Who) &&
-                         (!Use->HasWaited || Run.counterpart(Spin, Use->Who)) &&
-                         !Run.mayBeElected(*Use, Scope::Warp) &&
-                         !In.hasOwnEnd(*Use, In.Waits, Spin);
+    const bool IsEarly =
+        IsForPeer && Use->Who != Spin.Who &&
+        (!Run.inOneWarp(*Use, Spin) || Run.People.IsOfAnySize) &&
+        Run.inOnePhase(*Use, Spin) && Run.counterpart(*Use, Spin.Who) &&
+        (!Use->HasWaited || Run.counterpart(Spin, Use->Who)) &&
+        !Run.mayBeElected(*Use, Scope::Warp) &&
+        !In.hasOwnEnd(*Use, In.Waits, Spin);
     Hazard H(IsEarly ? Hazard::EarlyUse : Hazard::NoAcquire);
     H.IsStrict = !IsEarly || !Run.Role.group(Use->Node).IsFromTable;
     const Symbol Cause = symbol(H.What, Spin.Node);
@@ -153,6 +154,32 @@ static const Action *lastWriteBefore(const Execution &Run,
   return Last;
 }
 
+/// The block that arrives last, and has made nothing itself since, releases
+/// \p Signal for all the others.
+static void checkArrival(Findings &Out, const Protocol &In,
+                         const Action &Payload, const Action &Signal) {
+  const Execution &Run = In.Run;
+  for (const Protocol::End &Each : In.Waits) {
+    const Action &Arrival = *Each.Flag;
+    if (Run.Role.wait(Arrival.Node) != Wait::LastArrival ||
+        Arrival.isInShared() || !Run.inOneBlock(Arrival, Signal) ||
+        Arrival.At < Payload.At ||
+        !Run.Role.controls(Arrival.Node, Signal.Node))
+      continue;
+    const Protocol::Ordering Given = In.release(Payload, Arrival);
+    if (Given.Reach < Scope::Block || Given.By == &Arrival ||
+        Run.People.isOneBlock())
+      continue;
+    Hazard H(Given.By ? Hazard::NarrowRelease : Hazard::NoRelease);
+    H.First = partyOf(Run, Payload);
+    H.Signal = partyOf(Run, Arrival);
+    if (Given.By)
+      H.Short = partyOf(Run, *Given.By);
+    H.Needed = Scope::System;
+    Out.add(symbol(Hazard::NoRelease, Arrival.Node), std::move(H));
+  }
+}
+
 void Peers::checkSignal(Findings &Out, const Protocol &In,
                         const Action &Signal) const {
   const Execution &Run = In.Run;
@@ -163,6 +190,9 @@ void Peers::checkSignal(Findings &Out, const Protocol &In,
   if (!Payload)
     return;
   const Protocol::Ordering Given = In.release(*Payload, Signal);
+  if (Given.Reach == Scope::System && Payload->Address.comesFrom(FromBlock) &&
+      Run.event(*Given.By).What != Event::Opaque)
+    checkArrival(Out, In, *Payload, Signal);
   const bool IsForSystem =
       E.What == Event::Atomic && E.Visibility == Scope::System;
   const bool IsForBlock = Given.By && Given.Reach >= Scope::Block;

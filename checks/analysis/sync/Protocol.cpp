@@ -120,20 +120,25 @@ bool Protocol::isPayload(const Action &A, const Action &Flag) const {
 }
 
 void Protocol::addSignal(const Action &Signal) {
-  End New{&Signal, {}, {}};
+  End New{&Signal, {}, {}, {}};
   const unsigned Block = Run.thread(Signal).BlockId;
   for (const auto &[Who, Each] : llvm::enumerate(Run.Traces)) {
     if (Run.People.Threads[Who].BlockId != Block)
       continue;
     llvm::SmallDenseSet<unsigned> Seen;
     for (const Action &A :
-         llvm::reverse(Each.before(Signal.At).take_back(MaxNearby)))
-      if (isPayload(A, Signal) && Run.Role.updates(A.Node) &&
-          Seen.size() < MaxKept &&
-          (Signal.isInShared() || !A.isInShared() ||
-           Run.Role.isFlag(Signal.Node)) &&
+         llvm::reverse(Each.before(Signal.At).take_back(MaxNearby))) {
+      if (!isPayload(A, Signal) || Seen.size() == MaxKept)
+        continue;
+      const bool Updates = Run.Role.updates(A.Node);
+      if ((Updates ? Signal.isInShared() || !A.isInShared() ||
+                         Run.Role.isFlag(Signal.Node)
+                   : !A.isInShared() && Run.event(A).What == Event::Read &&
+                         Run.Role.isWritten(A.Node) &&
+                         Run.Role.isFlag(Signal.Node)) &&
           Seen.insert(A.Node).second)
-        New.Payload.push_back(&A);
+        (Updates ? New.Payload : New.Loads).push_back(&A);
+    }
   }
   for (const Action &A :
        Run.Traces[Signal.Who].from(Signal.At + 1).take_front(MaxKept)) {
@@ -147,14 +152,28 @@ void Protocol::addSignal(const Action &Signal) {
 }
 
 void Protocol::addWait(const Action &Wait) {
-  End New{&Wait, {}, {}};
+  End New{&Wait, {}, {}, {}};
+  // At a barrier, those that are not the last wait for it, and all go on
+  // together.
+  const auto Rest = Run.Traces[Wait.Who].from(Wait.At).take_front(MaxKept);
+  const Action *Relay = llvm::find_if(Rest, [&](const Action &A) {
+    return Run.Role.wait(Wait.Node) == Wait::LastArrival &&
+           Run.Role.wait(A.Node) == Wait::Spin &&
+           Run.Role.controls(Wait.Node, A.Node) && A.Phase == Wait.Phase &&
+           !Run.Role.updates(A.Node) &&
+           !Run.Code[Run.Code.operands(A.Node).Address].Diverges;
+  });
+  const auto Follows = [&](unsigned Node) {
+    return Run.Role.follows(Wait.Node, Node) ||
+           (Relay != Rest.end() && Run.Role.follows(Relay->Node, Node));
+  };
   for (const auto &[Who, Each] : llvm::enumerate(Run.Traces)) {
     if (Run.People.Threads[Who].BlockId != Run.thread(Wait).BlockId)
       continue;
     llvm::SmallDenseMap<unsigned, unsigned> Trips;
     for (const Action &A : Each.from(Wait.At).take_front(MaxNearby))
-      if (isPayload(A, Wait) && Trips.size() < MaxKept &&
-          Run.Role.follows(Wait.Node, A.Node) && ++Trips[A.Node] <= 2)
+      if (isPayload(A, Wait) && Trips.size() < MaxKept && Follows(A.Node) &&
+          ++Trips[A.Node] <= 2)
         New.Payload.push_back(&A);
   }
   Waits.push_back(std::move(New));
@@ -226,7 +245,11 @@ bool Protocol::passesOn(const Action &Wait) const {
 
 bool Protocol::isOwnCell(const Action &A) const {
   const Action *Store = FirstStore.lookup(symbol(A.Who, A.Address.hash()));
-  return Store && Store->At <= A.At && !Run.Logic.excludes(Store->When, A.When);
+  if (!Store || Store->At > A.At || Run.Logic.excludes(Store->When, A.When))
+    return false;
+  // The store may be left to whoever wins the cell.
+  return Run.Role.updates(A.Node) || !Run.Role.isControlled(Store->Node) ||
+         !Run.Logic.canHold({A.When, negate(Store->When)});
 }
 
 } // namespace tl_atomic

@@ -16,6 +16,9 @@ public:
     const Action *Flag = nullptr;
     /// What its block writes before a signal, or touches after a wait.
     llvm::SmallVector<const Action *, 0> Payload;
+    /// What its block reads before a signal, in global cells that the launch
+    /// writes.
+    llvm::SmallVector<const Action *, 0> Loads;
     /// What its thread touches after a signal, and never signals again.
     llvm::SmallVector<const Action *, 0> Late;
   };

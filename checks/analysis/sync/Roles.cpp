@@ -180,13 +180,49 @@ bool Roles::stopsFirst(unsigned Node, int64_t Initial) const {
     });
   };
   Evaluator First = Given(Initial), Second = Given(Initial ? 0 : 1);
+  return guardsRead(Node, First, Second);
+}
+
+/// Whether the result of \p Node decides on a global read, which \p Stopped
+/// leaves out and \p Passing does not.
+bool Roles::guardsRead(unsigned Node, Evaluator &Stopped,
+                       Evaluator &Passing) const {
   return llvm::any_of(
       llvm::seq<unsigned>(Node + 1, Facts.size()), [&](unsigned Later) {
         const Event &E = Graph[Later];
         return E.What == Event::Read && E.Spaces != Shared &&
-               controls(Node, Later) && First.holds(E.Guard) == false &&
-               Second.holds(E.Guard) != false;
+               controls(Node, Later) && Stopped.holds(E.Guard) == false &&
+               Passing.holds(E.Guard) != false;
       });
+}
+
+/// Whether only a ticket of \p Node that has reached some count goes on to
+/// read.
+bool Roles::stopsEarlier(unsigned Node) const {
+  if (Graph[Node].Spaces == Shared ||
+      Code[Code.operands(Node).Address].Diverges ||
+      !Code.firstValue(Code.operands(Node).Operand))
+    return false;
+  constexpr int64_t Count = 64;
+  llvm::SmallDenseSet<Symbol> Copies;
+  for (const auto &[Index, Each] : llvm::enumerate(Code.steps()))
+    if ((Each.What == Term::Load || Each.What == Term::Fetch) &&
+        flowsTo(Node, Index))
+      Copies.insert(Each.Id);
+  const auto Given = [&](int64_t Ticket) {
+    return Evaluator(Graph.terms(),
+                     [&, Ticket](Symbol Id, const Term &T,
+                                 Evaluator &) -> Evaluator::Result {
+                       if (Copies.contains(Id))
+                         return Ticket;
+                       if (T.What == Term::Input || T.What == Term::Member ||
+                           T.isMemberOf(GridSize))
+                         return Count;
+                       return std::nullopt;
+                     });
+  };
+  Evaluator Early = Given(1), Late = Given(INT16_MAX);
+  return guardsRead(Node, Early, Late);
 }
 
 /// Whether the thread of \p Node goes on to use its result as an index.
@@ -202,11 +238,13 @@ bool Roles::placesDirectly(unsigned Node) const {
 }
 
 void Roles::findWaits() {
-  Reads Controlling, Indexing, Matched, Compared, Equated, Singled;
+  Reads Controlling, Indexing, Stored, Matched, Compared, Equated, Singled;
   // The results that their own threads test for equality.
   llvm::SmallDenseSet<unsigned> HeldEqual;
-  Graph.forEachEvent([&](unsigned Node, const Event &) {
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
     const Program::Operands &Uses = Code.operands(Node);
+    if (E.Spaces != Shared)
+      Stored |= Sources[Uses.Operand];
     Controlling |= Sources[Uses.Guard];
     Indexing |= Sources[Uses.Address];
     for (const unsigned Each : {Uses.Guard, Uses.Address, Uses.Operand})
@@ -268,7 +306,9 @@ void Roles::findWaits() {
         Own.IsShare = true;
       else if (Controlling.test(Own.Id) && E.Type.isInteger() &&
                ((CountsDown ? Compared : Matched).test(Own.Id) ||
-                (Equated.test(Own.Id) && stopsFirst(Node))))
+                (Equated.test(Own.Id) && stopsFirst(Node)) ||
+                (Compared.test(Own.Id) && !Indexing.test(Own.Id) &&
+                 !Stored.test(Own.Id) && stopsEarlier(Node))))
         Own.Waits = Wait::LastArrival;
       else
         Own.IsShare = Indexing.test(Own.Id) && !Equated.test(Own.Id);
@@ -459,14 +499,29 @@ void Roles::findIdle() {
 }
 
 void Roles::findGroupSizes() {
-  for (const unsigned Node : Watched) {
-    if (Graph[Node].Spaces == Shared || !updates(Node))
+  const auto Splits = [&](const Program::Step &Each, BinaryOperatorKind Op) {
+    return Each.Op == Op &&
+           Code[Code.peel(Each.Inputs[0])].isMemberOf(BlockIndex);
+  };
+  const bool HasRemainder =
+      llvm::any_of(Code.steps(), [&](const Program::Step &Each) {
+        return Splits(Each, BO_Rem);
+      });
+  for (const unsigned Node : llvm::seq<unsigned>(Facts.size())) {
+    const bool IsAtomic = Facts[Node].Id;
+    if (Graph[Node].Spaces == Shared || !updates(Node) ||
+        (!IsAtomic && (!HasRemainder || !Code.rewrites(Node))))
       continue;
     Code.mentions(Code.operands(Node).Address, [&](unsigned Index) {
-      const Program::Step &Each = Code[Index],
-                          &Whole = Code[Code.peel(Each.Inputs[0])];
-      if (Each.Op == BO_Div && Whole.isMemberOf(BlockIndex))
-        GroupSizes.insert(Code.peel(Each.Inputs[1]));
+      const unsigned Size = Code.peel(Code[Index].Inputs[1]);
+      const auto IsPlace = [&](unsigned Each) {
+        return Splits(Code[Each], BO_Rem) &&
+               Code.peel(Code[Each].Inputs[1]) == Size;
+      };
+      if (Splits(Code[Index], BO_Div) &&
+          (IsAtomic || Code.mentions(Code.operands(Node).Operand, IsPlace,
+                                     /*ThroughLoads=*/true)))
+        GroupSizes.insert(Size);
       return false;
     });
   }

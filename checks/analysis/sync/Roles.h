@@ -73,8 +73,8 @@ public:
   int64_t freeValue(unsigned Node) const {
     return Facts[Node].Free.value_or(0);
   }
-  /// Whether the blocks with one quotient by \p Divisor have an atomic's cell
-  /// in common, which shows that there are several.
+  /// Whether the blocks with one quotient by \p Divisor update one cell, and
+  /// an atomic, or a use of the remainder, shows that there are several.
   bool groupsBlocks(unsigned Divisor) const {
     return GroupSizes.contains(Code.peel(Divisor));
   }
@@ -172,6 +172,8 @@ private:
   void addCounts(unsigned Index, Reads &Counts, unsigned Depth = 0) const;
   bool isRetried(unsigned Node) const;
   bool stopsFirst(unsigned Node, int64_t Initial = 0) const;
+  bool stopsEarlier(unsigned Node) const;
+  bool guardsRead(unsigned Node, Evaluator &Stopped, Evaluator &Passing) const;
   bool placesDirectly(unsigned Node) const;
   bool signalsIn(unsigned Loop, unsigned Spin) const;
   void findSpin(unsigned Node);

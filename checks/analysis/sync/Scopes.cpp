@@ -16,8 +16,16 @@ static bool isUncontended(const Execution &Run, const History &Past,
     return Code[Index].Diverges && Code[Index].folds();
   };
   if (Atomic.Address.Parts[Quantity::ThreadData] ||
-      !Past.isOnlyAtomic(Atomic.Node) || Code[Address].Carrier ||
-      Code.mentions(Address, Folds))
+      !Past.isOnlyAtomic(Atomic.Node) || Code.mentions(Address, Folds))
+    return false;
+  bool IsShared = false;
+  if (Code[Address].Carrier)
+    Run.forEachAction([&](const Action &A) {
+      IsShared |= A.Node == Atomic.Node && A.Who != Atomic.Who &&
+                  Run.inOneBlock(A, Atomic) &&
+                  Run.overlap(A, Atomic) != Overlap::Apart;
+    });
+  if (IsShared)
     return false;
   // Or else it is left to one thread, which only a second warp can show.
   return Atomic.Address.comesFrom(1 << ThreadIndex)

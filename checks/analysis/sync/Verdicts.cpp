@@ -340,7 +340,7 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
            Run.Role.wait(Each.Node) == Wait::Spin && !Past.lastWrite(Each);
   };
   if (How == Overlap::Exact && First.What == Event::Write && !A.HasWaited &&
-      !Run.inOneWarp(A, B) && A.Operand.isExact() && IsUnset(B))
+      !Run.inOneWarp(A, B) && !B.HasWaited && IsUnset(B))
     return Ruling{Hazard::Unordered};
   const auto Polls = [&](const Action &Each) {
     return Run.Role.wait(Each.Node) != Wait::None &&
@@ -350,7 +350,9 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
     return Run.event(Store).What == Event::Write &&
            !Run.event(Store).IsVolatile && !Store.isInShared() &&
            Run.Role.wait(Spin.Node) == Wait::Spin &&
-           Run.inOnePhase(Store, Spin) && How >= Overlap::ByThreadData &&
+           Run.inOnePhase(Store, Spin) &&
+           How >= (Run.Role.takesLock(Spin.Node) ? Overlap::ByBlockData
+                                                 : Overlap::ByThreadData) &&
            Run.Role.group(Store.Node).id() == Run.Role.group(Spin.Node).id();
   };
   // No wait orders the arrivals at a count, unless it is a lock's.
