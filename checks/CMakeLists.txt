@@ -85,6 +85,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Crowd.cpp
   analysis/sync/Doubts.cpp
   analysis/sync/Execution.cpp
+  analysis/sync/Extents.cpp
   analysis/sync/Findings.cpp
   analysis/sync/HandOffs.cpp
   analysis/sync/Hazards.cpp

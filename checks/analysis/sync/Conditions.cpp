@@ -26,6 +26,20 @@ Condition Conditions::both(Condition A, Condition B) {
   return A == Always || A == B ? B : intern({Both, A, B});
 }
 
+llvm::SmallVector<uint64_t> Conditions::subjectsOf(Condition C) const {
+  constexpr size_t MaxSearched = 32;
+  llvm::SmallVector<uint64_t> Found;
+  llvm::SmallVector<uint64_t, MaxSearched> Work{C};
+  for (size_t Next = 0; Next < std::min(Work.size(), MaxSearched); ++Next) {
+    const Formula &F = Formulas[Work[Next] / 2];
+    if (F.What == Both)
+      Work.append({F.Subject, static_cast<uint64_t>(F.Number)});
+    else if (F.What != True)
+      Found.push_back(F.Subject);
+  }
+  return Found;
+}
+
 /// A tableau: assumes what follows, and tries each side of a disjunction.
 class Conditions::Search {
 public:

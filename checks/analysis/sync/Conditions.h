@@ -39,6 +39,9 @@ public:
     return !solve({A, B}).value_or(true);
   }
 
+  /// The first few numbers that \p C bounds.
+  llvm::SmallVector<uint64_t> subjectsOf(Condition C) const;
+
 private:
   enum Kind : uint8_t { True, Both, Equal, AtMost };
   struct Formula {

@@ -19,13 +19,14 @@ public:
 private:
   void findNarrowLinks();
   void findDoubtfulSlices();
+  void findWrappedUpdates();
   void report(const Action &A, const Action &B, Overlap How, Ruling Found);
 
   Findings &Out;
   const Execution &Run;
   History Past;
   Judge Pairs;
-  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> Tries;
+  llvm::DenseMap<Symbol, unsigned> Tries;
 };
 
 } // namespace
@@ -50,7 +51,8 @@ void Conflicts::report(const Action &A, const Action &B, Overlap How,
   if (!Out.wants(Cause, Found.IsStrict) ||
       (LacksBarrier && !Out.wants(Cells, Found.IsStrict)) ||
       !Run.isWitness(A, B) ||
-      ++Tries[{(A.Node * 2) + Found.IsStrict, B.Node}] > MaxTries ||
+      ++Tries[symbol(A.Node, B.Node, Found.IsStrict, Run.around(A, B))] >
+          MaxTries ||
       !Run.canBothHappen(A, B))
     return;
   Hazard H(Found.What);
@@ -153,6 +155,25 @@ void Conflicts::findDoubtfulSlices() {
   });
 }
 
+/// Plain updates that meet only in a block beyond the sample.
+void Conflicts::findWrappedUpdates() {
+  if (Run.People.isOneBlock() || Run.Shape.MayBeSingle)
+    return;
+  llvm::SmallDenseSet<unsigned> Seen;
+  for (const Action &A : Run.Traces.front().Actions) {
+    if (A.isInShared() || Run.event(A).What != Event::Write ||
+        !Seen.insert(A.Node).second || A.Address.hasData() ||
+        Past.reliance(A) != Reliance::Value || Run.Role.mayBeOrdered(A.Node) ||
+        (A.GuardOrigins & Elections) || !dropsQuotient(Run.Code, A.Node))
+      continue;
+    Hazard H(Hazard::PlainUpdate);
+    H.First = H.Second = partyOf(Run, A);
+    H.Second.Who.IsInLaterBlock = true;
+    H.Short = partyOf(Run, *Past.lastRead(A));
+    Out.add(symbol(Hazard::PlainUpdate, A.Node), std::move(H));
+  }
+}
+
 void Conflicts::find() {
   findNarrowLinks();
   // A lost update is also a race, and says more. A barrier of the block
@@ -163,7 +184,7 @@ void Conflicts::find() {
     Ruling Found;
   };
   std::vector<Race> Races;
-  forEachOverlap(Run, [&](const Action &A, const Action &B, Overlap How) {
+  const auto Consider = [&](const Action &A, const Action &B, Overlap How) {
     const std::optional<Ruling> Found = Pairs.judge(A, B, How);
     if (!Found || (Found->IsStrict && !Out.WantsStrict))
       return;
@@ -171,6 +192,10 @@ void Conflicts::find() {
       Races.push_back({&A, &B, How, *Found});
     else
       report(A, B, How, *Found);
+  };
+  forEachOverlap(Run, Consider);
+  forEachExtentOverlap(Run, [&](const Action &A, const Action &B) {
+    Consider(A, B, Overlap::Exact);
   });
   llvm::sort(Races, [&](const Race &L, const Race &R) {
     const auto Rank = [&](const Race &Each) {
@@ -183,6 +208,7 @@ void Conflicts::find() {
   for (const Race &Each : Races)
     report(*Each.A, *Each.B, Each.How, Each.Found);
   findDoubtfulSlices();
+  findWrappedUpdates();
 }
 
 void findConflicts(Findings &Out) { Conflicts(Out).find(); }

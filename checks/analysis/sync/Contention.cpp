@@ -66,8 +66,13 @@ static bool hasAtomicBeside(const Execution &Run, const Action &Access) {
         (E.performs(Operation::Exchange) &&
          Run.Role.flowsTo(Each.Node, Run.Code.operands(Access.Node).Operand)))
       return false;
-    return (Run.Graph.nodes()[Each.Node].Loop ==
-                Run.Graph.nodes()[Access.Node].Loop &&
+    // A thread's own element needs an atomic only if others scatter into it.
+    const bool IsOwnElement = !Each.Address.hasData() &&
+                              Each.Address.comesFrom(FromThread) &&
+                              Each.Address.Parts[Quantity::Fixed] ==
+                                  Access.Address.Parts[Quantity::Fixed];
+    return ((IsOwnElement || Run.Graph.nodes()[Each.Node].Loop ==
+                                 Run.Graph.nodes()[Access.Node].Loop) &&
             Run.Role.group(Each.Node).overlaps(Run.Role.group(Access.Node))) ||
            (!Indices.empty() && Indices == dataIndices(Run.Code, Each.Node));
   });

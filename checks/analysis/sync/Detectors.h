@@ -51,6 +51,14 @@ void forEachOverlap(
     const Execution &Run,
     llvm::function_ref<void(const Action &, const Action &, Overlap)> Visit);
 
+// Extents.cpp
+
+/// Visits each write to shared memory with a later read of the same phase that
+/// is to its cell for some value of an extent.
+void forEachExtentOverlap(
+    const Execution &Run,
+    llvm::function_ref<void(const Action &, const Action &)> Visit);
+
 // One file each.
 
 void findConflicts(Findings &Out);

@@ -91,7 +91,7 @@ RivalSearch::RivalSearch(const Execution &Run) : Run(Run) {
       Threads.emplace_back(Run, Each);
   Sampled = Threads.size();
   // All of the first warp, and the first lane of each other.
-  for (int64_t Rank = 0; Rank < People.Certain;
+  for (int64_t Rank = 0; Rank < std::max(People.Certain, People.BlockExtent[0]);
        Rank += Rank < WarpSize ? 1 : WarpSize)
     if (const SampleThread New = People.withRank(Rank);
         llvm::none_of(People.Threads, [&](const SampleThread &Each) {
@@ -133,7 +133,9 @@ const SampleThread *RivalSearch::find(const Meeting &Accesses) {
     if (!Own)
       continue;
     for (Estimate &Each : llvm::drop_begin(Threads, Sampled))
-      if (const Evaluator::Result Other = Each.address(E);
+      if (const Evaluator::Result Other = Each.Who.Index[0] < Run.People.Certain
+                                              ? Each.address(E)
+                                              : std::nullopt;
           Other &&
           meets(*A,
                 static_cast<int32_t>(static_cast<uint64_t>(A->Address.Offset) +

@@ -335,12 +335,12 @@ void Roles::findWaits() {
       Flags.insert(Own.Cells.id());
     if (Own.Waits == Wait::Spin && Own.Cells.Root)
       Polled.insert(Own.Cells.id());
-    if ((Own.Waits == Wait::LastArrival &&
-         (!Own.IsTicket || Singled.test(Own.Id))) ||
-        (updates(Node) &&
-         (!Own.IsTicket || (Singled.test(Own.Id) && !Indexing.test(Own.Id))) &&
-         !Retried.test(Own.Id) &&
-         !Code.mentions(Code.operands(Node).Address, IsLoaded)))
+    const bool HasOneWinner =
+        !Own.IsTicket ||
+        (Singled.test(Own.Id) &&
+         (Own.Waits == Wait::LastArrival || !Indexing.test(Own.Id)));
+    if (updates(Node) && HasOneWinner && !Retried.test(Own.Id) &&
+        !Code.mentions(Code.operands(Node).Address, IsLoaded))
       Contests.set(Own.Id);
   }
   Flags.erase(0);
@@ -500,8 +500,10 @@ void Roles::findIdle() {
 
 void Roles::findGroupSizes() {
   const auto Splits = [&](const Program::Step &Each, BinaryOperatorKind Op) {
+    const Program::Step &Whole = Code[Code.peel(Each.Inputs[0])];
     return Each.Op == Op &&
-           Code[Code.peel(Each.Inputs[0])].isMemberOf(BlockIndex);
+           (Whole.What == Term::Loop ? Code[Code.peel(Whole.Inputs[0])] : Whole)
+               .isMemberOf(BlockIndex);
   };
   const bool HasRemainder =
       llvm::any_of(Code.steps(), [&](const Program::Step &Each) {

@@ -82,10 +82,16 @@ bool Judge::surelyMeet(const Action &A, const Action &B, Overlap How) const {
   const Action &Indexed = A.Address.level() > B.Address.level() ? A : B;
   const Action &Direct = &Indexed == &A ? B : A;
   const Action *Same = Run.counterpart(Indexed, Direct.Who);
-  // What a block has loaded may say where a buffer in dynamic memory begins.
+  const auto Narrows = [&](unsigned Index) {
+    return Code[Index].What == Term::Loop &&
+           Code[Code.peel(Code[Index].Inputs[1])].What == Term::Select;
+  };
+  // What a block has loaded may say where a buffer in dynamic memory begins,
+  // unless it steers a search.
   if (How == Overlap::ByBlockData &&
       (Direct.Address.hasData() ||
-       Run.Graph.terms()[Run.event(A).Object].Number != 1))
+       (Run.Graph.terms()[Run.event(A).Object].Number != 1 &&
+        !Code.mentions(Code.operands(Indexed.Node).Address, Narrows))))
     return false;
   // A read of what the others have just scattered is bounded by their count.
   const bool Gathers = !Run.Role.updates(Direct.Node) &&
@@ -131,7 +137,10 @@ bool Judge::isElected(const Action &A, const Action &Rival) {
   if (const Action *Own = Past.lastWrite(A);
       Own && Run.event(A).What == Event::Write &&
       Run.Role.isTicket(Own->Node) && Run.Role.controls(Own->Node, A.Node))
-    return true;
+    // Any number of threads may have to take their additions back.
+    return Past.reliance(A) != Reliance::Value ||
+           Run.Role.isLeftToWinner(A.Node) ||
+           Run.Role.wait(Own->Node) != Wait::None;
   const Scope Among = Run.around(A, Rival);
   if (!Run.mayBeElected(A, Among))
     return false;

@@ -15,6 +15,38 @@ std::optional<int64_t> periodOf(const Program &Code, unsigned Wrap) {
              : Number;
 }
 
+static bool isRemainder(const Program &Code, const Program::Step &Each) {
+  const Program::Step &Mask = Code[Code.peel(Each.Inputs[1])];
+  return Each.Op == BO_Rem ||
+         (Each.Op == BO_And &&
+          (Mask.Op == BO_Sub
+               ? Code.firstValue(Mask.Inputs[1]) == 1
+               : llvm::isMask_32(Code.firstValue(Each.Inputs[1]).value_or(0))));
+}
+
+bool dropsQuotient(const Program &Code, unsigned Node) {
+  const Program::Operands &Uses = Code.operands(Node);
+  // Whether the address has the remainder that goes with \p Quotient.
+  const auto IsDropped = [&](unsigned Quotient) {
+    const unsigned Whole = Code[Quotient].Inputs[0],
+                   Size = Code[Quotient].Inputs[1];
+    const auto IsLike = [&](BinaryOperatorKind Op) {
+      return [&, Op](unsigned Index) {
+        return Code[Index].Op == Op && Code[Index].Inputs[0] == Whole &&
+               Code[Index].Inputs[1] == Size;
+      };
+    };
+    return Code[Quotient].Op == BO_Div && Code[Quotient].Diverges &&
+           Code.usesBlockIndex(Whole) &&
+           Code.mentions(Uses.Address, IsLike(BO_Rem)) &&
+           !Code.mentions(Uses.Address, IsLike(BO_Div),
+                          /*ThroughLoads=*/true) &&
+           !Code.mentions(Uses.Guard, IsLike(BO_Div), /*ThroughLoads=*/true);
+  };
+  return onlyWraps(Code, Uses.Address) &&
+         Code.mentions(Uses.Operand, IsDropped, /*ThroughLoads=*/true);
+}
+
 bool onlyWraps(const Program &Code, unsigned Address) {
   constexpr size_t MaxSteps = 128;
   bool Wraps = false;
@@ -27,7 +59,7 @@ bool onlyWraps(const Program &Code, unsigned Address) {
     if (Next == MaxSteps || Each.is(BlockIndex) || Each.isObscure() ||
         Each.What == Term::Fetch)
       return false;
-    if (Each.Op == BO_Rem && !Code[Each.Inputs[1]].Diverges &&
+    if (isRemainder(Code, Each) && !Code[Each.Inputs[1]].Diverges &&
         !Code.usesBlockIndex(Each.Inputs[1]))
       Wraps |= Code.usesBlockIndex(Each.Inputs[0]);
     else

@@ -19,6 +19,10 @@ std::optional<int64_t> periodOf(const Program &Code, unsigned Wrap);
 /// that the blocks of a large grid use the same cells.
 bool onlyWraps(const Program &Code, unsigned Address);
 
+/// Whether \p Node takes an index in the grid apart, and one part goes into
+/// what it stores and not into where.
+bool dropsQuotient(const Program &Code, unsigned Node);
+
 } // namespace tl_atomic
 
 #endif // TL_ATOMIC_ANALYSIS_SYNC_WRAPS_H
