@@ -9,28 +9,19 @@
 
 namespace tl_atomic {
 
-// How far the payload may be from the fence, in a thread's actions.
-constexpr size_t Adjoining = 32;
-
-/// What another block does to the cell of \p Own, if it \p Suits. Of several, a
-/// wait.
-static const Action *otherEnd(const Execution &Run, const Action &Own,
-                              llvm::function_ref<bool(const Action &)> Suits) {
-  const Action *Found = nullptr;
-  Run.forEachAction([&](const Action &A) {
-    if ((!Found || (Run.Role.wait(Found->Node) == Wait::None &&
-                    Run.Role.wait(A.Node) != Wait::None)) &&
-        !Run.inOneBlock(A, Own) && Suits(A) &&
-        Run.Role.group(A.Node).id() == Run.Role.group(Own.Node).id() &&
-        (Run.overlap(A, Own) >= Overlap::ByThreadData ||
-         (A.Address.Parts[Quantity::ThreadData] &&
-          !A.Address.Parts[Quantity::BlockData] &&
-          !Own.Address.Parts[Quantity::BlockData] &&
-          A.Address.comesFrom(FromData))) &&
-        Run.canBothHappen(A, Own))
-      Found = &A;
-  });
-  return Found;
+/// Whether \p Read may be to the cell of \p Signal, from another block.
+static bool mayReceive(const Execution &Run, const Action &Read,
+                       const Action &Signal) {
+  const bool IsPicked = Read.Address.Parts[Quantity::ThreadData] &&
+                        Read.Address.comesFrom(FromData) &&
+                        !Read.Address.Parts[Quantity::BlockData] &&
+                        !Signal.Address.Parts[Quantity::BlockData];
+  return Run.event(Read).reads() && !Run.inOneBlock(Read, Signal) &&
+         (!Run.Role.updates(Read.Node) ||
+          Run.Role.wait(Read.Node) != Wait::None) &&
+         Run.Role.group(Read.Node).id() == Run.Role.group(Signal.Node).id() &&
+         (IsPicked || Run.overlap(Read, Signal) >= Overlap::ByThreadData) &&
+         Run.canBothHappen(Read, Signal);
 }
 
 static bool isGlobal(const Execution &Run, const Action &A) {
@@ -38,9 +29,19 @@ static bool isGlobal(const Execution &Run, const Action &A) {
          Run.event(A).Spaces != Shared && Run.Role.group(A.Node).Root;
 }
 
-static void checkBefore(Findings &Out, const Protocol &In, const Action &Fence,
-                        const Action &Signal) {
+static void checkFence(Findings &Out, const Protocol &In, const Action &Fence) {
   const Execution &Run = In.Run;
+  constexpr size_t Adjoining = 32;
+  // Loads may lie between, for the signal's address.
+  const auto Later = Run.Traces[Fence.Who]
+                         .from(Fence.At + 1)
+                         .take_front(Adjoining)
+                         .drop_while([&](const Action &A) {
+                           return Run.event(A).What == Event::Read;
+                         });
+  if (Later.empty())
+    return;
+  const Action &Signal = Later.front();
   const Symbol Cause = symbol(Hazard::NoRelease, Signal.Node);
   if (!isGlobal(Run, Signal) || !Run.Role.updates(Signal.Node) ||
       Run.Role.takesLock(Signal.Node) || !Out.wants(Cause, false))
@@ -55,15 +56,19 @@ static void checkBefore(Findings &Out, const Protocol &In, const Action &Fence,
   if (Payload == Earlier.end() ||
       In.release(*Payload, Signal).Reach != Scope::Block)
     return;
-  const Action *Reader = otherEnd(Run, Signal, [&](const Action &A) {
-    return Run.event(A).reads() &&
-           (!Run.Role.updates(A.Node) || Run.Role.wait(A.Node) != Wait::None);
+  const auto Polls = [&](const Action *A) {
+    return A && Run.event(*A).isStrong() && Run.Role.isUsed(A->Node);
+  };
+  const Action *Reader = nullptr;
+  Run.forEachAction([&](const Action &A) {
+    if ((!Reader || (Polls(&A) && !Polls(Reader))) &&
+        mayReceive(Run, A, Signal))
+      Reader = &A;
   });
   if (!Reader)
     return;
   Hazard H(Hazard::NarrowRelease);
-  H.IsStrict = !Run.event(Signal).isStrong() ||
-               !Run.event(*Reader).isStrong() || !Run.Role.isUsed(Reader->Node);
+  H.IsStrict = !Run.event(Signal).isStrong() || !Polls(Reader);
   H.First = partyOf(Run, *Payload);
   H.Short = partyOf(Run, Fence);
   H.Signal = partyOf(Run, Signal);
@@ -77,11 +82,9 @@ void findBlockFenceFaults(Findings &Out, const Protocol &In) {
   for (const Trace &Each : Run.Traces)
     for (const Action &A : Each.Actions) {
       const Event &E = Run.event(A);
-      if (E.What != Event::Fence || E.Visibility != Scope::Block ||
-          Run.Role.isInSpin(A.Node) || !Seen.insert({A.Node, A.Who}).second)
-        continue;
-      if (&A != &Each.Actions.back())
-        checkBefore(Out, In, A, (&A)[1]);
+      if (E.What == Event::Fence && E.Visibility == Scope::Block &&
+          !Run.Role.isInSpin(A.Node) && Seen.insert({A.Node, A.Who}).second)
+        checkFence(Out, In, A);
     }
 }
 

@@ -164,11 +164,15 @@ static bool overruns(const Execution &Run, const Action &A, const Action &B) {
 }
 
 bool leavesSlice(const Execution &Run, const Action &A, const Action &Other) {
-  const Action *Own = Run.counterpart(A, Other.Who);
-  return Own && Run.inOneBlock(A, Other) && !Run.inOneWarp(A, Other) &&
-         Run.thread(A).Lane > Run.thread(Other).Lane &&
-         Own->Address == A.Address && !A.Address.hasData() &&
-         A.Address.comesFrom(FromThread) && Own->When != A.When &&
+  const auto Owns = [&](unsigned Who) {
+    const Action *Own = Run.counterpart(A, Who);
+    return Own && Run.inOneWarp(*Own, Other) &&
+           Run.thread(*Own).Lane < Run.thread(A).Lane &&
+           Own->Address == A.Address && Own->When != A.When;
+  };
+  return Run.inOneBlock(A, Other) && !Run.inOneWarp(A, Other) &&
+         !A.Address.hasData() && A.Address.comesFrom(FromThread) &&
+         llvm::any_of(llvm::seq<unsigned>(Run.Traces.size()), Owns) &&
          isSifted(Run, A.Node);
 }
 

@@ -179,3 +179,18 @@ __global__ void probes_and_claims(int *slots, const int *keys) {
       return;
   }
 }
+
+__global__ void own_force_is_atomic(const int *neighbours, float *forces, int n) {
+  const int own = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int at = 0; at < n; ++at)
+    forces[neighbours[own * n + at]] -= 1; // expect: lost-update (no fix): may update 'forces' between the read and the write of thread 0 of block 0
+  atomicAdd(forces + own, n);
+}
+
+__global__ void masked_bin(const unsigned *keys, int *bins) {
+  bins[keys[blockIdx.x * blockDim.x + threadIdx.x] & 255] += 1; // expect: lost-update (unsafe): may update 'bins' between the read and the write of thread 0 of block 0
+}
+
+__global__ void tagged_index(const unsigned *keys, int *cells) {
+  cells[keys[blockIdx.x * blockDim.x + threadIdx.x] & 0x7fffffff] += 1;
+}

@@ -81,3 +81,18 @@ __global__ void tries_a_bit(unsigned *locks, unsigned *heads, const int *queue) 
     atomicExch(&locks[own], 0u);
   }
 }
+
+struct Frame {
+  int lock;
+  volatile int users;
+};
+
+__global__ void volatile_state_under_a_lock(Frame *frame) {
+  if (threadIdx.x != 0)
+    return;
+  while (atomicCAS(&frame->lock, 0, 1)) {}
+  __threadfence();
+  if (frame->users == 0)
+    frame->users = blockIdx.x;
+  atomicExch(&frame->lock, 0); // expect: fence: may see this signal on 'lock' before what thread 0 of block 0 wrote to 'users'
+}

@@ -83,3 +83,23 @@ __global__ void retried(unsigned *cell) {
     old = atomicCAS(cell, assumed, assumed * threadIdx.x);
   } while (old != assumed);
 }
+
+__global__ void claim(int *taken, int *out) {
+  if (threadIdx.x == 0 && *taken == 0) {
+    *taken = 1; // expect: lost-update (no fix): may update 'taken' between the read and the write of thread 0 of block 0
+    *out = blockIdx.x;
+  }
+}
+
+__global__ void all_set_one_mark(int *seen, const int *in) {
+  if (in[blockIdx.x] && *seen == 0)
+    *seen = 1;
+}
+
+__global__ void takes_its_addition_back(unsigned *top, unsigned *out, unsigned room) {
+  const unsigned at = atomicAdd(top, 4u);
+  if (at + 4 > room)
+    *top -= 4; // expect: lost-update (unsafe): may update 'top' between the read and the write of thread 1 of block 0
+  else
+    out[at] = blockIdx.x * blockDim.x + threadIdx.x;
+}

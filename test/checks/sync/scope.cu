@@ -101,3 +101,11 @@ __global__ void counts_down_what_others_await(int *pending, const int *own, cons
   while (((volatile int *)pending)[own[blockIdx.x]] != 0) {}
   atomicSub_block(&pending[next[blockIdx.x]], 1); // expect: scope
 }
+
+__global__ void block_fence_for_a_pointer(int *nodes, int *heads, const int *keys, int *out) {
+  const int own = blockIdx.x * blockDim.x + threadIdx.x;
+  nodes[own] = 1;
+  __threadfence_block(); // expect: scope: thread 0 of block 0 hands 'nodes' to thread 0 of block 1 through 'heads'
+  atomicExch(heads + keys[own], own);
+  out[own] = *(volatile int *)(heads + keys[own + 1]) + atomicAdd(heads + keys[own + 2], 0);
+}

@@ -126,3 +126,11 @@ __global__ void retries_without_a_load(int *bottom, int *__restrict__ children, 
     child = children[cell + 1];
   }
 }
+
+__global__ void gives_up(int *count, bool *met) {
+  if (threadIdx.x != 0)
+    return;
+  atomicAdd(count, 1);
+  for (int tries = 0; tries < 1000000 && *count < gridDim.x; ++tries) {} // expect: spin-wait: only another thread's write to 'count' can end this loop
+  met[blockIdx.x] = true;
+}
