@@ -172,6 +172,19 @@ static bool countsMentions(const Execution &Run, const Action &Write) {
          llvm::any_of(dataIndices(Code, Write.Node), IsOwnLoad);
 }
 
+/// Whether the sum \p Write adds a multiple of a sparse row, in which no index
+/// repeats.
+static bool addsSparseRow(const Execution &Run, const Action &Write) {
+  const Program &Code = Run.Code;
+  const unsigned Loop = Run.Graph.nodes()[Write.Node].Loop;
+  const Program::Step &Sum = Code[Code.peel(Code.operands(Write.Node).Operand)];
+  return Loop != EventGraph::None &&
+         Code[Code.peel(Sum.Inputs[1])].Op == BO_Mul &&
+         Code.mentions(Code.loops()[Loop].Repeated, [&](unsigned Index) {
+           return Code[Index].What == Term::Load;
+         });
+}
+
 /// Whether a thread gets to \p Node only if a table names it, as in "owner[bin]
 /// == threadIdx.x".
 static bool isLeftToOwner(const Program &Code, unsigned Node) {
@@ -244,7 +257,8 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
                ? llvm::any_of(Run.Code.ownTests(Write.Node), IsWon)
                : Run.Role.isControlled(Write.Node)) &&
          ((Write.isInShared() &&
-           dataIndices(Run.Code, Write.Node).size() <= 1) ||
+           dataIndices(Run.Code, Write.Node).size() <= 1 &&
+           !(IsSum && addsSparseRow(Run, Write))) ||
           picksBin(Run, Write.Node) || (IsSum && countsMentions(Run, Write)));
 }
 
@@ -258,7 +272,11 @@ bool Contention::expectsToMeet(const Action &Write, const Action &Other,
   if (IsAtomic && How == Overlap::ByThreadData &&
       Other.Address.Parts[Quantity::ThreadData])
     return true;
-  if (Write.Node != Other.Node || Run.event(Write).IsVolatile)
+  // A pointer that a thread has loaded leads, as a rule, to an object of its
+  // own.
+  if (Write.Node != Other.Node || Run.event(Write).IsVolatile ||
+      (!Write.Address.Parts[Quantity::Fixed] &&
+       !Write.Address.Parts[Quantity::BlockData]))
     return false;
   const bool InOneWarp = Run.inOneWarp(Write, Other);
   const auto [Entry, IsNew] =

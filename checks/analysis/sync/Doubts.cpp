@@ -164,16 +164,20 @@ static bool overruns(const Execution &Run, const Action &A, const Action &B) {
 }
 
 bool leavesSlice(const Execution &Run, const Action &A, const Action &Other) {
-  const auto Owns = [&](unsigned Who) {
-    const Action *Own = Run.counterpart(A, Who);
-    return Own && Run.inOneWarp(*Own, Other) &&
-           Run.thread(*Own).Lane < Run.thread(A).Lane &&
-           Own->Address == A.Address && Own->When != A.When;
+  // The other warp gets there with a lower lane, or on an earlier trip.
+  const auto IsOwn = [&](const Action &Own) {
+    return Own.Node == A.Node && Own.Address == A.Address &&
+           Own.When != A.When && Run.inOneWarp(Own, Other) &&
+           (Own.At < A.At ? Own.Phase == A.Phase && !Run.Role.updates(A.Node)
+                          : Run.thread(Own).Lane < Run.thread(A).Lane);
+  };
+  constexpr size_t Recent = 64;
+  const auto Owns = [&](const Trace &Each) {
+    return llvm::any_of(Each.before(A.At + 1).take_back(Recent), IsOwn);
   };
   return Run.inOneBlock(A, Other) && !Run.inOneWarp(A, Other) &&
          !A.Address.hasData() && A.Address.comesFrom(FromThread) &&
-         llvm::any_of(llvm::seq<unsigned>(Run.Traces.size()), Owns) &&
-         isSifted(Run, A.Node);
+         llvm::any_of(Run.Traces, Owns) && isSifted(Run, A.Node);
 }
 
 /// Whether the cell of \p A lies past the first row by a number of rows that is

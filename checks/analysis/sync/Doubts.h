@@ -19,7 +19,7 @@ bool isMatched(const Program &Code, unsigned Node);
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B);
 
 /// Whether data would have to let the thread of \p A run from its warp's slice
-/// into the one that the warp of \p Other uses at the same step.
+/// into the one that the warp of \p Other uses by the same statement.
 bool leavesSlice(const Execution &Run, const Action &A, const Action &Other);
 
 /// Whether data decides which threads of a block get to \p Node.

@@ -99,7 +99,8 @@ bool Protocol::isFlag(const Action &A) const {
 bool Protocol::isSignal(const Action &A) const {
   const Event &E = Run.event(A);
   if (!Run.Role.updates(A.Node) || Run.Role.takesLock(A.Node) ||
-      Run.Role.wait(A.Node) == Wait::Spin)
+      Run.Role.wait(A.Node) == Wait::Spin ||
+      (E.performs(Operation::CompareSwap) && E.Ordering == Order::Acquire))
     return false;
   if (isFlag(A))
     return true;
