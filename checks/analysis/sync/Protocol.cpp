@@ -180,6 +180,22 @@ void Protocol::addWait(const Action &Wait) {
   Waits.push_back(std::move(New));
 }
 
+/// Whether one warp has \p Fence before the barrier at which it waits for the
+/// \p Write of another.
+static bool comesTooSoon(const Execution &Run, const Action &Fence,
+                         const Action &Write, const Action &Signal) {
+  return Run.event(Fence).What == Event::Fence && Fence.Phase == Write.Phase &&
+         Fence.Phase < Signal.Phase && !Fence.HasWaited &&
+         !(Fence.GuardOrigins & Elections) && Run.thread(Write).Lane == 0 &&
+         !Run.inOneWarp(Fence, Write) &&
+         llvm::none_of(
+             llvm::seq<unsigned>(Run.Traces.size()),
+             [&](unsigned Who) {
+               const Action *Same = Run.counterpart(Fence, Who);
+               return Same && Run.inOneWarp(*Same, Write);
+             });
+}
+
 /// Any thread's fence counts, and so does one that only some paths have.
 Protocol::Ordering Protocol::between(const Action &From, const Action &To,
                                      const Action &Flag,
@@ -197,6 +213,7 @@ Protocol::Ordering Protocol::between(const Action &From, const Action &To,
     const Event &E = Run.event(*A);
     const Scope Reach = ordersAll(E) ? Scope::System : E.Visibility;
     if ((ordersAll(E) || Gives(E.Ordering)) && Reach < Best.Reach &&
+        (&From == &Flag || !comesTooSoon(Run, *A, From, Flag)) &&
         (A->When == Flag.When ||
          Run.Logic.canHold({A->When, From.When, To.When}) ||
          !Run.Logic.canHold({A->When})))

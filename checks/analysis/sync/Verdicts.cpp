@@ -126,6 +126,18 @@ bool Judge::isKeptInStep(const Action &A, const Action &B) const {
           A.Fenced != B.Fenced);
 }
 
+/// Whether \p Write plainly corrects its thread's own \p Ticket, which needs an
+/// atomic and so is not ordered.
+bool Judge::takesBack(const Action &Write, const Action &Ticket) {
+  const Action *Own = Past.lastWrite(Write);
+  return Own && Own->Node == Ticket.Node &&
+         Run.Role.controls(Own->Node, Write.Node) &&
+         Run.Role.isTicket(Own->Node) &&
+         Run.Role.wait(Own->Node) == Wait::None &&
+         !Run.Role.isLeftToWinner(Write.Node) &&
+         Past.reliance(Write) == Reliance::Value;
+}
+
 bool Judge::isElected(const Action &A, const Action &Rival) {
   // All threads may pass a test of the cell that they go on to write.
   const Action *Tested = Past.lastRead(A);
@@ -371,6 +383,9 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
       (How == Overlap::Exact ? A.At == B.At && arrives(Run, A)
                              : addsTo(Run, *Past.lastRead(A), A)))
     return Ruling{Hazard::PlainUpdate};
+  if (How == Overlap::Exact && !Run.inOneBlock(A, B) && Run.inOnePhase(A, B) &&
+      takesBack(B, A))
+    return Ruling{Hazard::PlainUpdate, /*IsStrict=*/false, /*Swaps=*/true};
   if (!Run.areConcurrent(A, B)) {
     const bool Swaps = Wakes(B, A);
     return Swaps || Wakes(A, B)

@@ -28,6 +28,7 @@ private:
   bool isSlot(const Action &Read);
 
   bool isKeptInStep(const Action &A, const Action &B) const;
+  bool takesBack(const Action &Write, const Action &Ticket);
   bool isElected(const Action &A, const Action &Rival);
   bool surelyMeet(const Action &A, const Action &B, Overlap How) const;
   bool isBlocksTable(const Action &Read, const Action &Atomic) const;

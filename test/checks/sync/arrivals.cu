@@ -141,3 +141,17 @@ __global__ void count_down_then_up(float *sum, float *out, int *count, int round
     __threadfence();
   }
 }
+
+__global__ void one_thread_fences_too_soon(float *partial, unsigned *done, float *out) {
+  partial[INDEX] = 1;
+  if (threadIdx.x == 0)
+    __threadfence();
+  __syncthreads();
+  if (threadIdx.x != 0)
+    return;
+  const unsigned before = atomicAdd(done, 1u); // expect: fence: may see this signal on 'done' before what thread 32 of block 0 wrote to 'partial'
+  if (before == gridDim.x - 1) {
+    __threadfence();
+    *out = partial[32];
+  }
+}

@@ -194,3 +194,20 @@ __global__ void masked_bin(const unsigned *keys, int *bins) {
 __global__ void tagged_index(const unsigned *keys, int *cells) {
   cells[keys[blockIdx.x * blockDim.x + threadIdx.x] & 0x7fffffff] += 1;
 }
+
+// No column is twice in a row.
+__global__ __launch_bounds__(32) void sparse_row(const int *rows, const int *columns, const float *values, float *out) {
+  __shared__ float dense[1024];
+  for (int at = rows[blockIdx.x] + threadIdx.x; at < rows[blockIdx.x + 1]; at += 32)
+    dense[columns[at]] -= out[0] * values[at];
+}
+
+struct Body {
+  int links, mass;
+};
+
+__global__ void listed_objects(Body **bodies, const int *size) {
+  const int own = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int at = size[own]; at < size[own + 1]; ++at)
+    bodies[at]->links += 1;
+}
