@@ -164,6 +164,11 @@ void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
     if (S && S->inTemplateInstantiation())
       Add(Repair::NameTemplate, memberTemplateName(Info.getLocation(), SM));
     break;
+  case diag::err_typename_missing:
+    // As in "Outer<T>::Inner()", which is a call until it is instantiated.
+    if (S && S->inTemplateInstantiation())
+      Add(Repair::NameType, Info.getLocation());
+    break;
   case diag::err_expected_expression:
     for (const SourceLocation Angles : partedAngles(Info.getLocation(), SM))
       Add(Repair::JoinAngles, Angles);
@@ -208,6 +213,7 @@ RepairSet::RepairSet(ArrayRef<Repair> Repairs) {
     First.IsExtent |= Each.What == Repair::NameExtent;
     First.IsDropped |= Each.What == Repair::DropArguments;
     First.IsTemplate |= Each.What == Repair::NameTemplate;
+    First.IsType |= Each.What == Repair::NameType;
     First.IsOnBothSides |= Each.What == Repair::AllowOnBothSides;
   }
 }
@@ -243,7 +249,7 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
     return true;
   }
   if (!Due.Opens && !Due.Closes && !Due.UsesTypeOnly && !Due.IsTemplate &&
-      !Due.IsAssigned && !Due.IsCopied && !Due.IsExtent)
+      !Due.IsType && !Due.IsAssigned && !Due.IsCopied && !Due.IsExtent)
     return false;
   SmallVector<Token> Tokens;
   const auto Add = [&](StringRef Words) {
@@ -256,6 +262,8 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
     Add("__tl_atomic_bytes (");
   if (Due.IsTemplate)
     Add("template");
+  if (Due.IsType)
+    Add("typename");
   if (Due.IsExtent)
     Add("dim3");
   if (Due.IsCopied)

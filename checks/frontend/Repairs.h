@@ -33,6 +33,8 @@ struct Repair {
     AllowOnBothSides,
     /// This member's name needs "template" before it.
     NameTemplate,
+    /// The qualified name that begins here needs "typename" before it.
+    NameType,
     /// The braces that are assigned to the object from First to Last make one
     /// of its own class.
     AssignOwnClass,
@@ -78,7 +80,8 @@ public:
 private:
   struct Changes {
     unsigned Opens = 0, Closes = 0;
-    bool UsesTypeOnly = false, IsOnBothSides = false, IsTemplate = false;
+    bool UsesTypeOnly = false, IsOnBothSides = false, IsTemplate = false,
+         IsType = false;
     bool IsAssigned = false, JoinsNext = false, IsCopied = false,
          IsExtent = false, IsDropped = false;
   };

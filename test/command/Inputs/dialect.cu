@@ -224,3 +224,14 @@ template <class T> __host__ __device__ int sign(T) { return 0; }
 template <> inline int sign<char>(char) { return 1; }
 template <> __device__ inline int sign<short>(short) { return 2; }
 __global__ void k(int *p) { *p = sign<short>(1) + FAULT; }
+//--- a nested class made with no typename, parsed again
+template <class T> struct Cache {
+  struct Pair {
+    struct Sum {
+      __device__ T operator()(T a, T b) const { return a + b; }
+    };
+  };
+  template <class F> __device__ T apply(F f) { return f(1, 2); }
+  __device__ T total() { return apply(Pair::Sum()) + FAULT; }
+};
+__global__ void k(int *p) { *p = Cache<int>().total(); }
