@@ -112,8 +112,8 @@ bool arrives(const Execution &Run, const Action &Write) {
 static bool picksBin(const Execution &Run, unsigned Node) {
   const Program &Code = Run.Code;
   const SmallVector<unsigned> Indices = dataIndices(Code, Node);
-  // A wider mask only strips a tag.
-  constexpr int64_t MaxBins = 1 << 16;
+  // A wider mask only unpacks an index.
+  constexpr int64_t MaxBins = 1 << 12;
   const auto IsBin = [&](unsigned Index) {
     const Program::Step &Each = Code[Index];
     // A quotient and its remainder may only take an index apart.
@@ -170,6 +170,17 @@ static bool countsMentions(const Execution &Run, const Action &Write) {
   return Loop != EventGraph::None && !Code[Sum.Inputs[1]].Diverges &&
          isFromData(Code, Code.loops()[Loop].Repeated) &&
          llvm::any_of(dataIndices(Code, Write.Node), IsOwnLoad);
+}
+
+/// Whether the sum \p Write counts down right after a fence, as a signal that
+/// several threads give.
+static bool countsDown(const Execution &Run, const Action &Read,
+                       const Action &Write) {
+  const Program::Step &Sum =
+      Run.Code[Run.Code.peel(Run.Code.operands(Write.Node).Operand)];
+  return Read.Fenced && (&Read)[-1].At == Read.Fenced && Sum.Op == BO_Sub &&
+         Run.Code.firstValue(Sum.Inputs[1]) == 1 &&
+         !Run.Role.mayHoldLock(Write.Node);
 }
 
 /// Whether the sum \p Write adds a multiple of a sparse row, in which no index
@@ -234,11 +245,8 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
     return false;
   if (hasAtomicBeside(Run, Write))
     return true;
-  // A count that a fence comes before is a signal to other threads.
   const bool IsSum = addsTo(Run, Read, Write);
-  if (IsSum && Read.Fenced && (&Read)[-1].At == Read.Fenced &&
-      Run.Code.firstValue(Run.Code[Run.Code.peel(Uses.Operand)].Inputs[1]) &&
-      !Run.Role.mayHoldLock(Write.Node))
+  if (IsSum && countsDown(Run, Read, Write))
     return true;
   if (How == Overlap::ByBlockData)
     return false;

@@ -89,8 +89,8 @@ bool History::claims(const Action &Write) {
           Run.Traces[Write.Who].from(Write.At + 1).take_front(Soon),
           [&](const Action &Next) {
             return Next.Node > Write.Node && Run.Role.updates(Next.Node) &&
-                   (!Next.Operand.isExact() || Next.Operand.Origins ||
-                    Run.event(Next).What == Event::Atomic) &&
+                   (Run.event(Next).What == Event::Atomic ||
+                    Code.rewrites(Next.Node)) &&
                    Code.mentions(Code.operands(Next.Node).Guard, IsFree);
           });
   return Entry->second;

@@ -237,14 +237,14 @@ void Interpreter::access(Action &A, const Event &E) {
         Run.Role.takesLock(A.Node);
     const Origin Telling =
         Run.Role.electsNobody(A.Node) ? FromShare : FromStrongRead;
+    // A slot in a block's queue may be any thread's element.
+    const bool IsSlot = A.isInShared() && Elects && Telling == FromShare;
     if (E.What == Event::Atomic || Run.Role.wait(A.Node) != Wait::None)
-      Old = Value.unique(
-          A.At,
-          Run.Role.isTicket(A.Node) &&
-                  !(A.isInShared() && Elects && Telling == FromShare)
-              ? Quantity::Fixed
-              : Quantity::ThreadData,
-          Elects ? Telling : FromData);
+      Old = Value.unique(A.At,
+                         Run.Role.isTicket(A.Node) && !IsSlot
+                             ? Quantity::Fixed
+                             : Quantity::ThreadData,
+                         Elects ? Telling : FromData);
     Value.set(Uses.Result, Old);
     A.Result = Old.subject();
     if (Run.Role.takesLock(A.Node))

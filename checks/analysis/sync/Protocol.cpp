@@ -42,7 +42,7 @@ Protocol::Protocol(const Execution &Run, const llvm::DenseSet<Symbol> &Polled)
     if (isSignal(A))
       LastSignal[Block] = std::max(LastSignal[Block], A.At);
     if (E.What == Event::Write)
-      FirstStore.try_emplace(symbol(A.Who, A.Address.hash()), &A);
+      FirstStore.try_emplace(symbol(Block, A.Address.hash()), &A);
   });
   for (auto &[Block, All] : Fences)
     llvm::sort(All, [](const Action *A, const Action *B) {
@@ -262,7 +262,8 @@ bool Protocol::passesOn(const Action &Wait) const {
 }
 
 bool Protocol::isOwnCell(const Action &A) const {
-  const Action *Store = FirstStore.lookup(symbol(A.Who, A.Address.hash()));
+  const Action *Store =
+      FirstStore.lookup(symbol(Run.thread(A).BlockId, A.Address.hash()));
   if (!Store || Store->At > A.At || Run.Logic.excludes(Store->When, A.When))
     return false;
   // The store may be left to whoever wins the cell.

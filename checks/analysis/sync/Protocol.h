@@ -38,7 +38,7 @@ public:
                  const Action &Flag) const;
   /// Whether the warp of \p Wait signals in the cell after that one.
   bool passesOn(const Action &Wait) const;
-  /// Whether the thread of \p A has stored to that very cell before.
+  /// Whether the block of \p A has stored to that very cell before.
   bool isOwnCell(const Action &A) const;
 
   const Execution &Run;

@@ -41,7 +41,11 @@ bool dropsQuotient(const Program &Code, unsigned Node) {
            Code.mentions(Uses.Address, IsLike(BO_Rem)) &&
            !Code.mentions(Uses.Address, IsLike(BO_Div),
                           /*ThroughLoads=*/true) &&
-           !Code.mentions(Uses.Guard, IsLike(BO_Div), /*ThroughLoads=*/true);
+           llvm::none_of(std::array{BO_Div, BO_LT, BO_GE},
+                         [&](BinaryOperatorKind Op) {
+                           return Code.mentions(Uses.Guard, IsLike(Op),
+                                                /*ThroughLoads=*/true);
+                         });
   };
   return onlyWraps(Code, Uses.Address) &&
          Code.mentions(Uses.Operand, IsDropped, /*ThroughLoads=*/true);

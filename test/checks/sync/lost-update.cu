@@ -87,7 +87,14 @@ __global__ void retried(unsigned *cell) {
 __global__ void claim(int *taken, int *out) {
   if (threadIdx.x == 0 && *taken == 0) {
     *taken = 1; // expect: lost-update (no fix): may update 'taken' between the read and the write of thread 0 of block 0
-    *out = blockIdx.x;
+    atomicAdd(out, blockIdx.x);
+  }
+}
+
+__global__ void any_error_will_do(const int *in, int *failed, int *where) {
+  if (in[blockIdx.x] < 0 && *failed == 0) {
+    *failed = 1;
+    *where = blockIdx.x;
   }
 }
 
