@@ -84,7 +84,9 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Contention.cpp
   analysis/sync/Crowd.cpp
   analysis/sync/Doubts.cpp
+  analysis/sync/Elections.cpp
   analysis/sync/Execution.cpp
+  analysis/sync/Expectation.cpp
   analysis/sync/Extents.cpp
   analysis/sync/Findings.cpp
   analysis/sync/HandOffs.cpp
@@ -111,6 +113,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Uninitialized.cpp
   analysis/sync/Valuation.cpp
   analysis/sync/Verdicts.cpp
+  analysis/sync/Waits.cpp
   analysis/sync/Wakers.cpp
   analysis/sync/Wraps.cpp
   fixes/Builtins.cpp

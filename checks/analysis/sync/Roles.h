@@ -167,6 +167,8 @@ private:
     Reads After;
   };
 
+  struct Usage;
+
   void watch(unsigned Node, const Event &E);
   void traceSources();
   void addCounts(unsigned Index, Reads &Counts, unsigned Depth = 0) const;
@@ -177,6 +179,8 @@ private:
   bool placesDirectly(unsigned Node) const;
   bool signalsIn(unsigned Loop, unsigned Spin) const;
   void findSpin(unsigned Node);
+  Usage findUsage();
+  void findTicketRole(unsigned Node, const Usage &Found);
   void findWaits();
   void findLocks();
   void findCommonSpins();

@@ -1,0 +1,142 @@
+//===- Expectation.cpp - The launch that a kernel expects -----------------===//
+
+#include "analysis/sync/Expectation.h"
+
+using namespace clang;
+
+namespace tl_atomic {
+
+/// Whether \p E changes a global cell that is the same for all threads, by what
+/// that holds.
+static bool isCommonUpdate(const Program &Code, unsigned Node, const Event &E) {
+  return E.writes() && E.Spaces != Shared &&
+         !Code[Code.operands(Node).Address].Diverges &&
+         (E.reads() || Code.rewrites(Node));
+}
+
+Expectation::Expectation(const EventGraph &Graph, const Program &Code,
+                         const Launch &Shape) {
+  const auto Is = [&](Coordinate Which) {
+    return [&Code, Which](unsigned Index) { return Code[Index].is(Which); };
+  };
+  // A small step is a block's size only as one of a template's many.
+  const int64_t LeastStride =
+      Graph.root().Function->isTemplateInstantiation() ? 1 : WarpSize;
+  llvm::SmallSetVector<int64_t, 4> Added;
+  bool HasFirstLanes = false;
+  for (const Program::Step &Each : Code.steps()) {
+    if (Each.What == Term::Builtin)
+      Reads.set(Each.Number == LaneIndex ? 0 : Each.Number);
+    Halves |= (Each.Op == BO_Div || Each.Op == BO_Shr) &&
+              Code.firstValue(Each.Inputs[1]) == 1 + (Each.Op == BO_Div) &&
+              !Code[Each.Inputs[0]].Diverges &&
+              Code.mentions(Each.Inputs[0], Is(BlockSize));
+    if (const Program::Step &Next = Code[Code.peel(Each.Inputs[1])];
+        Each.What == Term::Loop && Is(ThreadIndex)(Code.peel(Each.Inputs[0])) &&
+        Next.Op == BO_Add && &Code[Code.peel(Next.Inputs[0])] == &Each &&
+        !Code[Code.loops()[Each.Loop - 1].Entered].Diverges)
+      if (const int64_t Step = Code.firstValue(Next.Inputs[1]).value_or(0);
+          Step >= LeastStride)
+        Stride = Stride ? std::min(Stride, Step) : Step;
+    // Such as "threadIdx.x + 1 == 1024".
+    if (const Program::Step &Sum = Code[Code.peel(Each.Inputs[0])];
+        Each.Op == BO_EQ && Sum.Op == BO_Add &&
+        Is(ThreadIndex)(Code.peel(Sum.Inputs[0])))
+      Size = std::max(Size, Code.firstValue(Each.Inputs[1]).value_or(0));
+    if (const Program::Step &Lane = Code[Code.peel(Each.Inputs[0])];
+        BinaryOperator::isEqualityOp(Each.Op) &&
+        Is(ThreadIndex)(Code.peel(Lane.Inputs[0])))
+      HasFirstLanes |=
+          (Lane.Op == BO_Rem || Lane.Op == BO_And) &&
+          Code.firstValue(Lane.Inputs[1]) == WarpSize - (Lane.Op == BO_And);
+    SinglesOutLastLane |= Each.Op == BO_EQ && Code[Each.Inputs[0]].Diverges &&
+                          Code.firstValue(Each.Inputs[1]) == WarpSize - 1;
+    for (const unsigned Side : {0, 1}) {
+      const Program::Step &Product = Code[Code.peel(Each.Inputs[Side])];
+      if (Each.Op != BO_Add || Product.Op != BO_Mul ||
+          !Is(ThreadIndex)(Code.peel(Each.Inputs[!Side])))
+        continue;
+      for (const unsigned Factor : {0, 1})
+        HasRowsOfWarps |= Is(Coordinate(ThreadIndex + 1))(
+                              Code.peel(Product.Inputs[Factor])) &&
+                          Code.firstValue(Product.Inputs[!Factor]) == WarpSize;
+    }
+    // A library adds the ranks of the other dimensions, which may be zero.
+    if (const Program::Step &Rank = Code[Code.peel(Each.Inputs[0])];
+        Each.Op == BO_Div && Rank.Op == BO_Add &&
+        Code.firstValue(Each.Inputs[1]) == WarpSize)
+      HasWarps |= Is(ThreadIndex)(Code.peel(Rank.Inputs[1])) &&
+                  Code.firstValue(Rank.Inputs[0]) == 0;
+    if (Each.What != Term::Binary ||
+        !Is(ThreadIndex)(Code.peel(Each.Inputs[0])))
+      continue;
+    const bool Compares = BinaryOperator::isComparisonOp(Each.Op);
+    SinglesOutLast |= Compares &&
+                      Code.mentions(Each.Inputs[1], Is(BlockSize)) &&
+                      BinaryOperator::isEqualityOp(Each.Op);
+    const std::optional<int64_t> Right = Code.firstValue(Each.Inputs[1]);
+    // Such as the first step of a tree.
+    HasWarps |= Compares && Right > WarpSize && !Code[Each.Inputs[1]].Diverges;
+    if (!Right || Code[Each.Inputs[1]].Carrier)
+      continue;
+    if (Compares)
+      Size = std::max(Size, *Right + BinaryOperator::isEqualityOp(Each.Op));
+    HasWarps |= (Each.Op == BO_Shr && *Right == 5) ||
+                ((Compares || Each.Op == BO_Div) && *Right >= WarpSize);
+    SplitsRows |= llvm::is_contained<std::pair<BinaryOperatorKind, int64_t>>(
+        {{BO_Shr, 5},
+         {BO_Div, WarpSize},
+         {BO_Rem, WarpSize},
+         {BO_And, WarpSize - 1}},
+        std::pair(Each.Op, *Right));
+    if (BinaryOperator::isEqualityOp(Each.Op) || Each.Op == BO_LT ||
+        Each.Op == BO_GE)
+      Bounds.insert(*Right);
+    if (Each.Op == BO_EQ)
+      Named.insert(*Right);
+    if (*Right > WarpSize && (Each.Op == BO_Add || Each.Op == BO_Div))
+      (Each.Op == BO_Add ? Added : Partners).insert(*Right);
+  }
+  Partners.insert_range(llvm::make_filter_range(
+      Added, [&](int64_t Each) { return Bounds.contains(Each); }));
+  // The first lane of each warp is not the block's first thread.
+  HasWarps |= HasFirstLanes && Named.contains(0);
+  llvm::SmallDenseSet<unsigned> Tickets;
+  const bool HasNoIndex = Reads.none();
+  bool GoesByTickets = false;
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    const Program::Operands &Uses = Code.operands(Node);
+    const bool IsTicket =
+        E.Spaces == Global &&
+        (E.performs(Operation::Add) || E.performs(Operation::Inc)) &&
+        E.Type.isInteger();
+    if (IsTicket && Uses.Result)
+      Tickets.insert(Uses.Result);
+    GoesByTickets |=
+        HasNoIndex && Code.mentions(Uses.Address, [&](unsigned Index) {
+          return Tickets.contains(Index);
+        });
+    // A ticket may stand for the block's index, and does if the block shares
+    // it.
+    Reads[BlockIndex] =
+        Reads[BlockIndex] || Reads[GridSize] ||
+        (Shape.Where &&
+         (IsTicket || (!Shape.MayBeSingle && isCommonUpdate(Code, Node, E)))) ||
+        (E.Spaces == Shared && !Code[Uses.Address].Diverges &&
+         Tickets.contains(Code.peel(Uses.Operand)));
+    // The last thread is the nearest to the next block's cells.
+    SinglesOutLast |= E.What == Event::Atomic && E.Spaces == Global &&
+                      E.Visibility >= Scope::Block;
+    SyncsWarp |= E.What == Event::Barrier && E.Visibility == Scope::Warp;
+    ActsAsWarp |= E.Visibility == Scope::Warp;
+    HasBarrier |= E.What == Event::Barrier && E.Visibility == Scope::Block;
+  });
+  // Threads that have no use for their indices go by tickets alone.
+  if (GoesByTickets && isKernel(Graph.root().Function))
+    Reads.set(ThreadIndex).set(BlockIndex);
+  // Where a block has rows, those may be its warps.
+  HasWarps |= Reads[BlockSize] && HasBarrier &&
+              (!Reads[ThreadIndex + 1] || Shape.Block[1]);
+}
+
+} // namespace tl_atomic
