@@ -48,6 +48,9 @@ static void checkFence(Findings &Out, const Protocol &In, const Action &Fence) {
     return;
   const auto Earlier = llvm::reverse(
       Run.Traces[Fence.Who].before(Fence.At).take_back(Adjoining));
+  // Right after a wait, the fence is there to acquire.
+  if (Earlier.empty() || Run.Role.wait(Earlier.begin()->Node) != Wait::None)
+    return;
   const auto Payload = llvm::find_if(Earlier, [&](const Action &A) {
     return isGlobal(Run, A) && Run.event(A).What == Event::Write &&
            !(A.Address == Signal.Address) &&
@@ -57,7 +60,9 @@ static void checkFence(Findings &Out, const Protocol &In, const Action &Fence) {
       In.release(*Payload, Signal).Reach != Scope::Block)
     return;
   const auto Polls = [&](const Action *A) {
-    return A && Run.event(*A).isStrong() && Run.Role.isUsed(A->Node);
+    return A &&
+           (Run.Role.wait(A->Node) != Wait::None ||
+            (Run.event(*A).What == Event::Atomic && Run.Role.isUsed(A->Node)));
   };
   const Action *Reader = nullptr;
   Run.forEachAction([&](const Action &A) {

@@ -109,3 +109,22 @@ __global__ void block_fence_for_a_pointer(int *nodes, int *heads, const int *key
   atomicExch(heads + keys[own], own);
   out[own] = *(volatile int *)(heads + keys[own + 1]) + atomicAdd(heads + keys[own + 2], 0);
 }
+
+__global__ void block_fence_acquires(int *flags, volatile int *sums, unsigned *done, int *out) {
+  int *const own = flags + blockIdx.x * 64;
+  own[threadIdx.x] = 0;
+  __syncthreads();
+  if (threadIdx.x == 32)
+    atomicExch_block(own + 32, 1);
+  if (threadIdx.x != 0)
+    return;
+  while (atomicAdd_block(own + 32, 0) != 1) {}
+  __threadfence_block();
+  sums[blockIdx.x] = 1;
+  __threadfence();
+  if (atomicAdd(done, 1u) == gridDim.x - 1) {
+    __threadfence();
+    for (unsigned block = 0; block < gridDim.x; ++block)
+      *out += sums[block];
+  }
+}
