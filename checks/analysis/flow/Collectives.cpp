@@ -39,6 +39,12 @@ static Value exchange(Frame &F, const CallExpr *Call, Collective Kind,
   const Symbol Mask = Name.ends_with("_sync") && Args.size() > 1
                           ? Args.consume_front().V.Id
                           : 0;
+  // The extreme is what one of the lanes has given.
+  if ((Name == "__reduce_max_sync" || Name == "__reduce_min_sync") &&
+      !Args.empty()) {
+    V.Sign = Args.front().V.Sign;
+    V.Meaning = Args.front().V.Meaning;
+  }
   Term How(Term::Exchange, {0, Mask}, Kind);
   V.Id = symbol(Call);
   for (const auto &[Operand, Given] : llvm::zip(How.Operands, Args)) {

@@ -167,7 +167,8 @@ static bool countsMentions(const Execution &Run, const Action &Write) {
   const auto IsOwnLoad = [&](unsigned Index) {
     return Code[Index].What == Term::Load && Code[Index].Carrier == Loop + 1;
   };
-  return Loop != EventGraph::None && !Code[Sum.Inputs[1]].Diverges &&
+  return Loop != EventGraph::None && Sum.Op == BO_Add &&
+         !Code[Sum.Inputs[1]].Diverges &&
          isFromData(Code, Code.loops()[Loop].Repeated) &&
          llvm::any_of(dataIndices(Code, Write.Node), IsOwnLoad);
 }

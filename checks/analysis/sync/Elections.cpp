@@ -61,6 +61,7 @@ bool Judge::isElected(const Action &A, const Action &Rival) {
       !Run.inOneWarp(A, Rival) && A.Address.Parts[Quantity::ThreadData] &&
       Rival.Address.Parts[Quantity::ThreadData] &&
       A.Address.comesFrom(FromData) && !(A.GuardOrigins & FromStrongRead) &&
+      (Run.inOneBlock(A, Rival) || !Run.Role.isLeftToWinner(A.Node)) &&
       (Past.reliance(A) != Reliance::None ||
        Run.event(A).What == Event::Atomic);
   return !IsAnyWinner && !Appends && !IsHeardByAll && !IsScattered;

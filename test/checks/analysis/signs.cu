@@ -134,3 +134,15 @@ __global__ void splits(float *p, const float *in) {
   signed_in_both_arms(p + 1, in[threadIdx.x]);
   split(p + 2, in[threadIdx.x]);
 }
+
+__global__ void extreme_of_a_warp(const float *in, float *out) {
+#if __CUDA_ARCH__ >= 800
+  __shared__ float largest;
+  if (threadIdx.x == 0)
+    largest = 0;
+  __syncthreads();
+  atomicMax((unsigned *)&largest, __reduce_max_sync(~0u, __float_as_uint(fabsf(in[threadIdx.x]))));
+  __syncthreads();
+  atomicMax((unsigned *)out, __float_as_uint(largest));
+#endif
+}

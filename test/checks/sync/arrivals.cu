@@ -155,3 +155,15 @@ __global__ void one_thread_fences_too_soon(float *partial, unsigned *done, float
     *out = partial[32];
   }
 }
+
+__global__ void last_scales_listed_sums(const int *list, float *sums, unsigned *done) {
+  __shared__ bool last;
+  atomicAdd(sums + list[threadIdx.x], 1.0f);
+  __threadfence();
+  __syncthreads();
+  if (threadIdx.x == 0)
+    last = atomicAdd(done, 1u) == gridDim.x - 1;
+  __syncthreads();
+  if (last && blockIdx.x < gridDim.x)
+    sums[list[threadIdx.x]] /= gridDim.x;
+}
