@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/sync/Detectors.h"
+#include "analysis/sync/Sides.h"
 
 namespace tl_atomic {
 
@@ -67,7 +68,9 @@ static void checkFence(Findings &Out, const Protocol &In, const Action &Fence) {
   const Action *Reader = nullptr;
   Run.forEachAction([&](const Action &A) {
     if ((!Reader || (Polls(&A) && !Polls(Reader))) &&
-        mayReceive(Run, A, Signal))
+        mayReceive(Run, A, Signal) &&
+        (Run.Role.wait(A.Node) != Wait::Spin ||
+         wakes({&In, &Signal, &*Payload}, {&In, &A, &A})))
       Reader = &A;
   });
   if (!Reader)

@@ -128,3 +128,19 @@ __global__ void block_fence_acquires(int *flags, volatile int *sums, unsigned *d
       *out += sums[block];
   }
 }
+
+__global__ void other_block_waits_for_a_later_value(int *stage, int *value) {
+  if (blockIdx.x == 0 && threadIdx.x == 0) {
+    *value = 1;
+    __threadfence_block();
+    atomicExch(stage, 1);
+  } else if (blockIdx.x == 0 && threadIdx.x == 32) {
+    while (atomicAdd(stage, 0) != 1) {}
+    __threadfence();
+    atomicExch(stage, 2);
+  } else if (blockIdx.x == 1 && threadIdx.x == 0) {
+    while (atomicAdd(stage, 0) != 2) {}
+    __threadfence();
+    *value += 1;
+  }
+}
