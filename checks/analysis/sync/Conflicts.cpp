@@ -118,10 +118,7 @@ void Conflicts::findDoubtfulSlices() {
   };
   // The next ticket, which may be another block's, gives the same cell.
   const auto FoldsTickets = [&](unsigned Index) {
-    return Code[Index].folds() &&
-           Code.mentions(Code[Index].Inputs[0], [&](unsigned Each) {
-             return Code[Each].What == Term::Fetch;
-           });
+    return Code[Index].folds() && Code.usesFetch(Code[Index].Inputs[0]);
   };
   llvm::SmallDenseSet<unsigned> Seen;
   Run.forEachAction([&](const Action &A) {
@@ -130,23 +127,23 @@ void Conflicts::findDoubtfulSlices() {
         A.isInShared() || !Run.Role.updates(A.Node) ||
         !Seen.insert(A.Node).second)
       return;
+    const unsigned Address = Code.operands(A.Node).Address;
+    const bool HasWide = Past.hasWideAtomics(A.Node);
+    if (!HasWide && A.Address.comesFrom(FromBlock) &&
+        !Code.mentions(Address, Folds))
+      return;
     // A pointer that global memory holds leads there.
-    const bool IsMixed =
-        Past.hasWideAtomics(A.Node) && !hasWideAlternative(Run, A);
+    const bool IsMixed = HasWide && !hasWideAlternative(Run, A);
     if (E.Spaces != Global &&
         (E.Spaces || !IsMixed || !A.Address.comesFrom(FromData) ||
          A.Address.comesFrom(FromSharedMemory)))
       return;
-    const unsigned Address = Code.operands(A.Node).Address;
     const bool IsSure =
         !Run.Role.isLeftToWinner(A.Node) &&
         (A.Address.comesFrom(FromBlock)
              ? !Run.Shape.Grid[0] && onlyWraps(Code, Address)
              : Code.mentions(Address, FoldsTickets) &&
                    (IsMixed || Run.Role.isPlacedByTicket(A.Node)));
-    if (!Past.hasWideAtomics(A.Node) && !Code.mentions(Address, Folds) &&
-        A.Address.comesFrom(FromBlock))
-      return;
     for (const unsigned Who : llvm::seq<unsigned>(Run.Traces.size()))
       if (const Action *Other = Run.counterpart(A, Who);
           Other && !Run.inOneBlock(A, *Other))

@@ -253,11 +253,7 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
     return false;
   if (Probes || setsBit(Run, Write) || (IsSum && reservesRoom(Run, Read)))
     return true;
-  const auto IsWon = [&](unsigned Test) {
-    return Run.Code.mentions(Test, [&](unsigned Index) {
-      return Run.Code[Index].What == Term::Fetch;
-    });
-  };
+  const auto IsWon = [&](unsigned Test) { return Run.Code.usesFetch(Test); };
   // A contest may have given the thread its cell, and so may a vote of its
   // warp.
   return Write.Address.comesFrom(FromData) &&

@@ -56,21 +56,16 @@ bool isMatched(const Program &Code, unsigned Node) {
   });
 }
 
-static bool isData(const Program::Step &Each) {
-  return Each.What == Term::Load || Each.What == Term::Fetch ||
-         Each.isObscure();
-}
-
 static bool usesData(const Program &Code, unsigned Index) {
   return Code.mentions(Index,
-                       [&](unsigned Each) { return isData(Code[Each]); });
+                       [&](unsigned Each) { return Code[Each].isData(); });
 }
 
 static bool sifts(const Program &Code, unsigned Guard) {
   return Code.mentions(Guard, [&](unsigned Index) {
     const Program::Step &Test = Code[Index];
     return Test.Diverges &&
-           (isData(Test) ||
+           (Test.isData() ||
             (BinaryOperator::isComparisonOp(Test.Op) && usesData(Code, Index)));
   });
 }

@@ -29,10 +29,7 @@ bool Judge::isElected(const Action &A, const Action &Rival) {
   if (const Action *Own = Past.lastWrite(A);
       Own && Run.event(A).What == Event::Write &&
       Run.Role.isTicket(Own->Node) && Run.Role.controls(Own->Node, A.Node))
-    // Any number of threads may have to take their additions back.
-    return Past.reliance(A) != Reliance::Value ||
-           Run.Role.isLeftToWinner(A.Node) ||
-           Run.Role.wait(Own->Node) != Wait::None;
+    return !takesBack(A, *Own);
   const Scope Among = Run.around(A, Rival);
   if (!Run.mayBeElected(A, Among))
     return false;

@@ -21,6 +21,9 @@ public:
     bool Diverges = false;
     /// The operand that it combines with a shuffle of that operand, if any.
     unsigned Reduces = 0, Shuffle = 0;
+
+    /// Whether memory gives it, or something that is not followed.
+    bool isData() const { return What == Load || What == Fetch || isObscure(); }
   };
   struct Operands {
     unsigned Guard = 0, Address = 0, Result = 0, Expected = 0, Operand = 0;
@@ -64,6 +67,11 @@ public:
     return mentions(Index, [&](unsigned Each) {
       return Steps[Each].isMemberOf(BlockIndex);
     });
+  }
+  /// The same for the result of an atomic.
+  bool usesFetch(unsigned Index) const {
+    return mentions(
+        Index, [&](unsigned Each) { return Steps[Each].What == Term::Fetch; });
   }
   /// Without the casts around it.
   unsigned peel(unsigned Index) const;

@@ -156,10 +156,11 @@ void Protocol::addWait(const Action &Wait) {
   End New{&Wait, {}, {}, {}};
   // At a barrier, those that are not the last wait for it, and all go on
   // together.
-  const auto Rest = Run.Traces[Wait.Who].from(Wait.At).take_front(MaxKept);
+  const bool Counts = Run.Role.wait(Wait.Node) == Wait::LastArrival;
+  const auto Rest =
+      Run.Traces[Wait.Who].from(Wait.At).take_front(Counts ? MaxKept : 0);
   const Action *Relay = llvm::find_if(Rest, [&](const Action &A) {
-    return Run.Role.wait(Wait.Node) == Wait::LastArrival &&
-           Run.Role.wait(A.Node) == Wait::Spin &&
+    return Run.Role.wait(A.Node) == Wait::Spin &&
            Run.Role.controls(Wait.Node, A.Node) && A.Phase == Wait.Phase &&
            !Run.Role.updates(A.Node) &&
            !Run.Code[Run.Code.operands(A.Node).Address].Diverges;

@@ -155,6 +155,9 @@ static bool usesOwnSlice(const Side &From, const Side &To) {
     return std::pair(A->Address.Parts[Quantity::BlockData],
                      A->Address.Parts[Quantity::ThreadData]);
   };
+  if (!To.Flag->Address.comesFrom(FromBlock) ||
+      (Signal && Data(Signal) == Data(To.Flag)))
+    return false;
   constexpr size_t MaxSearched = 4096;
   const auto Later =
       Run.Traces[To.Payload->Who].from(To.Flag->At).take_front(MaxSearched);
@@ -163,8 +166,7 @@ static bool usesOwnSlice(const Side &From, const Side &To) {
     return Run.Role.group(Each.Node).Root == To.cells().Root;
   });
   return First != Later.end() && First->Address.hasData() &&
-         (!Signal || Data(Signal) != Data(To.Flag)) &&
-         To.Flag->Address.comesFrom(FromBlock) &&
+
          llvm::any_of(Later, [&](const Action &Own) {
            return Own.Node == From.Payload->Node &&
                   (Data(&Own) == Data(First) || Data(&Own) == Data(To.Payload));

@@ -266,12 +266,13 @@ std::optional<Ruling> Judge::judgeRead(const Action &Read, const Action &Write,
   if (!Read.isInShared() && IsVolatile)
     return std::nullopt;
   // In global memory, only what a block passes among its warps is sure.
-  const bool IsPassed =
-      IsFlag ? !Run.isCollective(Write)
-             : Write.Address.comesFrom(FromThread) && !isPickedOut(Read) &&
-                   !isPickedOut(Write) && !Run.inOneWarp(Read, Write);
+  const auto IsPassed = [&] {
+    return IsFlag ? !Run.isCollective(Write)
+                  : Write.Address.comesFrom(FromThread) && !isPickedOut(Read) &&
+                        !isPickedOut(Write) && !Run.inOneWarp(Read, Write);
+  };
   if (!Read.isInShared() &&
-      (!IsPassed || !isBlocksOwn(Read, Write, How) ||
+      (!isBlocksOwn(Read, Write, How) || !IsPassed() ||
        (Run.inOneWarp(Read, Write) && !Run.People.HasUnseenWarps)))
     return Ruling{Hazard::Unordered, true};
   // A warp's lanes do a read and the next write in step, unless they branch.

@@ -225,9 +225,7 @@ void Roles::findTicketRole(unsigned Node, const Usage &Found) {
 void Roles::findWaits() {
   const Usage Found = findUsage();
   const auto IsLoaded = [&](unsigned Index) {
-    return (Code[Index].What == Term::Load || Code[Index].What == Term::Fetch ||
-            Code[Index].isObscure()) &&
-           Code[Index].Diverges;
+    return Code[Index].isData() && Code[Index].Diverges;
   };
   for (const unsigned Node : Watched) {
     NodeFacts &Own = Facts[Node];
