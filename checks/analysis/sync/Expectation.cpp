@@ -125,8 +125,8 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
         (E.Spaces == Shared && !Code[Uses.Address].Diverges &&
          Tickets.contains(Code.peel(Uses.Operand)));
     // The last thread is the nearest to the next block's cells.
-    SinglesOutLast |= E.What == Event::Atomic && E.Spaces == Global &&
-                      E.Visibility >= Scope::Block;
+    SinglesOutLast |= Reads[ThreadIndex] && E.What == Event::Atomic &&
+                      E.Spaces == Global && E.Visibility >= Scope::Block;
     SyncsWarp |= E.What == Event::Barrier && E.Visibility == Scope::Warp;
     ActsAsWarp |= E.Visibility == Scope::Warp;
     HasBarrier |= E.What == Event::Barrier && E.Visibility == Scope::Block;

@@ -144,3 +144,8 @@ __global__ void other_block_waits_for_a_later_value(int *stage, int *value) {
     *value += 1;
   }
 }
+
+// Nothing shows a second thread.
+__global__ void may_have_one_thread(int *flags) {
+  __nv_atomic_or(flags, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_THREAD);
+}
