@@ -45,10 +45,12 @@ Route::Route(Symbol Id, const Terms &Table) {
     }
     // Of two buffers that swap their roles, the first stands for its role.
     if (T.What == Term::Select) {
-      IsChosenByBlock =
-          Table.mentions(T.Operands[0], [](Symbol, const Term &Test) {
-            return Test.isMemberOf(BlockIndex);
-          });
+      IsChosenByBlock = Table.find(T.Operands[0], [](Symbol, const Term &Test) {
+        if (Test.isMemberOf(BlockIndex))
+          return Terms::Search::Found;
+        return Test.What == Term::Load ? Terms::Search::Skip
+                                       : Terms::Search::Enter;
+      });
       if (IsChosenByBlock)
         return;
       Id = T.Operands[Table[T.Operands[1]].What == Term::Literal ? 2 : 1];

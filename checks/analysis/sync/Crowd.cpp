@@ -191,6 +191,8 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
     // It may be handed what a later warp has written.
     if (Role.hasWaits() && llvm::is_contained(Sorted, WarpSize))
       Add({WarpSize, 0, 0}, Which + 1);
+    else if (Role.hasWaits() && IsWide(1))
+      Add({0, 1, 0}, Which + 1);
   }
 
   // The first block whose index wraps around to that of block zero.

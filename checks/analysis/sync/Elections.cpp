@@ -61,7 +61,12 @@ bool Judge::isElected(const Action &A, const Action &Rival) {
       (Run.inOneBlock(A, Rival) || !Run.Role.isLeftToWinner(A.Node)) &&
       (Past.reliance(A) != Reliance::None ||
        Run.event(A).What == Event::Atomic);
-  return !IsAnyWinner && !Appends && !IsHeardByAll && !IsScattered;
+  // An atomic is there for more than one thread.
+  const bool IsOneOfMany =
+      A.isInShared() && Run.Role.isTicket(A.Node) && !Run.inOneWarp(A, Rival) &&
+      !(A.GuardOrigins & FromStrongRead) && !Run.mayBeElected(Rival, Among);
+  return !IsOneOfMany && !IsAnyWinner && !Appends && !IsHeardByAll &&
+         !IsScattered;
 }
 
 } // namespace tl_atomic

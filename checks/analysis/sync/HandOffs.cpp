@@ -152,9 +152,15 @@ static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
                 (From.Payload->isInShared() && !From.Flag->isInShared()));
   H.IsStrict |= !From.run().event(*From.Flag).isStrong();
 
-  if (From.cells().IsFromTable ||
-      (From.run().event(*From.Flag).What == Event::Atomic &&
-       From.run().event(*From.Flag).Visibility == Scope::System))
+  // No peer can take a lock of device scope.
+  if (To.run().Role.takesLock(To.Flag->Node) &&
+      To.run().event(*To.Flag).Visibility != Scope::System)
+    H.Second.Who.IsInLaterBlock = H.Wait.Who.IsInLaterBlock |=
+        Among == Scope::Device && From.In == To.In &&
+        From.run().inOneBlock(*From.Flag, *To.Flag);
+  else if (From.cells().IsFromTable ||
+           (From.run().event(*From.Flag).What == Event::Atomic &&
+            From.run().event(*From.Flag).Visibility == Scope::System))
     H.Needed = Among == Scope::Device ? Scope::System : H.Needed;
   return H;
 }
@@ -213,6 +219,9 @@ void HandOffs::checkRelease(Findings &Out, const Side &From) {
       describe(Given.By ? Hazard::NarrowRelease : Hazard::NoRelease, From, *To);
   if (Given.By)
     H.Short = partyOf(From.run(), *Given.By);
+  // A fence shows that the plain store after it is meant as a signal.
+  if (Given.By == From.Flag - 1 && H.Needed < Scope::Block)
+    H.IsStrict = false;
   Out.add(Cause, std::move(H));
 }
 

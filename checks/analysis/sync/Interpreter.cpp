@@ -12,6 +12,7 @@
 #include "analysis/sync/Valuation.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetOperations.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -42,6 +43,7 @@ private:
   void runUntil(unsigned End, Cursor &At);
   void runLoop(unsigned Index, Time Start);
   void carry(unsigned Index, unsigned Which, Time Now);
+  bool skipToLast(unsigned Index, Time Now);
   void blur(unsigned Index, const Quantity &Exit, Time Now);
   void settleSpins(unsigned Index, size_t FirstAction, Condition Ends);
   std::optional<Condition> announced(const Action &Spin) const;
@@ -120,7 +122,14 @@ void Interpreter::blur(unsigned Index, const Quantity &Exit, Time Now) {
     // Such a number may still tell each thread from all others.
     if (Last.isExact() && Last.comesFrom(FromThread))
       Rest.Origins |= FromUnknown;
-    Value.set(Each, offsetBy(Last, Rest, 1));
+    // A search that data steers may end anywhere.
+    const Program::Step &Next =
+        Run.Code[Run.Code.peel(Run.Code[Each].Inputs[1])];
+    const bool Narrows = Next.What == Term::Select &&
+                         Last.level() == Quantity::ThreadData &&
+                         Run.Code.firstValue(Run.Code[Each].Inputs[0]) &&
+                         Last.comesFrom(FromData);
+    Value.set(Each, Narrows ? Rest : offsetBy(Last, Rest, 1));
   }
   Value.renew(Index, Now);
 }
@@ -149,6 +158,38 @@ std::optional<Condition> Interpreter::announced(const Action &Spin) const {
   return Tells;
 }
 
+/// Takes the loop's terms from the start of this trip to that of the last, if
+/// its counter alone says which that is.
+bool Interpreter::skipToLast(unsigned Index, Time Now) {
+  constexpr unsigned MaxSkipped = 64;
+  const Program::Loop &Loop = Run.Code.loops()[Index];
+  const auto Ends = [&] { return truthOf(Value(Loop.Ended), Logic); };
+  const auto Snapshot = [&] {
+    return llvm::map_to_vector(Loop.Carried,
+                               [&](unsigned Each) { return Value(Each); });
+  };
+  if (!Loop.NamesLateTrip || !Loop.Ended || Ends() != Never)
+    return false;
+  const SmallVector<Quantity> First = Snapshot();
+  SmallVector<Quantity> Last;
+  unsigned Skipped = 0;
+  // No trip begins at these moments, so what was computed in one is not kept.
+  for (; Skipped <= MaxSkipped && Ends() == Never; ++Skipped) {
+    Last = Snapshot();
+    carry(Index, 1, ~(Now * 2 * MaxSkipped) - 2 - Skipped);
+  }
+  const bool IsFound = Ends() == Always;
+  for (const auto &[Each, Number] :
+       llvm::zip(Loop.Carried, IsFound ? Last : First))
+    Value.set(Each, Number);
+  Value.renew(Index, Now);
+  if (IsFound && Skipped > 1 && Loop.HasBarrier)
+    synchronise(Scope::Block, Now, truthOf(Reached, Logic));
+  if (IsFound && Skipped > 1 && Loop.Converges)
+    Next.WarpPhase = Now;
+  return IsFound;
+}
+
 void Interpreter::runLoop(unsigned Index, Time Start) {
   const Program::Loop &Loop = Run.Code.loops()[Index];
   const Time End = Start + Loop.duration();
@@ -164,19 +205,22 @@ void Interpreter::runLoop(unsigned Index, Time Start) {
     const Time Now = Start + (Trip * Loop.Span);
     const size_t First = Out.Actions.size();
     carry(Index, Trip > 0, Now);
+    const bool IsLast = Trip == Loop.MaxTrips || Open == OpenTrips;
+    const bool IsFinal = IsLast && skipToLast(Index, Now);
     Cursor At{Loop.Begin, Index + 1, Now};
     runUntil(Loop.HeadEnd, At);
-    const bool IsLast = Trip == Loop.MaxTrips || Open == OpenTrips;
     Ends = Loop.Ended ? truthOf(Value(Loop.Ended), Logic) : Never;
-    if (Ends == Always || (IsLast && (Ends != Never || !Open))) {
+    if (Ends == Always || (IsLast && !IsFinal && (Ends != Never || !Open))) {
       settleSpins(Index, First, Ends);
       break;
     }
     runUntil(Loop.End, At);
 
     const Quantity Repeats = Value(Loop.Repeated);
-    Ends = negate(truthOf(Repeats, Logic));
+    Ends = IsFinal ? Always : negate(truthOf(Repeats, Logic));
     settleSpins(Index, First, Ends);
+    if (IsFinal)
+      carry(Index, 1, End - 1);
     if (Ends == Always || IsLast)
       break;
     Open += !Repeats.isExact();

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/sync/Detectors.h"
+#include "analysis/sync/Sides.h"
 
 using namespace clang;
 
@@ -26,14 +27,19 @@ private:
   bool isIncoming(const Execution &Run, unsigned Node) const {
     return Run.Role.wait(Node) == Wait::Spin &&
            Run.Graph[Node].Spaces != Shared &&
-           !Written.contains(Run.Role.group(Node).id());
+           !Writers.contains(Run.Role.group(Node).id());
   }
   bool isOutgoing(const Execution &Run, unsigned Node) const;
+  bool isRequest(const Execution &Run, const Action &Store) const;
+
+  void checkArrival(Findings &Out, const Protocol &In,
+                    const Protocol::End &Whole) const;
   void checkSignal(Findings &Out, const Protocol &In,
                    const Action &Signal) const;
 
   /// By all the launches.
-  llvm::DenseSet<Symbol> Read, Written;
+  llvm::DenseSet<Symbol> Read;
+  llvm::DenseMap<Symbol, llvm::SmallPtrSet<const Stmt *, 2>> Writers;
   /// Some kernel acquires from a peer, and none releases to one.
   bool OnlyAcquires = false;
 };
@@ -43,9 +49,11 @@ private:
 Peers::Peers(ArrayRef<Findings *> Launches) {
   for (const Findings *Each : Launches)
     Each->Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
-      if (E.isAccess())
-        (Each->Run.Role.updates(Node) ? Written : Read)
-            .insert(Each->Run.Role.group(Node).id());
+      const Symbol Cells = Each->Run.Role.group(Node).id();
+      if (Each->Run.Role.updates(Node))
+        Writers[Cells].insert(E.Node);
+      else if (E.isAccess())
+        Read.insert(Cells);
     });
   bool Releases = false;
   for (const Findings *Each : Launches)
@@ -80,6 +88,10 @@ bool Peers::isOutgoing(const Execution &Run, unsigned Node) const {
          (!Read.contains(Run.Role.group(Node).id()) || isPeersFlag(Run, Node));
 }
 
+static bool isForSystem(const Event &E) {
+  return E.What == Event::Atomic && E.Visibility == Scope::System;
+}
+
 static bool isPlainAndGlobal(const Execution &Run, const Action &A,
                              Event::Kind What) {
   return Run.event(A).What == What && !Run.event(A).IsVolatile &&
@@ -104,7 +116,7 @@ void Peers::checkWait(Findings &Out, const Protocol &In,
     // Within the unit, a payload is what some kernel writes.
     if (!isPlainAndGlobal(Run, *Use, Event::Read) ||
         !(IsForPeer ? Use->Address.comesFrom(FromThread)
-                    : Written.contains(Run.Role.group(Use->Node).id()) &&
+                    : Writers.contains(Run.Role.group(Use->Node).id()) &&
                           !In.isOwnCell(*Use) && !Run.People.isOneBlock()))
       continue;
     // The waiting thread reads from a peer's buffer, and so do those that have
@@ -154,30 +166,76 @@ static const Action *lastWriteBefore(const Execution &Run,
   return Last;
 }
 
-/// The block that arrives last, and has made nothing itself since, releases
-/// \p Signal for all the others.
-static void checkArrival(Findings &Out, const Protocol &In,
-                         const Action &Payload, const Action &Signal) {
+/// The block that arrives last signals for all the others.
+void Peers::checkArrival(Findings &Out, const Protocol &In,
+                         const Protocol::End &Whole) const {
   const Execution &Run = In.Run;
-  for (const Protocol::End &Each : In.Waits) {
-    const Action &Arrival = *Each.Flag;
-    if (Run.Role.wait(Arrival.Node) != Wait::LastArrival ||
-        Arrival.isInShared() || !Run.inOneBlock(Arrival, Signal) ||
-        Arrival.At < Payload.At ||
-        !Run.Role.controls(Arrival.Node, Signal.Node))
+  const Action &Arrival = *Whole.Flag;
+  const Symbol Cause = symbol(Hazard::NoRelease, Arrival.Node);
+  if (Run.Role.wait(Arrival.Node) != Wait::LastArrival ||
+      Arrival.isInShared() || Run.People.isOneBlock() ||
+      !Out.wants(Cause, false))
+    return;
+  constexpr size_t Soon = 256;
+  const auto Rest =
+      Run.Traces[Arrival.Who].from(Arrival.At + 1).take_front(Soon);
+  const Action *News = llvm::find_if(Rest, [&](const Action &A) {
+    return isOutgoing(Run, A.Node) && Run.Role.controls(Arrival.Node, A.Node) &&
+           !(A.Address == Arrival.Address);
+  });
+  if (News == Rest.end())
+    return;
+  // It may only be for what the last block makes itself.
+  const Action *Last = lastWriteBefore(Run, *News);
+  const bool IsForAll =
+      !Last || Last->At < Arrival.At || Run.Role.isFlag(Last->Node);
+  for (const Action *Payload : Whole.Payload) {
+    const Event &E = Run.event(*Payload);
+    if (Payload->isInShared() ||
+        (E.What != Event::Write && !E.performs(Operation::Store)) ||
+        !Payload->Address.Origins ||
+        Run.Role.controls(Arrival.Node, Payload->Node))
       continue;
-    const Protocol::Ordering Given = In.release(Payload, Arrival);
+    const Protocol::Ordering Given = In.release(*Payload, Arrival),
+                             Onward = In.release(*Payload, *News);
     if (Given.Reach < Scope::Block || Given.By == &Arrival ||
-        Run.People.isOneBlock())
+        !Run.Logic.canHold({Payload->When, Arrival.When}))
       continue;
     Hazard H(Given.By ? Hazard::NarrowRelease : Hazard::NoRelease);
-    H.First = partyOf(Run, Payload);
+    H.IsStrict = !IsForAll || (!isPeersFlag(Run, News->Node) &&
+                               !isForSystem(Run.event(*News)) &&
+                               (Onward.Reach != Scope::System ||
+                                Run.event(*Onward.By).What == Event::Opaque));
+    H.First = partyOf(Run, *Payload);
     H.Signal = partyOf(Run, Arrival);
     if (Given.By)
       H.Short = partyOf(Run, *Given.By);
     H.Needed = Scope::System;
-    Out.add(symbol(Hazard::NoRelease, Arrival.Node), std::move(H));
+    // Other counts say that room has run out.
+    if (!H.IsStrict ||
+        (!Run.event(*News).reads() && !Run.isCollective(Arrival)))
+      Out.add(Cause, std::move(H));
   }
+}
+
+/// Whether the thread of \p Store waits for its flag to change again, which
+/// nothing in the unit brings about.
+bool Peers::isRequest(const Execution &Run, const Action &Store) const {
+  const Event &E = Run.event(Store);
+  if (!E.isStrong() || !Run.Role.updates(Store.Node) || E.reads() ||
+      Store.isInShared() ||
+      Run.Code[Run.Code.peel(Run.Code.operands(Store.Node).Operand)].What !=
+          Term::Literal ||
+      !Run.Role.isPolled(Store.Node) ||
+      Writers.lookup(Run.Role.group(Store.Node).id()).size() != 1)
+    return false;
+  const Trace &Own = Run.Traces[Store.Who];
+  return llvm::any_of(Own.Waits, [&](unsigned Index) {
+    const Action &Spin = Own.Actions[Index];
+    return Spin.At > Store.At && Spin.Address == Store.Address &&
+           Run.Logic.canHold({Store.When, Spin.When}) &&
+           !mayEnd(Run, Store, Spin);
+  });
 }
 
 void Peers::checkSignal(Findings &Out, const Protocol &In,
@@ -190,11 +248,8 @@ void Peers::checkSignal(Findings &Out, const Protocol &In,
   if (!Payload)
     return;
   const Protocol::Ordering Given = In.release(*Payload, Signal);
-  if (Given.Reach == Scope::System && Payload->Address.comesFrom(FromBlock) &&
-      Run.event(*Given.By).What != Event::Opaque)
-    checkArrival(Out, In, *Payload, Signal);
-  const bool IsForSystem =
-      E.What == Event::Atomic && E.Visibility == Scope::System;
+  const bool IsRequest = isRequest(Run, Signal),
+             IsForSystem = IsRequest || isForSystem(E);
   const bool IsForBlock = Given.By && Given.Reach >= Scope::Block;
   // Only a fence just before it shows that a narrower write is a signal.
   if (Given.Reach == Scope::System || Given.By == &Signal ||
@@ -207,10 +262,10 @@ void Peers::checkSignal(Findings &Out, const Protocol &In,
                        Run.Graph.terms()[Peer].What != Term::Literal &&
                        Payload->At < Signal.Phase;
   Hazard H(Given.By ? Hazard::NarrowRelease : Hazard::NoRelease);
-  H.IsStrict =
-      !IsForSystem ||
-      (Given.By ? !IsForBlock
-                : !IsPeers && (!OnlyAcquires || Payload->Who != Signal.Who));
+  H.IsStrict = !IsForSystem ||
+               (Given.By ? !IsForBlock
+                         : !IsPeers && !IsRequest &&
+                               (!OnlyAcquires || Payload->Who != Signal.Who));
   H.First = partyOf(Run, *Payload);
   H.Signal = partyOf(Run, Signal);
   if (Given.By)
@@ -223,10 +278,13 @@ void Peers::checkSignals(Findings &Out, const Protocol &In) const {
   const Execution &Run = In.Run;
   llvm::SmallDenseSet<std::pair<unsigned, unsigned>> Seen;
   Run.forEachAction([&](const Action &A) {
-    if (Run.thread(A).BlockId == 0 && isOutgoing(Run, A.Node) &&
+    if (Run.thread(A).BlockId == 0 &&
+        (isOutgoing(Run, A.Node) || isRequest(Run, A)) &&
         Seen.insert({A.Node, A.Who}).second)
       checkSignal(Out, In, A);
   });
+  for (const Protocol::End &Each : In.Signals)
+    checkArrival(Out, In, Each);
 }
 
 /// Whether the two are to one flag, in buffers of which a table holds some.

@@ -151,6 +151,14 @@ void Program::planLoops(const EventGraph &Graph) {
     Around.HasBarrier |= Node.Happens->What == Event::Barrier &&
                          Node.Happens->Visibility < Scope::Warp;
   }
+  for (const Step &Each : Steps)
+    if (BinaryOperator::isEqualityOp(Each.Op) && Each.Carrier &&
+        !Each.Diverges && Steps[peel(Each.Inputs[0])].What == Term::Loop &&
+        firstValue(Each.Inputs[0]) && firstValue(Each.Inputs[1]))
+      Loops[Each.Carrier - 1].NamesLateTrip |=
+          std::abs(static_cast<int32_t>(*firstValue(Each.Inputs[0])) -
+                   int64_t(static_cast<int32_t>(*firstValue(Each.Inputs[1])))) >
+          1;
   for (unsigned Index = Loops.size(); Index-- > 0;) {
     Loop &Each = Loops[Index];
     const uint64_t Weight = Weights[Index];

@@ -40,6 +40,8 @@ public:
     bool HasBarrier = false, Converges = false;
     /// A fence wider than the block is in it, and not only in an inner loop.
     bool HasOwnFence = false;
+    /// It tests its counter for a later value than those of its first trips.
+    bool NamesLateTrip = false;
 
     uint64_t duration() const { return Span * (MaxTrips + 1); }
   };

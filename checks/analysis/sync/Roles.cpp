@@ -16,16 +16,14 @@ Roles::Roles(const EventGraph &Graph, const Program &Code, const Launch &Shape)
     Facts[Node].Cells = groupOf(E, Graph.terms(), Shape);
     if (E.isStrong() && E.writes() && E.Spaces != Shared && group(Node).Root)
       Signalled.insert(group(Node).id());
+    if (E.writes())
+      Written.insert(group(Node).Root);
+    // A root that is only guessed rules out no other.
+    if (E.writes() && !E.Object)
+      Written.insert(0);
   });
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
-    // A fence in its loop makes a plain read poll as a volatile one does.
-    const unsigned Loop = Graph.nodes()[Node].Loop;
-    const bool Polls =
-        E.What == Event::Read && Loop != EventGraph::None &&
-        Code.loops()[Loop].HasOwnFence && isSignalled(Node) &&
-        !Code.loops()[Loop].HasBarrier &&
-        Code.uses(Code.loops()[Loop].Repeated, Code.operands(Node).Result);
-    if (E.isAccess() && E.reads() && (E.isStrong() || Polls))
+    if (E.isAccess() && E.reads() && (E.isStrong() || pollsPlainly(Node)))
       watch(Node, E);
   });
   if (!Watched.empty()) {
@@ -37,6 +35,30 @@ Roles::Roles(const EventGraph &Graph, const Program &Code, const Launch &Shape)
   spreadSpins();
   findIdle();
   findGroupSizes();
+}
+
+/// A fence in its loop makes a plain read poll as a volatile one does.
+bool Roles::pollsPlainly(unsigned Node) const {
+  const unsigned Index = Graph.nodes()[Node].Loop;
+  if (Index == EventGraph::None)
+    return false;
+  const Program::Loop &Loop = Code.loops()[Index];
+
+  const auto OnlyWaits = [&] {
+    constexpr unsigned MaxNodes = 16;
+    const auto Nodes = llvm::seq(Loop.Begin, Loop.End);
+    return Nodes.size() <= MaxNodes && Graph[Node].Spaces != Shared &&
+           isWritten(Node) &&
+           llvm::any_of(Nodes,
+                        [&](unsigned Each) {
+                          return Graph[Each].What == Event::Fence;
+                        }) &&
+           llvm::none_of(Nodes,
+                         [&](unsigned Each) { return Graph[Each].writes(); });
+  };
+  return !Loop.HasBarrier &&
+         ((Loop.HasOwnFence && isSignalled(Node)) || OnlyWaits()) &&
+         Code.uses(Loop.Repeated, Code.operands(Node).Result);
 }
 
 void Roles::watch(unsigned Node, const Event &E) {
@@ -73,6 +95,7 @@ void Roles::traceSources() {
         if (Input)
           Users[Input].push_back(Index);
   llvm::DenseMap<Symbol, unsigned> Broadcasts;
+  llvm::DenseMap<unsigned, unsigned> KeptAt;
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     if (!E.isAccess() || E.Spaces != Shared)
       return;
@@ -83,7 +106,13 @@ void Roles::traceSources() {
     const Program::Operands &Uses = Code.operands(Node);
     if (Uses.Result)
       Users[Entry->second].push_back(Uses.Result);
-    // An array passes data on, not a decision.
+    // An array passes data on, not a decision, but for the element that one
+    // thread keeps its ticket in.
+    if (E.What == Event::Read && Uses.Result)
+      if (const unsigned Kept = KeptAt.lookup(Uses.Address))
+        Users[Kept].push_back(Uses.Result);
+    if (E.What == Event::Write && Code.usesFetch(Uses.Operand))
+      KeptAt[Uses.Address] = Uses.Operand;
     if (updates(Node) && !Code[Uses.Address].Diverges)
       for (const unsigned Given : {Uses.Operand, Uses.Guard})
         if (Given)
@@ -234,12 +263,7 @@ bool Roles::isDecidedBefore(unsigned Node, unsigned Other) const {
 
 void Roles::findIdle() {
   bool MayHandOver = hasWaits();
-  Graph.forEachEvent([&](unsigned Node, const Event &E) {
-    if (E.writes())
-      Written.insert(group(Node).Root);
-    // A root that is only guessed rules out no other.
-    if (E.writes() && !E.Object)
-      Written.insert(0);
+  Graph.forEachEvent([&](unsigned, const Event &E) {
     MayHandOver |= E.writes() && E.isStrong() && E.Spaces != Shared;
   });
   if (MayHandOver || isWrittenBlindly())

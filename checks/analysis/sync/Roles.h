@@ -128,6 +128,9 @@ public:
                ? Facts[Node].After.test(Facts[Read].Id)
                : controls(Read, Node);
   }
+  /// Whether \p Node comes only until the count that \p Read finds has reached
+  /// its goal.
+  bool stops(unsigned Read, unsigned Node) const;
   /// Whether a spin, or code out of sight, may order \p Node after other
   /// blocks.
   bool mayBeOrdered(unsigned Node) const { return !Facts[Node].After.empty(); }
@@ -169,12 +172,16 @@ private:
 
   struct Usage;
 
+  bool pollsPlainly(unsigned Node) const;
   void watch(unsigned Node, const Event &E);
   void traceSources();
   void addCounts(unsigned Index, Reads &Counts, unsigned Depth = 0) const;
   bool isRetried(unsigned Node) const;
   bool stopsFirst(unsigned Node, int64_t Initial = 0) const;
+  Evaluator withTicket(unsigned Node, int64_t Ticket,
+                       bool LoadsCount = false) const;
   bool stopsEarlier(unsigned Node) const;
+  bool admitsMany(unsigned Node) const;
   bool guardsRead(unsigned Node, Evaluator &Stopped, Evaluator &Passing) const;
   bool placesDirectly(unsigned Node) const;
   bool signalsIn(unsigned Loop, unsigned Spin) const;
@@ -203,6 +210,8 @@ private:
   /// One more than the index of each loop that does nothing but wait.
   llvm::DenseSet<unsigned> Polling;
   llvm::SmallDenseSet<unsigned> GroupSizes;
+  /// By the read and the guard.
+  mutable llvm::DenseMap<std::pair<unsigned, unsigned>, bool> Stopping;
 };
 
 } // namespace tl_atomic

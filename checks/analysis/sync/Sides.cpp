@@ -65,6 +65,15 @@ static bool isReceivedBefore(const Side &To, Time Sent) {
   });
 }
 
+bool mayEnd(const Execution &Run, const Action &Store, const Action &Wait) {
+  if (!Store.Operand.isExact() || !Wait.Result)
+    return true;
+  const Quantity Stored = calculateQuantity(
+      BO_EQ, Quantity::unknown(Wait.Result, Quantity::Fixed, 0), Store.Operand,
+      {Scalar::S64}, Run.Logic);
+  return Run.Logic.canHold({Wait.Succeeds, truthOf(Stored, Run.Logic)});
+}
+
 bool wakes(const Side &From, const Side &To) {
   const Action &Signal = *From.Flag, &Awaited = *To.Flag;
   const Wait How = To.run().Role.wait(Awaited.Node);
@@ -72,6 +81,14 @@ bool wakes(const Side &From, const Side &To) {
   if ((!From.run().event(Signal).Object || !To.run().event(Awaited).Object) &&
       (From.In != To.In ||
        From.run().overlap(Signal, Awaited) != Overlap::Exact))
+    return false;
+  // A count that only stops the work passes nothing to it.
+  if (const Event &Adds = From.run().event(Signal);
+      (Adds.performs(Operation::Inc) ||
+       (Adds.performs(Operation::Add) &&
+        Adds.Core->Operand.constant().value_or(1) > 0)) &&
+      To.Payload != To.Flag &&
+      To.run().Role.stops(Awaited.Node, To.Payload->Node))
     return false;
   // A loop with a barrier may do its own kernel's work until a count says stop.
   const unsigned Loop = To.run().Role.spinLoop(Awaited.Node);
@@ -112,14 +129,8 @@ bool wakes(const Side &From, const Side &To) {
   const Operation Op = From.run().event(Signal).Core
                            ? From.run().event(Signal).Core->Op
                            : Operation::Store;
-  if (!isTransfer(Op) || !Signal.Operand.isExact() || !Awaited.Result)
-    return true;
   // A store that clears the flag wakes nobody.
-  Conditions &Logic = To.run().Logic;
-  const Quantity Stored = calculateQuantity(
-      BO_EQ, Quantity::unknown(Awaited.Result, Quantity::Fixed, 0),
-      Signal.Operand, {Scalar::S64}, Logic);
-  return Logic.canHold({Awaited.Succeeds, truthOf(Stored, Logic)});
+  return !isTransfer(Op) || mayEnd(To.run(), Signal, Awaited);
 }
 
 /// Whether two accesses whose addresses are not known to be equal look like

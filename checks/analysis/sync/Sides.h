@@ -17,6 +17,9 @@ struct Side {
   const Event &event() const { return run().event(*Payload); }
 };
 
+/// Whether \p Wait may be content with what \p Store stores.
+bool mayEnd(const Execution &Run, const Action &Store, const Action &Wait);
+
 /// Whether the signal of \p From is one that lets \p To go on.
 bool wakes(const Side &From, const Side &To);
 

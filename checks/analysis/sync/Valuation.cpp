@@ -323,6 +323,19 @@ Quantity Valuation::select(const Program::Step &S) {
   return Chosen;
 }
 
+/// An index that data gives, and that counts from one, may be any element too.
+Quantity Valuation::index(unsigned Index) {
+  Quantity Number = (*this)(Index);
+  if (Number.Offset != -1 || !Number.Parts[Quantity::ThreadData])
+    return Number;
+  // The other lanes of a sum may be at the next elements.
+  const Program::Step &Less = Run.Code[Run.Code.peel(Index)];
+  if (Run.Code[Run.Code.peel(Less.Op == BO_Sub ? Less.Inputs[0] : Index)]
+          .What != Term::Binary)
+    Number.Parts[Quantity::ThreadData] += std::exchange(Number.Offset, 0);
+  return Number;
+}
+
 Quantity Valuation::compute(const Program::Step &S) {
   const auto Input = [&](unsigned Which) { return (*this)(S.Inputs[Which]); };
   switch (S.What) {
@@ -345,7 +358,7 @@ Quantity Valuation::compute(const Program::Step &S) {
   case Term::Member:
     return Quantity::derived(hash_combine(S.Named), Input(0));
   case Term::Offset:
-    return offsetBy(Input(0), Input(1), S.Number);
+    return offsetBy(Input(0), index(S.Inputs[1]), S.Number);
   case Term::Binary:
     if (BinaryOperator::isComparisonOp(S.Op) && hasBits(S.Type))
       return compare(S, S.Inputs[0], S.Inputs[1], 0);

@@ -74,6 +74,7 @@ private:
   Quantity exchange(const Program::Step &S);
   Quantity reduce(const Program::Step &S);
   std::optional<Quantity> offsetInArray(unsigned Index, unsigned Steps = 0);
+  Quantity index(unsigned Index);
   Quantity insert(const Program::Step &S);
   Quantity extract(const Program::Step &S);
   Quantity select(const Program::Step &S);

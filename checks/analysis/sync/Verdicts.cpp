@@ -111,11 +111,23 @@ bool Judge::surelyMeet(const Action &A, const Action &B, Overlap How) const {
           (Gathers && ReadsOwnToo()));
 }
 
+/// Whether the thread of \p Read goes on to write that cell before a barrier.
+static bool isSetAgain(const Execution &Run, const Action &Read) {
+  return llvm::any_of(Run.Traces[Read.Who].from(Read.At).take_front(Nearby),
+                      [&](const Action &Next) {
+                        return Next.Phase == Read.Phase &&
+                               Run.Role.updates(Next.Node) &&
+                               Next.Address == Read.Address;
+                      });
+}
+
 /// Whether \p A fills a vacant cell if its data matches, so that any winner of
-/// a tie will do.
-bool Judge::claims(const Action &A) {
-  return A.isInShared() && Past.reliance(A) == Reliance::Guard &&
-         isMatched(Code, A.Node);
+/// a tie will do, unless \p Other comes for the result.
+bool Judge::fillsVacancy(const Action &A, const Action &Other) {
+  return A.isInShared() &&
+         (Other.Node <= A.Node || Run.Role.updates(Other.Node) ||
+          isSetAgain(Run, Other)) &&
+         Past.reliance(A) == Reliance::Guard && isMatched(Code, A.Node);
 }
 
 /// Whether the two are in order if their warp runs in step, since the compiler
@@ -174,6 +186,19 @@ std::optional<Ruling> Judge::judgeUpdates(const Action &A, const Action &B,
                 First == Reliance::None};
 }
 
+/// Whether \p Read picks from a shared table by data, once its thread has done
+/// its part of adding to that by other data.
+static bool gathersSums(const Execution &Run, const Action &Read,
+                        const Action &Atomic) {
+  const Action *Own = Run.counterpart(Atomic, Read.Who);
+  const unsigned Loop = Run.Graph.nodes()[Atomic.Node].Loop;
+  return Read.isInShared() && Run.event(Read).What == Event::Read &&
+         Run.Role.isTicket(Atomic.Node) && !Run.inOneWarp(Read, Atomic) &&
+         Own && Own->Address.Offset == Atomic.Address.Offset &&
+         !(Own->Address == Read.Address) && Loop != EventGraph::None &&
+         Read.Node >= Run.Code.loops()[Loop].End;
+}
+
 std::optional<Ruling>
 Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   const Event &E = Run.event(Plain);
@@ -183,7 +208,7 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   // A test of data may keep the cells apart, unless the two share it.
   const Action *Own = Run.counterpart(Atomic, Plain.Who);
   const bool IsSure =
-      How == Overlap::Exact ||
+      How == Overlap::Exact || gathersSums(Run, Plain, Atomic) ||
       (!Plain.Address.Parts[Quantity::ThreadData] &&
        (!isPickedOut(Plain) || (Own && Own->When == Plain.When) ||
         (E.What == Event::Read && Swaps &&
@@ -284,7 +309,8 @@ std::optional<Ruling> Judge::judgeRead(const Action &Read, const Action &Write,
   const bool Filters = Write.Operand.isExact() && !Write.Operand.Origins &&
                        Run.isCollective(Write) &&
                        Code.uses(Code.operands(Write.Node).Guard,
-                                 Code.operands(Read.Node).Result);
+                                 Code.operands(Read.Node).Result) &&
+                       (Read.Node < Write.Node || isSetAgain(Run, Read));
   return Ruling{Hazard::Unordered, !surelyMeet(Read, Write, How) || Filters ||
                                        IsInStep || (IsVolatile && IsFlag) ||
                                        isKeptInStep(Read, Write)};
@@ -365,8 +391,8 @@ std::optional<Ruling> Judge::judge(const Action &A, const Action &B,
   if (Found && !Found->IsStrict && Found->What == Hazard::Unordered)
     Found->IsStrict = needsOddInputs(Run, A, B);
   if (Found && !Found->IsStrict && Found->What != Hazard::NarrowAtomic)
-    Found->IsStrict =
-        (isBracketed(A.Node) && isBracketed(B.Node)) || claims(A) || claims(B);
+    Found->IsStrict = (isBracketed(A.Node) && isBracketed(B.Node)) ||
+                      fillsVacancy(A, B) || fillsVacancy(B, A);
   return Found;
 }
 

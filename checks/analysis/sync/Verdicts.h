@@ -24,7 +24,7 @@ private:
   bool isBracketed(unsigned Node);
   bool isSifted(const Action &A) const;
   bool isPickedOut(const Action &A) const;
-  bool claims(const Action &A);
+  bool fillsVacancy(const Action &A, const Action &Other);
   bool isSlot(const Action &Read);
 
   bool isKeptInStep(const Action &A, const Action &B) const;

@@ -7,6 +7,9 @@ using namespace clang;
 
 namespace tl_atomic {
 
+// Stands for any number that a count is held against.
+constexpr int64_t TypicalCount = 64;
+
 /// Whether \p Node is a compare-and-swap that computes an update, and so waits
 /// for nobody.
 bool Roles::isRetried(unsigned Node) const {
@@ -99,33 +102,80 @@ bool Roles::guardsRead(unsigned Node, Evaluator &Stopped,
       });
 }
 
-/// Whether only a ticket of \p Node that has reached some count goes on to
-/// read.
-bool Roles::stopsEarlier(unsigned Node) const {
-  if (Graph[Node].Spaces == Shared ||
-      Code[Code.operands(Node).Address].Diverges ||
-      !Code.firstValue(Code.operands(Node).Operand))
-    return false;
-  constexpr int64_t Count = 64;
+/// Computes for a thread in which \p Node gives \p Ticket.
+Evaluator Roles::withTicket(unsigned Node, int64_t Ticket,
+                            bool LoadsCount) const {
+
   llvm::SmallDenseSet<Symbol> Copies;
   for (const auto &[Index, Each] : llvm::enumerate(Code.steps()))
     if ((Each.What == Term::Load || Each.What == Term::Fetch) &&
         flowsTo(Node, Index))
       Copies.insert(Each.Id);
-  const auto Given = [&](int64_t Ticket) {
-    return Evaluator(Graph.terms(),
-                     [&, Ticket](Symbol Id, const Term &T,
-                                 Evaluator &) -> Evaluator::Result {
-                       if (Copies.contains(Id))
-                         return Ticket;
-                       if (T.What == Term::Input || T.What == Term::Member ||
-                           T.isMemberOf(GridSize))
-                         return Count;
-                       return std::nullopt;
-                     });
-  };
-  Evaluator Early = Given(1), Late = Given(INT16_MAX);
+  return {Graph.terms(),
+          [Copies, Ticket, LoadsCount](Symbol Id, const Term &T,
+                                       Evaluator &World) -> Evaluator::Result {
+            if (Copies.contains(Id))
+              return Ticket;
+            if (T.What == Term::Input || T.What == Term::Member ||
+                T.isMemberOf(GridSize) || (LoadsCount && T.What == Term::Load))
+              return TypicalCount;
+            if (T.What == Term::Exchange &&
+                (T.Number == Broadcast || T.Number == BlockTotal))
+              return World(T.Operands[0]);
+            // What the other threads give to a vote is left out.
+            if (T.What == Term::Select && !World(T.Operands[0]))
+              for (const unsigned Arm : {1, 2})
+                if (World.holds(T.Operands[3 - Arm]) == false &&
+                    World(T.Operands[Arm]))
+                  return World(T.Operands[Arm]);
+            return std::nullopt;
+          }};
+}
+
+/// Whether only a ticket of \p Node that has reached some count goes on to
+/// read.
+bool Roles::stopsEarlier(unsigned Node) const {
+  if (Graph[Node].Spaces == Shared ||
+      Code[Code.operands(Node).Address].Diverges ||
+      (!Graph[Node].performs(Operation::Inc) &&
+       !Code.firstValue(Code.operands(Node).Operand)))
+    return false;
+  Evaluator Early = withTicket(Node, 1), Late = withTicket(Node, INT16_MAX);
   return guardsRead(Node, Early, Late);
+}
+
+/// Whether \p Node counts threads in up to a bound, and leaves nothing but
+/// stores of constants to those beyond.
+bool Roles::admitsMany(unsigned Node) const {
+  if (!Code.firstValue(Code.operands(Node).Operand))
+    return false;
+  Evaluator Early = withTicket(Node, 2, /*LoadsCount=*/true);
+  return llvm::all_of(
+      llvm::seq<unsigned>(Node + 1, Facts.size()), [&](unsigned Later) {
+        const Event &E = Graph[Later];
+        return E.What != Event::Write || !controls(Node, Later) ||
+               Early.holds(E.Guard) != false ||
+               Code.firstValue(Code.operands(Later).Operand);
+      });
+}
+
+bool Roles::stops(unsigned Read, unsigned Node) const {
+  const unsigned Loop = spinLoop(Read);
+  const bool IsWithin =
+      Loop != EventGraph::None && Code.loops()[Loop].contains(Node);
+  if (updates(Read) || (!IsWithin && !controls(Read, Node)))
+    return false;
+  const auto [Entry, IsNew] =
+      Stopping.try_emplace({Read, IsWithin ? 0 : Code.operands(Node).Guard});
+  if (IsNew) {
+    const Symbol Test =
+        IsWithin ? Code.loops()[Loop].Repeats : Graph[Node].Guard;
+    Entry->second =
+        withTicket(Read, 0, /*LoadsCount=*/true).holds(Test) != false &&
+        withTicket(Read, TypicalCount, /*LoadsCount=*/true).holds(Test) ==
+            false;
+  }
+  return Entry->second;
 }
 
 /// Whether the thread of \p Node goes on to use its result as an index.
@@ -156,7 +206,7 @@ Roles::Usage Roles::findUsage() {
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     const Program::Operands &Uses = Code.operands(Node);
     if (E.Spaces != Shared)
-      Found.Stored |= Sources[Uses.Operand];
+      addCounts(Uses.Operand, Found.Stored);
     Found.Controlling |= Sources[Uses.Guard];
     Found.Indexing |= Sources[Uses.Address];
     for (const unsigned Each : {Uses.Guard, Uses.Address, Uses.Operand})
@@ -215,11 +265,15 @@ void Roles::findTicketRole(unsigned Node, const Usage &Found) {
   else if (Found.Controlling.test(Own.Id) && E.Type.isInteger() &&
            ((CountsDown ? Found.Compared : Found.Matched).test(Own.Id) ||
             (Found.Equated.test(Own.Id) && stopsFirst(Node)) ||
-            (Found.Compared.test(Own.Id) && !Found.Indexing.test(Own.Id) &&
-             !Found.Stored.test(Own.Id) && stopsEarlier(Node))))
+            (Found.Compared.test(Own.Id) && !Found.Stored.test(Own.Id) &&
+             (!Found.Indexing.test(Own.Id) || E.performs(Operation::Inc)) &&
+             !placesDirectly(Node) && stopsEarlier(Node))))
     Own.Waits = Wait::LastArrival;
   else
-    Own.IsShare = Found.Indexing.test(Own.Id) && !Found.Equated.test(Own.Id);
+    Own.IsShare =
+        !Found.Equated.test(Own.Id) &&
+        (Found.Indexing.test(Own.Id) ||
+         (!CountsDown && Found.Compared.test(Own.Id) && admitsMany(Node)));
 }
 
 void Roles::findWaits() {
