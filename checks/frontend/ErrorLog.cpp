@@ -142,9 +142,11 @@ static bool isTolerated(const Diagnostic &Info, const Sema *S) {
   case diag::err_alignas_underaligned:
   case diag::err_cuda_extern_shared:
   case diag::err_deduction_guide_target_attr:
+  case diag::err_found_in_dependent_base:
   case diag::err_missing_dependent_template_keyword:
   case diag::err_pragma_loop_compatibility:
   case diag::err_pragma_loop_precedes_nonloop:
+  case diag::err_typecheck_invalid_restrict_not_pointer:
     return true;
   case diag::err_static_assert_expression_is_not_constant:
     // Libraries spell offsetof with a cast of null for NVRTC.

@@ -187,6 +187,18 @@ void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
     for (const CharSourceRange Angles : Info.getRanges())
       Add(Repair::DropArguments, Angles.getBegin());
     break;
+  case diag::err_undeclared_var_use:
+    if (const auto *Method =
+            S ? dyn_cast_or_null<CXXMethodDecl>(S->getCurFunctionDecl())
+              : nullptr;
+        Method && Method->isInstance() && Method->hasAttr<CUDADeviceAttr>() &&
+        Method->getParent()->hasAnyDependentBases())
+      Add(Repair::NameThis, Info.getLocation());
+    break;
+  case diag::err_auto_not_allowed:
+    if (!PP.getLangOpts().CPlusPlus20 && Info.getRawArg(1) == 0)
+      Add(Repair::AllowAuto, Info.getLocation());
+    break;
   case diag::err_function_template_spec_no_match:
     // A specialisation may name one side of a template that is for both.
     Add(Repair::AllowOnBothSides, Info.getLocation());
@@ -213,6 +225,8 @@ RepairSet::RepairSet(ArrayRef<Repair> Repairs) {
     First.IsExtent |= Each.What == Repair::NameExtent;
     First.IsDropped |= Each.What == Repair::DropArguments;
     First.IsTemplate |= Each.What == Repair::NameTemplate;
+    First.IsInherited |= Each.What == Repair::NameThis;
+    First.IsAuto |= Each.What == Repair::AllowAuto;
     First.IsType |= Each.What == Repair::NameType;
     First.IsOnBothSides |= Each.What == Repair::AllowOnBothSides;
   }
@@ -230,8 +244,24 @@ bool RepairSet::allowsOnBothSides(SourceLocation Name,
   return at(Name, PP).IsOnBothSides;
 }
 
-bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
+/// No tokens can stand for such a parameter, so the language changes until the
+/// body has begun.
+void RepairSet::borrowAuto(const Token &Next, bool Begins,
+                           const Preprocessor &PP) {
+  if (!Begins && Borrowing == Stage::Outside)
+    return;
+  if (Borrowing == Stage::AtEnd && !Begins)
+    Borrowing = Stage::Outside;
+  else
+    Borrowing =
+        Next.isOneOf(tok::l_brace, tok::semi) ? Stage::AtEnd : Stage::Within;
+  const_cast<LangOptions &>(PP.getLangOpts()).CPlusPlus20 =
+      Borrowing != Stage::Outside;
+}
+
+bool RepairSet::apply(Token &Next, Preprocessor &PP) {
   const Changes Due = at(Next.getLocation(), PP);
+  borrowAuto(Next, Due.IsAuto, PP);
   if (Due.JoinsNext && Next.isOneOf(tok::lessless, tok::greatergreater)) {
     Token Third;
     PP.LexUnexpandedToken(Third);
@@ -249,7 +279,8 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
     return true;
   }
   if (!Due.Opens && !Due.Closes && !Due.UsesTypeOnly && !Due.IsTemplate &&
-      !Due.IsType && !Due.IsAssigned && !Due.IsCopied && !Due.IsExtent)
+      !Due.IsType && !Due.IsAssigned && !Due.IsCopied && !Due.IsExtent &&
+      !Due.IsInherited)
     return false;
   SmallVector<Token> Tokens;
   const auto Add = [&](StringRef Words) {
@@ -260,6 +291,8 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) const {
     Add("__tl_atomic_assigned (");
   for (unsigned I = 0; I < Due.Opens; ++I)
     Add("__tl_atomic_bytes (");
+  if (Due.IsInherited)
+    Add("this ->");
   if (Due.IsTemplate)
     Add("template");
   if (Due.IsType)
@@ -291,6 +324,7 @@ Token makeToken(StringRef Text, const Token &Place, Preprocessor &PP) {
                   .Case("<", tok::less)
                   .Case(">", tok::greater)
                   .Case(",", tok::comma)
+                  .Case("->", tok::arrow)
                   .Default(tok::identifier));
   if (New.is(tok::identifier)) {
     New.setIdentifierInfo(PP.getIdentifierInfo(Text));

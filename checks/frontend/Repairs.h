@@ -46,6 +46,10 @@ struct Repair {
     NameExtent,
     /// A function template's definition repeats its parameters in these angles.
     DropArguments,
+    /// This name is a member of a base that depends on a template's parameters.
+    NameThis,
+    /// This "auto" is the type of a function's parameter, before C++20.
+    AllowAuto,
   };
   Kind What = CountBytes;
   /// Name tokens in a way that holds from one parse to the next.
@@ -73,7 +77,7 @@ public:
   explicit RepairSet(llvm::ArrayRef<Repair> Repairs);
 
   /// Returns whether \p Next has changed.
-  bool apply(clang::Token &Next, clang::Preprocessor &PP) const;
+  bool apply(clang::Token &Next, clang::Preprocessor &PP);
   bool allowsOnBothSides(clang::SourceLocation Name,
                          const clang::Preprocessor &PP) const;
 
@@ -84,13 +88,23 @@ private:
          IsType = false;
     bool IsAssigned = false, JoinsNext = false, IsCopied = false,
          IsExtent = false, IsDropped = false;
+    bool IsInherited = false, IsAuto = false;
   };
   Changes at(clang::SourceLocation Loc, const clang::Preprocessor &PP) const;
 
+  void borrowAuto(const clang::Token &Next, bool Begins,
+                  const clang::Preprocessor &PP);
+
   llvm::DenseMap<uint64_t, Changes> ByToken;
+  /// How far the parser is through a declaration that is read as C++20.
+  enum class Stage : uint8_t {
+    Outside,
+    Within,
+    AtEnd
+  } Borrowing = Stage::Outside;
 };
 
-/// A name, a keyword or one of "(),<>" that stands where \p Place does.
+/// A name, a keyword or punctuation that stands where \p Place does.
 clang::Token makeToken(llvm::StringRef Text, const clang::Token &Place,
                        clang::Preprocessor &PP);
 

@@ -20,6 +20,7 @@ private:
   void findNarrowLinks();
   void findDoubtfulSlices();
   void findWrappedUpdates();
+  void findScatteredUpdates();
   void report(const Action &A, const Action &B, Overlap How, Ruling Found);
 
   Findings &Out;
@@ -171,6 +172,24 @@ void Conflicts::findWrappedUpdates() {
   }
 }
 
+/// Plain updates at an index that is computed in a way that may repeat, as an
+/// atomic beside them shows.
+void Conflicts::findScatteredUpdates() {
+  llvm::SmallDenseSet<unsigned> Seen;
+  for (const Action &A : Run.Traces.front().Actions) {
+    if (Run.event(A).What != Event::Write ||
+        !A.Address.Parts[Quantity::ThreadData] || !Seen.insert(A.Node).second ||
+        Past.reliance(A) != Reliance::Value || Run.Role.mayHoldLock(A.Node) ||
+        Run.Role.isControlled(A.Node) || Past.isOwned(A) ||
+        !hasAtomicTwin(Run, A))
+      continue;
+    for (const unsigned Who : llvm::seq<unsigned>(1, Run.Traces.size()))
+      if (const Action *Other = Run.counterpart(A, Who);
+          Other && (!A.isInShared() || Run.inOneBlock(A, *Other)))
+        report(A, *Other, Overlap::ByThreadData, {Hazard::PlainUpdate});
+  }
+}
+
 void Conflicts::find() {
   findNarrowLinks();
   // A lost update is also a race, and says more. A barrier of the block
@@ -206,6 +225,7 @@ void Conflicts::find() {
     report(*Each.A, *Each.B, Each.How, Each.Found);
   findDoubtfulSlices();
   findWrappedUpdates();
+  findScatteredUpdates();
 }
 
 void findConflicts(Findings &Out) { Conflicts(Out).find(); }

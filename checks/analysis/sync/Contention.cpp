@@ -98,6 +98,35 @@ bool reservesRoom(const Execution &Run, const Action &Read) {
                       });
 }
 
+bool isBesideTicket(const Execution &Run, const Action &Write) {
+  const Program &Code = Run.Code;
+  return !Run.Role.mayHoldLock(Write.Node) &&
+         !Run.Role.isLeftToWinner(Write.Node) &&
+         llvm::any_of(actionsAround(Run, Write), [&](const Action &Each) {
+           return Run.Role.isTicket(Each.Node) &&
+                  Run.Role.electsNobody(Each.Node) &&
+                  Each.isInShared() == Write.isInShared() &&
+                  Each.Phase == Write.Phase &&
+                  !Code[Code.operands(Each.Node).Address].Diverges &&
+                  Run.Graph.nodes()[Each.Node].Loop ==
+                      Run.Graph.nodes()[Write.Node].Loop &&
+                  Run.Logic.excludes(Write.When, negate(Each.When)) &&
+                  (Each.At > Write.At || Code.operands(Each.Node).Guard ==
+                                             Code.operands(Write.Node).Guard) &&
+                  !Run.Role.controls(Each.Node, Write.Node) &&
+                  Run.Role.hasSameWaits(Each.Node, Write.Node);
+         });
+}
+
+bool hasAtomicTwin(const Execution &Run, const Action &Write) {
+  return llvm::any_of(actionsAround(Run, Write), [&](const Action &Each) {
+    return Run.Role.isTicket(Each.Node) &&
+           Each.Address.Parts == Write.Address.Parts &&
+           Each.When == Write.When && Each.Phase == Write.Phase &&
+           Run.event(Each).Field == Run.event(Write).Field;
+  });
+}
+
 bool arrives(const Execution &Run, const Action &Write) {
   const Trace &Own = Run.Traces[Write.Who];
   const auto *const First = llvm::find_if(Own.Waits, [&](unsigned Index) {

@@ -34,6 +34,14 @@ private:
 /// Whether what \p Read finds in a counter says where its thread writes next.
 bool reservesRoom(const Execution &Run, const Action &Read);
 
+/// Whether the thread of \p Write needs an atomic to take a slot at that very
+/// point, and so is not alone there.
+bool isBesideTicket(const Execution &Run, const Action &Write);
+
+/// Whether it adds atomically to a cell at a fixed distance from that of \p
+/// Write.
+bool hasAtomicTwin(const Execution &Run, const Action &Write);
+
 /// Whether the thread of \p Write goes on to spin on that cell, and has not
 /// before.
 bool arrives(const Execution &Run, const Action &Write);

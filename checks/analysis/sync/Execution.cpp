@@ -204,7 +204,7 @@ bool Execution::mayBeElected(const Action &A, Scope Among) const {
   return (Origins & (FromUnknown | FromStrongRead)) ||
          (Among == Scope::Warp && (Origins & FromActiveLanes)) ||
          (Among < Scope::Block && (A.GuardOrigins & FromSharedMemory) &&
-          Role.isControlled(A.Node));
+          Role.mayBeLeftToBlock(A.Node));
 }
 
 } // namespace tl_atomic

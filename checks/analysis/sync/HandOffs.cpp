@@ -147,9 +147,9 @@ static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
   const Scope Among = meeting(From, To).value_or(Scope::Device);
   H.Needed = std::min(Among, Scope::Block);
   // Lanes that run in step, and flags that are plain stores, are in wide use.
-  H.IsStrict = Among == Scope::Warp &&
-               (From.event().IsVolatile ||
-                (From.Payload->isInShared() && !From.Flag->isInShared()));
+  H.IsStrict = Among == Scope::Warp && From.event().IsVolatile;
+  // A global flag is seldom meant for a block's own memory.
+  H.IsStrict |= From.Payload->isInShared() && !From.Flag->isInShared();
   H.IsStrict |= !From.run().event(*From.Flag).isStrong();
 
   // No peer can take a lock of device scope.
@@ -191,6 +191,7 @@ static bool isReleasedLater(const Side &From, const Side &To) {
                return Later.Who == From.Flag->Who && Later.At > To.Flag->At &&
                       Later.At < To.Payload->At &&
                       Run.Role.isPolled(Later.Node) &&
+                      !Run.Logic.excludes(Later.When, From.Flag->When) &&
                       From.In->release(*From.Payload, Later).Reach <
                           Scope::Block &&
                       llvm::any_of(

@@ -149,6 +149,15 @@ void Peers::checkWait(Findings &Out, const Protocol &In,
 static const Action *lastWriteBefore(const Execution &Run,
                                      const Action &Signal) {
   constexpr size_t MaxSearched = 256;
+  // Such as the sense of a barrier, beside its flag.
+  const auto IsBookkeeping = [&](const Action &A) {
+    const Symbol Root = Run.Role.group(A.Node).Root;
+    const Trace &Own = Run.Traces[A.Who];
+    return !A.Address.Origins && Root != Run.Role.group(Signal.Node).Root &&
+           llvm::any_of(Own.Waits, [&](unsigned Index) {
+             return Run.Role.group(Own.Actions[Index].Node).Root == Root;
+           });
+  };
   const Action *Last = nullptr;
   for (const auto &[Who, Each] : llvm::enumerate(Run.Traces)) {
     if (Run.People.Threads[Who].BlockId != Run.thread(Signal).BlockId)
@@ -157,7 +166,7 @@ static const Action *lastWriteBefore(const Execution &Run,
         llvm::reverse(Each.before(Who == Signal.Who ? Signal.At : Signal.Phase)
                           .take_back(MaxSearched));
     const auto Found = llvm::find_if(Before, [&](const Action &A) {
-      return isPlainAndGlobal(Run, A, Event::Write) &&
+      return isPlainAndGlobal(Run, A, Event::Write) && !IsBookkeeping(A) &&
              !Run.Logic.excludes(A.When, Signal.When);
     });
     if (Found != Before.end() && (!Last || Found->At > Last->At))

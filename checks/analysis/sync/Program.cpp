@@ -178,9 +178,9 @@ void Program::planLoops(const EventGraph &Graph) {
   }
 }
 
-llvm::SmallSetVector<unsigned, 8> Program::conjuncts(unsigned Node) const {
+llvm::SmallSetVector<unsigned, 8> Program::conjunctsOf(unsigned Index) const {
   llvm::SmallSetVector<unsigned, 8> All;
-  All.insert(ByNode[Node].Guard);
+  All.insert(Index);
   for (size_t Next = 0; Next < All.size(); ++Next)
     if (Steps[All[Next]].Op == BO_LAnd)
       All.insert_range(Steps[All[Next]].Inputs);

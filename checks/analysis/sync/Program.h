@@ -57,7 +57,10 @@ public:
   bool isTooDeep() const { return IsTooDeep; }
 
   /// The tests that the guard of \p Node joins with "and", and those joints.
-  llvm::SmallSetVector<unsigned, 8> conjuncts(unsigned Node) const;
+  llvm::SmallSetVector<unsigned, 8> conjuncts(unsigned Node) const {
+    return conjunctsOf(ByNode[Node].Guard);
+  }
+  llvm::SmallSetVector<unsigned, 8> conjunctsOf(unsigned Index) const;
   /// Those tests that no barrier of the block stands under. On the others, the
   /// threads of a block agree.
   llvm::ArrayRef<unsigned> ownTests(unsigned Node) const;

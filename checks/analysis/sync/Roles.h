@@ -112,6 +112,11 @@ public:
     return !Sources.empty() && !Sources[Code.operands(Node).Guard].empty();
   }
 
+  /// Whether a read that can single out a block controls \p Node.
+  bool mayBeLeftToBlock(unsigned Node) const {
+    return !Sources.empty() &&
+           Sources[Code.operands(Node).Guard].intersects(AmongBlocks);
+  }
   /// Whether only the last to arrive, or one that wins a claim, gets to \p
   /// Node.
   bool isLeftToWinner(unsigned Node) const {
@@ -128,12 +133,18 @@ public:
                ? Facts[Node].After.test(Facts[Read].Id)
                : controls(Read, Node);
   }
+  /// Whether \p Node is work that goes on until the spin \p Read ends their
+  /// loop.
+  bool onlyEndsLoop(unsigned Read, unsigned Node) const;
   /// Whether \p Node comes only until the count that \p Read finds has reached
   /// its goal.
   bool stops(unsigned Read, unsigned Node) const;
   /// Whether a spin, or code out of sight, may order \p Node after other
   /// blocks.
   bool mayBeOrdered(unsigned Node) const { return !Facts[Node].After.empty(); }
+  bool hasSameWaits(unsigned A, unsigned B) const {
+    return Facts[A].After == Facts[B].After;
+  }
   bool followsSpin(unsigned Node) const {
     return Facts[Node].After.find_last() > 0;
   }
@@ -182,6 +193,7 @@ private:
                        bool LoadsCount = false) const;
   bool stopsEarlier(unsigned Node) const;
   bool admitsMany(unsigned Node) const;
+  bool isGivenBack(unsigned Node) const;
   bool guardsRead(unsigned Node, Evaluator &Stopped, Evaluator &Passing) const;
   bool placesDirectly(unsigned Node) const;
   bool signalsIn(unsigned Loop, unsigned Spin) const;
@@ -202,7 +214,7 @@ private:
   llvm::SmallVector<unsigned> Watched;
   /// For each step, the strong reads that it is computed from.
   std::vector<Reads> Sources;
-  Reads Used, Retried, Locks, Contests, Tickets;
+  Reads Used, Retried, Locks, Contests, Tickets, AmongBlocks;
   llvm::DenseSet<Symbol> Flags, Polled, Locked;
   /// The groups in global memory that have a strong write.
   llvm::DenseSet<Symbol> Signalled;

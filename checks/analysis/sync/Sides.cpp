@@ -65,6 +65,38 @@ static bool isReceivedBefore(const Side &To, Time Sent) {
   });
 }
 
+/// Whether the payload of \p To is what its wait is for.
+static bool isAwaited(const Side &From, const Side &To) {
+  const Roles &Role = To.run().Role;
+  const Action &Flag = *To.Flag, &Use = *To.Payload;
+  // The last to arrive at a cell of its own choice goes on by itself.
+  if (const uint64_t Own = Flag.Address.Parts[Quantity::ThreadData];
+      Own && Role.wait(Flag.Node) == Wait::LastArrival)
+    return Use.Phase == Flag.Phase ||
+           Use.Address.Parts[Quantity::ThreadData] == Own;
+  // In a loop of work, a nearer wait is the one for the payload.
+  const Execution &Run = To.run();
+  const Trace &Own = Run.Traces[Use.Who];
+  const unsigned Loop = Role.spinLoop(Flag.Node);
+  if (Loop != EventGraph::None && Run.Code.loops()[Loop].HasBarrier &&
+      Run.Code.loops()[Loop].contains(Use.Node) && !Role.updates(Flag.Node) &&
+      llvm::any_of(Own.Waits, [&](unsigned Index) {
+        const Action &Nearer = Own.Actions[Index];
+        return Nearer.At > Flag.At && Nearer.At < Use.At &&
+               Role.spinLoop(Nearer.Node) != Loop &&
+               Role.wait(Nearer.Node) == Wait::Spin &&
+               Role.group(Nearer.Node).id() != Role.group(Flag.Node).id();
+      }))
+    return false;
+  // A flag or a count that only stops the work passes nothing to it.
+  const Event &Signal = From.run().event(*From.Flag);
+  const bool CountsUp = Signal.performs(Operation::Inc) ||
+                        (Signal.performs(Operation::Add) &&
+                         Signal.Core->Operand.constant().value_or(1) > 0);
+  return !Role.onlyEndsLoop(Flag.Node, Use.Node) &&
+         (!CountsUp || !Role.stops(Flag.Node, Use.Node));
+}
+
 bool mayEnd(const Execution &Run, const Action &Store, const Action &Wait) {
   if (!Store.Operand.isExact() || !Wait.Result)
     return true;
@@ -82,13 +114,7 @@ bool wakes(const Side &From, const Side &To) {
       (From.In != To.In ||
        From.run().overlap(Signal, Awaited) != Overlap::Exact))
     return false;
-  // A count that only stops the work passes nothing to it.
-  if (const Event &Adds = From.run().event(Signal);
-      (Adds.performs(Operation::Inc) ||
-       (Adds.performs(Operation::Add) &&
-        Adds.Core->Operand.constant().value_or(1) > 0)) &&
-      To.Payload != To.Flag &&
-      To.run().Role.stops(Awaited.Node, To.Payload->Node))
+  if (To.Payload != To.Flag && !isAwaited(From, To))
     return false;
   // A loop with a barrier may do its own kernel's work until a count says stop.
   const unsigned Loop = To.run().Role.spinLoop(Awaited.Node);

@@ -66,12 +66,13 @@ bool Judge::isBlocksOwn(const Action &A, const Action &B, Overlap How) const {
 bool Judge::isBlocksTable(const Action &Read, const Action &Atomic) const {
   if (!Run.inOneBlock(Read, Atomic) || !Atomic.Phase || Read.At < Atomic.At)
     return false;
-  return llvm::all_of(llvm::seq<unsigned>(Run.Traces.size()),
-                      [&](unsigned Who) {
-                        const Action *Other = Run.counterpart(Atomic, Who);
-                        return !Other || Run.inOneBlock(Atomic, *Other) ||
-                               Run.overlap(Atomic, *Other) == Overlap::Apart;
-                      });
+  return llvm::all_of(
+      llvm::seq<unsigned>(Run.Traces.size()), [&](unsigned Who) {
+        const Action *Other = Run.counterpart(Atomic, Who);
+        return !Other || Run.inOneBlock(Atomic, *Other) ||
+               llvm::is_contained({Overlap::Apart, Overlap::ByBlockData},
+                                  Run.overlap(Atomic, *Other));
+      });
 }
 
 /// Whether two plain accesses to shared memory reach one cell for some data. A
@@ -159,6 +160,13 @@ std::optional<Ruling> Judge::judgeUpdates(const Action &A, const Action &B,
       (First == Reliance::Guard || A.Operand == B.Operand ||
        Code[Code.peel(Code.operands(A.Node).Operand)].What == Term::Exchange) &&
       Past.lastRead(A)->WarpPhase != A.WarpPhase)
+    return std::nullopt;
+  // So may blocks that have all read before they meet, as they flip a sense.
+  if (First != Reliance::None && A.Node == B.Node && A.Operand == B.Operand &&
+      A.HasWaited && llvm::any_of(Run.Traces[A.Who].Waits, [&](unsigned Index) {
+        const Time At = Run.Traces[A.Who].Actions[Index].At;
+        return At > Past.lastRead(A)->At && At < A.At;
+      }))
     return std::nullopt;
   // Two steps of an algorithm in shared memory lack a barrier, not an atomic.
   const bool AreScattered =
@@ -255,8 +263,10 @@ std::optional<Ruling> Judge::judgeWrites(const Action &A, const Action &B,
       (How != Overlap::Exact && (!A.isInShared() || !surelyMeet(A, B, How))))
     return std::nullopt;
   // Values that are computed in different ways may still be the same.
-  const bool MayAgree = (A.Operand.Origins | B.Operand.Origins) &
-                        (FromUnknown | FromData | FromReduction);
+  const bool MayAgree = ((A.Operand.Origins | B.Operand.Origins) &
+                         (FromUnknown | FromData | FromReduction)) ||
+                        (A.Operand.comesFrom(FromStrongRead | FromShare) &&
+                         !Code.usesFetch(Code.operands(A.Node).Operand));
   const bool MayBeSole =
       (isSifted(A) && isSifted(B)) || (A.Node == B.Node && A.When != B.When);
   const bool IsVolatile = Run.event(A).IsVolatile || Run.event(B).IsVolatile;
@@ -349,6 +359,11 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
       Past.reliance(A) == Reliance::Value && Run.inOnePhase(A, B) &&
       (How == Overlap::Exact ? A.At == B.At && arrives(Run, A)
                              : addsTo(Run, *Past.lastRead(A), A)))
+    return Ruling{Hazard::PlainUpdate};
+  if (How == Overlap::Exact && A.At == B.At &&
+      !A.Address.comesFrom(FromThread | FromBlock) &&
+      Past.reliance(A) == Reliance::Value &&
+      addsTo(Run, *Past.lastRead(A), A) && isBesideTicket(Run, A))
     return Ruling{Hazard::PlainUpdate};
   if (How == Overlap::Exact && !Run.inOneBlock(A, B) && Run.inOnePhase(A, B) &&
       takesBack(B, A))

@@ -9,6 +9,8 @@ namespace tl_atomic {
 
 // Stands for any number that a count is held against.
 constexpr int64_t TypicalCount = 64;
+// How many nodes after a ticket its first uses are sought.
+constexpr unsigned Soon = 32;
 
 /// Whether \p Node is a compare-and-swap that computes an update, and so waits
 /// for nobody.
@@ -159,17 +161,25 @@ bool Roles::admitsMany(unsigned Node) const {
       });
 }
 
-bool Roles::stops(unsigned Read, unsigned Node) const {
+bool Roles::onlyEndsLoop(unsigned Read, unsigned Node) const {
   const unsigned Loop = spinLoop(Read);
-  const bool IsWithin =
-      Loop != EventGraph::None && Code.loops()[Loop].contains(Node);
-  if (updates(Read) || (!IsWithin && !controls(Read, Node)))
+  if (Loop == EventGraph::None || updates(Read) ||
+      !Code.loops()[Loop].contains(Node))
+    return false;
+  const auto Repeats = Code.conjunctsOf(Code.loops()[Loop].Repeated);
+  return llvm::all_of(Code.conjuncts(Node), [&](unsigned Test) {
+    return Code[Test].Op == BO_LAnd || !flowsTo(Read, Test) ||
+           Repeats.contains(Test);
+  });
+}
+
+bool Roles::stops(unsigned Read, unsigned Node) const {
+  if (updates(Read) || !controls(Read, Node))
     return false;
   const auto [Entry, IsNew] =
-      Stopping.try_emplace({Read, IsWithin ? 0 : Code.operands(Node).Guard});
+      Stopping.try_emplace({Read, Code.operands(Node).Guard});
   if (IsNew) {
-    const Symbol Test =
-        IsWithin ? Code.loops()[Loop].Repeats : Graph[Node].Guard;
+    const Symbol Test = Graph[Node].Guard;
     Entry->second =
         withTicket(Read, 0, /*LoadsCount=*/true).holds(Test) != false &&
         withTicket(Read, TypicalCount, /*LoadsCount=*/true).holds(Test) ==
@@ -180,7 +190,7 @@ bool Roles::stops(unsigned Read, unsigned Node) const {
 
 /// Whether the thread of \p Node goes on to use its result as an index.
 bool Roles::placesDirectly(unsigned Node) const {
-  constexpr unsigned Soon = 32;
+
   return llvm::any_of(
       llvm::seq<unsigned>(Node + 1,
                           std::min<size_t>(Node + Soon, Facts.size())),
@@ -241,7 +251,7 @@ Roles::Usage Roles::findUsage() {
     const auto IsZero = [&](unsigned Side) {
       const bool Wraps = llvm::is_contained(
           {BO_Rem, BO_And}, Code[Code.peel(Each.Inputs[!Side])].Op);
-      return Code.firstValue(Each.Inputs[Side]) == 0 &&
+      return Code.firstValue(Each.Inputs[Side]).value_or(1) <= 0 &&
              (!Wraps || Counts.intersects(Found.Indexing));
     };
     if (BinaryOperator::isEqualityOp(Each.Op) && !IsZero(0) && !IsZero(1))
@@ -250,19 +260,39 @@ Roles::Usage Roles::findUsage() {
   return Found;
 }
 
+static bool countsDown(const Event &Ticket) {
+  return Ticket.performs(Operation::Sub) || Ticket.performs(Operation::Dec) ||
+         Ticket.Core->Operand.constant().value_or(0) < 0;
+}
+
+/// Whether the thread may undo its count \p Node, as it does where a pool has
+/// run dry.
+bool Roles::isGivenBack(unsigned Node) const {
+  return countsDown(Graph[Node]) &&
+         llvm::any_of(
+             llvm::seq<unsigned>(Node + 1,
+                                 std::min<size_t>(Node + Soon, Facts.size())),
+             [&](unsigned Later) {
+               return isTicket(Later) && !countsDown(Graph[Later]) &&
+                      controls(Node, Later) &&
+                      Code.operands(Later).Address ==
+                          Code.operands(Node).Address;
+             });
+}
+
 void Roles::findTicketRole(unsigned Node, const Usage &Found) {
   NodeFacts &Own = Facts[Node];
   const Event &E = Graph[Node];
   if (E.Spaces != Shared && !Code[Code.operands(Node).Address].Diverges)
     Tickets.set(Own.Id);
-  const bool CountsDown = E.performs(Operation::Sub) ||
-                          E.performs(Operation::Dec) ||
-                          E.Core->Operand.constant().value_or(0) < 0;
+  const bool CountsDown = countsDown(E);
   if (E.Spaces == Shared && !CountsDown && Found.Indexing.test(Own.Id) &&
       !Found.HeldEqual.contains(Code.operands(Node).Result) &&
       placesDirectly(Node))
     Own.IsShare = true;
   else if (Found.Controlling.test(Own.Id) && E.Type.isInteger() &&
+           (Found.HeldEqual.contains(Code.operands(Node).Result) ||
+            !isGivenBack(Node)) &&
            ((CountsDown ? Found.Compared : Found.Matched).test(Own.Id) ||
             (Found.Equated.test(Own.Id) && stopsFirst(Node)) ||
             (Found.Compared.test(Own.Id) && !Found.Stored.test(Own.Id) &&
@@ -318,6 +348,10 @@ void Roles::findWaits() {
     if (updates(Node) && HasOneWinner && !Retried.test(Own.Id) &&
         !Code.mentions(Code.operands(Node).Address, IsLoaded))
       Contests.set(Own.Id);
+    if (E.Spaces != Shared &&
+        (!Own.IsTicket ||
+         !Code.mentions(Code.operands(Node).Address, IsLoaded)))
+      AmongBlocks.set(Own.Id);
   }
   Flags.erase(0);
 }
