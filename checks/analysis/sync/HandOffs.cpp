@@ -149,7 +149,8 @@ static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
   // Lanes that run in step, and flags that are plain stores, are in wide use.
   H.IsStrict = Among == Scope::Warp && From.event().IsVolatile;
   // A global flag is seldom meant for a block's own memory.
-  H.IsStrict |= From.Payload->isInShared() && !From.Flag->isInShared();
+  H.IsStrict |= From.Payload->isInShared() && !From.Flag->isInShared() &&
+                (Among == Scope::Warp || What != Hazard::AfterSignal);
   H.IsStrict |= !From.run().event(*From.Flag).isStrong();
 
   // No peer can take a lock of device scope.
@@ -272,7 +273,15 @@ static bool releasesOutward(const Side &From) {
     return Given.Reach == Scope::System;
   return Role.isTicket(Signal) && Role.isPolled(Signal) &&
          Given.Reach < Scope::Block && From.event().Spaces == Global &&
-         !From.Flag->Address.comesFrom(FromThread | FromBlock);
+         !From.Flag->Address.comesFrom(FromThread | FromBlock) &&
+         llvm::any_of(
+             From.In->Waits,
+             [&](const End &Each) {
+               const Action &Spin = *Each.Flag;
+               return Spin.At > From.Flag->At &&
+                      Spin.Address == From.Flag->Address &&
+                      !Role.isInWorkLoop(Spin.Node);
+             });
 }
 
 void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {

@@ -35,6 +35,11 @@ public:
   }
   /// The loop of a Spin; None for a library's own wait.
   unsigned spinLoop(unsigned Node) const { return Facts[Node].SpinLoop; }
+  /// Whether that loop has barriers and so, as a rule, other work.
+  bool isInWorkLoop(unsigned Node) const {
+    return spinLoop(Node) != EventGraph::None &&
+           Code.loops()[spinLoop(Node)].HasBarrier;
+  }
   /// The steps that a Spin holds what it reads against.
   llvm::ArrayRef<unsigned> targets(unsigned Node) const {
     return Facts[Node].Targets;

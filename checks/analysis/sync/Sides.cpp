@@ -78,7 +78,7 @@ static bool isAwaited(const Side &From, const Side &To) {
   const Execution &Run = To.run();
   const Trace &Own = Run.Traces[Use.Who];
   const unsigned Loop = Role.spinLoop(Flag.Node);
-  if (Loop != EventGraph::None && Run.Code.loops()[Loop].HasBarrier &&
+  if (Role.isInWorkLoop(Flag.Node) &&
       Run.Code.loops()[Loop].contains(Use.Node) && !Role.updates(Flag.Node) &&
       llvm::any_of(Own.Waits, [&](unsigned Index) {
         const Action &Nearer = Own.Actions[Index];
