@@ -104,12 +104,14 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Protocol.cpp
   analysis/sync/Quantity.cpp
   analysis/sync/Repeats.cpp
+  analysis/sync/Resets.cpp
   analysis/sync/Rivals.cpp
   analysis/sync/Roles.cpp
   analysis/sync/Scopes.cpp
   analysis/sync/Sides.cpp
   analysis/sync/Spins.cpp
   analysis/sync/Stalls.cpp
+  analysis/sync/Tickets.cpp
   analysis/sync/Uninitialized.cpp
   analysis/sync/Valuation.cpp
   analysis/sync/Verdicts.cpp

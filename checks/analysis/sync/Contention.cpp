@@ -98,24 +98,40 @@ bool reservesRoom(const Execution &Run, const Action &Read) {
                       });
 }
 
-bool isBesideTicket(const Execution &Run, const Action &Write) {
+/// Whether the thread of \p Write needs an atomic for another common sum at
+/// that very point, and so is not alone there.
+static bool isBesideAtomicSum(const Execution &Run, const Action &Write) {
   const Program &Code = Run.Code;
-  return !Run.Role.mayHoldLock(Write.Node) &&
-         !Run.Role.isLeftToWinner(Write.Node) &&
-         llvm::any_of(actionsAround(Run, Write), [&](const Action &Each) {
-           return Run.Role.isTicket(Each.Node) &&
-                  Run.Role.electsNobody(Each.Node) &&
-                  Each.isInShared() == Write.isInShared() &&
-                  Each.Phase == Write.Phase &&
-                  !Code[Code.operands(Each.Node).Address].Diverges &&
-                  Run.Graph.nodes()[Each.Node].Loop ==
-                      Run.Graph.nodes()[Write.Node].Loop &&
-                  Run.Logic.excludes(Write.When, negate(Each.When)) &&
-                  (Each.At > Write.At || Code.operands(Each.Node).Guard ==
-                                             Code.operands(Write.Node).Guard) &&
-                  !Run.Role.controls(Each.Node, Write.Node) &&
-                  Run.Role.hasSameWaits(Each.Node, Write.Node);
-         });
+  const Roles &Role = Run.Role;
+  constexpr ptrdiff_t Adjoining = 6;
+  return llvm::any_of(actionsAround(Run, Write), [&](const Action &Each) {
+    return Role.isTicket(Each.Node) && !Role.isFlag(Each.Node) &&
+           Each.isInShared() == Write.isInShared() &&
+           (Role.isUsed(Each.Node)
+                ? Role.electsNobody(Each.Node)
+                : std::abs(&Each - &Write) <= Adjoining &&
+                      Each.Fenced == Write.Fenced && !Each.Operand.isExact()) &&
+           Each.Phase == Write.Phase &&
+           !Code[Code.operands(Each.Node).Address].Diverges &&
+           Run.Graph.nodes()[Each.Node].Loop ==
+               Run.Graph.nodes()[Write.Node].Loop &&
+           Run.Logic.excludes(Write.When, negate(Each.When)) &&
+           (Each.At > Write.At || Code.operands(Each.Node).Guard ==
+                                      Code.operands(Write.Node).Guard) &&
+           !Role.controls(Each.Node, Write.Node) &&
+           Role.hasSameWaits(Each.Node, Write.Node);
+  });
+}
+
+/// Whether the block of \p Write has waited on that cell before.
+static bool hasAwaited(const Execution &Run, const Action &Write) {
+  return llvm::any_of(Run.Traces, [&](const Trace &Each) {
+    return llvm::any_of(Each.Waits, [&](unsigned Index) {
+      const Action &Wait = Each.Actions[Index];
+      return Wait.At < Write.At && Wait.Address == Write.Address &&
+             Run.inOneBlock(Wait, Write);
+    });
+  });
 }
 
 bool hasAtomicTwin(const Execution &Run, const Action &Write) {
@@ -317,6 +333,27 @@ bool Contention::expectsToMeet(const Action &Write, const Action &Other,
       Known.try_emplace(symbol(Write.Node, How, InOneWarp));
   if (IsNew)
     Entry->second = hasRepeatingIndex(Write, How, InOneWarp);
+  return Entry->second;
+}
+
+bool Contention::isCommonSum(const Action &Write, const Action &Other) {
+  if (Write.Address.comesFrom(FromThread | FromBlock) ||
+      Past.reliance(Write) != Reliance::Value ||
+      !addsTo(Run, *Past.lastRead(Write), Write) ||
+      Run.Role.isLeftToWinner(Write.Node) || Past.lastRead(Write) + 1 != &Write)
+    return false;
+  if (Run.waitApart(Write, Other))
+    return true;
+  if (Run.Role.mayHoldLock(Write.Node))
+    return false;
+  const auto [Entry, IsNew] = Known.try_emplace(symbol(Write.Node));
+  if (IsNew)
+    Entry->second =
+        isBesideAtomicSum(Run, Write) ||
+        (!Write.isInShared() && Run.Role.mayBeOrdered(Write.Node) &&
+         (Past.isMixed(Write.Node) ||
+          (Run.Role.isFlag(Write.Node) && !Run.event(Write).IsVolatile)) &&
+         !hasAwaited(Run, Write));
   return Entry->second;
 }
 

@@ -19,6 +19,10 @@ public:
   /// Whether the code shows that the plain update \p Write, at an index that
   /// data picks, is to a cell that \p Other updates too.
   bool expectsToMeet(const Action &Write, const Action &Other, Overlap How);
+  /// Whether the code shows that no wait makes the threads take turns at the
+  /// plain sum \p Write, which the thread of \p Other does too.
+  bool isCommonSum(const Action &Write, const Action &Other);
+
   /// Whether the launch may leave the plain update \p Write to a single thread,
   /// and nothing in the kernel says otherwise.
   bool mayRunAlone(const Action &Write, const Action &Other) const;
@@ -33,10 +37,6 @@ private:
 
 /// Whether what \p Read finds in a counter says where its thread writes next.
 bool reservesRoom(const Execution &Run, const Action &Read);
-
-/// Whether the thread of \p Write needs an atomic to take a slot at that very
-/// point, and so is not alone there.
-bool isBesideTicket(const Execution &Run, const Action &Write);
 
 /// Whether it adds atomically to a cell at a fixed distance from that of \p
 /// Write.

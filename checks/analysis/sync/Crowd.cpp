@@ -9,7 +9,7 @@ using namespace clang;
 namespace tl_atomic {
 
 // The BlockIds after those of block zero and its three neighbours.
-constexpr unsigned WrappedBlock = 4, ThirdBlock = 5;
+constexpr unsigned WrappedBlock = 4, ThirdBlock = 5, DiagonalBlock = 6;
 
 /// Whether one thread waits for its block on a global flag that the kernel also
 /// sets, and so for another block.
@@ -41,12 +41,14 @@ SampleThread Crowd::at(std::array<int64_t, 3> Index, unsigned Block) const {
   New.Index = Index;
   if (Block == ThirdBlock)
     New.Block[0] = 2;
+  else if (Block == DiagonalBlock)
+    New.Block = {1, 1, 0};
   else if (Block && Block != WrappedBlock)
     New.Block[Block - 1] = 1;
   const int64_t Rank =
       Index[0] + (BlockExtent[0] * (Index[1] + (BlockExtent[1] * Index[2])));
   New.BlockId = Block;
-  New.WarpId = (Rank / WarpSize * (ThirdBlock + 1)) + Block;
+  New.WarpId = (Rank / WarpSize * (DiagonalBlock + 1)) + Block;
   New.Lane = Rank % WarpSize;
   return New;
 }
@@ -74,12 +76,16 @@ void Crowd::fillNextBlock() {
     insert(at(Threads[Who].Index, 1));
 }
 
-void Crowd::addThirdBlock(const Launch &Shape) {
-  const auto IsNext = [](const SampleThread &Each) {
-    return Each.BlockId == 1;
+void Crowd::addLaterBlocks(const Launch &Shape) {
+  const auto Has = [&](unsigned Block) {
+    return llvm::any_of(Threads, [&](const SampleThread &Each) {
+      return Each.BlockId == Block;
+    });
   };
-  if (llvm::any_of(Threads, IsNext) && (!Shape.Grid[0] || Shape.Grid[0] > 2))
+  if (Has(1) && (!Shape.Grid[0] || Shape.Grid[0] > 2))
     Threads.push_back(at({}, ThirdBlock));
+  if (Has(1) && Has(2))
+    Threads.push_back(at({}, DiagonalBlock));
 }
 
 SampleThread Crowd::withRank(int64_t Rank) const {

@@ -26,8 +26,9 @@ struct Crowd {
   void admit(std::array<int64_t, 3> Index, bool InNextBlockToo);
   /// Gives block 1 all the threads that the first has.
   void fillNextBlock();
-  /// Adds the first thread of block 2, if the grid may have that.
-  void addThirdBlock(const Launch &Shape);
+  /// Adds the first thread of the blocks 2 and (1, 1), if the grid may have
+  /// those.
+  void addLaterBlocks(const Launch &Shape);
   /// The thread of the first block that has this place in it.
   SampleThread withRank(int64_t Rank) const;
 

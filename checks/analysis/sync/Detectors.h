@@ -10,6 +10,8 @@
 
 namespace tl_atomic {
 
+struct Side;
+
 /// The hazards of one launch: one for each cause, and the surest.
 class Findings {
 public:
@@ -38,6 +40,9 @@ private:
 };
 
 Party partyOf(const Execution &Run, const Action &A);
+
+/// The parties to a hand-off, of which one side may be empty.
+Hazard describe(Hazard::Kind What, const Side &From, const Side &To);
 
 /// Whether a block's threads all come to the code that \p A and \p B share.
 bool isUniformAround(const Execution &Run, const Action &A, const Action &B);
@@ -72,6 +77,7 @@ void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel);
 /// none of them has is a peer's.
 void findHandOffFaults(llvm::ArrayRef<Findings *> Launches, bool AreAll);
 void findBlockFenceFaults(Findings &Out, const Protocol &In);
+void findResetFault(Findings &Out, const Protocol &In, const Action &Signal);
 /// \p Protocols has one for each launch.
 void findPeerFaults(llvm::ArrayRef<Findings *> Launches,
                     const std::deque<Protocol> &Protocols);

@@ -25,6 +25,10 @@ bool Judge::isElected(const Action &A, const Action &Rival) {
       Run.Role.controlsAlone(Tested->Node, A.Node) &&
       Run.Role.wait(Tested->Node) != Wait::Spin)
     return false;
+  if (Past.reliance(A) == Reliance::Value && A.Node == Rival.Node &&
+      !(A.GuardOrigins & (FromUnknown | FromActiveLanes)) &&
+      Run.Role.admitsMany(A.Node))
+    return false;
   // Such as a counter that is set back to its limit.
   if (const Action *Own = Past.lastWrite(A);
       Own && Run.event(A).What == Event::Write &&

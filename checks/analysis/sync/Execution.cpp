@@ -144,7 +144,9 @@ bool Execution::mayWaitFor(const Action &First, const Action &Second) const {
     for (const unsigned Index :
          llvm::reverse(llvm::ArrayRef(Own.Waits.begin(), End))) {
       const Action &Wait = Own.Actions[Index];
-      if (IsNear && Wait.At < Second.FirstPhase)
+      if ((IsNear && Wait.At < Second.FirstPhase) ||
+          (inOneWarp(First, Second) &&
+           Wait.At < std::min(First.WarpPhase, Second.WarpPhase)))
         break;
       if (++Count > MaxWaits)
         return true;
@@ -159,6 +161,25 @@ bool Execution::mayWaitFor(const Action &First, const Action &Second) const {
     }
   }
   return false;
+}
+
+bool Execution::waitApart(const Action &A, const Action &B) const {
+  if (A.At != B.At || A.Address.hasData() || !(A.Address == B.Address) ||
+      !Unsampled.empty() || Role.isLeftToWinner(A.Node))
+    return false;
+  bool HasWaited = false;
+  for (const Trace &Each : Traces)
+    for (const unsigned Index : Each.Waits) {
+      const Action &Wait = Each.Actions[Index];
+      if (Wait.At > A.At)
+        break;
+      if (!Wait.Address.Parts[Quantity::ThreadData] ||
+          !Wait.Address.comesFrom(FromThread) ||
+          !Wait.Address.comesFrom(FromData))
+        return false;
+      HasWaited = true;
+    }
+  return HasWaited;
 }
 
 bool Execution::areConcurrent(const Action &A, const Action &B) const {

@@ -110,6 +110,9 @@ public:
   bool canBothHappen(const Action &A, const Action &B) const;
   /// Whether no barrier of their block or warp lies between them.
   bool inOnePhase(const Action &A, const Action &B) const;
+  /// Whether two threads come to one step on a common cell, and have only
+  /// waited on cells that their own data picks, as for the locks of two keys.
+  bool waitApart(const Action &A, const Action &B) const;
   /// Whether nothing at all may order \p A and \p B.
   bool areConcurrent(const Action &A, const Action &B) const;
   /// Whether \p A may be left to a thread that others have agreed on.

@@ -1,6 +1,7 @@
 //===- Findings.cpp - Keeps one hazard for each cause ---------------------===//
 
 #include "analysis/sync/Detectors.h"
+#include "analysis/sync/Sides.h"
 
 using namespace clang;
 
@@ -48,6 +49,40 @@ bool isUniformAround(const Execution &Run, const Action &A, const Action &B) {
            return Each.contains(A.Node) && Each.contains(B.Node) &&
                   Code[Each.Repeated].Diverges;
          });
+}
+
+Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
+  Hazard H(What);
+  if (From.In) {
+    H.First = partyOf(From.run(), *From.Payload);
+    H.Signal = partyOf(From.run(), *From.Flag);
+  }
+  if (To.In) {
+    H.Second = partyOf(To.run(), *To.Payload);
+    H.Wait = partyOf(To.run(), *To.Flag);
+  }
+  if (!From.In || !To.In)
+    return H;
+  const Scope Among = meeting(From, To).value_or(Scope::Device);
+  H.Needed = std::min(Among, Scope::Block);
+  // Lanes that run in step, and flags that are plain stores, are in wide use.
+  H.IsStrict = Among == Scope::Warp && From.event().IsVolatile;
+  // A global flag is seldom meant for a block's own memory.
+  H.IsStrict |= From.Payload->isInShared() && !From.Flag->isInShared() &&
+                (Among == Scope::Warp || What != Hazard::AfterSignal);
+  H.IsStrict |= !From.run().event(*From.Flag).isStrong();
+
+  // No peer can take a lock of device scope.
+  if (To.run().Role.takesLock(To.Flag->Node) &&
+      To.run().event(*To.Flag).Visibility != Scope::System)
+    H.Second.Who.IsInLaterBlock = H.Wait.Who.IsInLaterBlock |=
+        Among == Scope::Device && From.In == To.In &&
+        From.run().inOneBlock(*From.Flag, *To.Flag);
+  else if (From.cells().IsFromTable ||
+           (From.run().event(*From.Flag).What == Event::Atomic &&
+            From.run().event(*From.Flag).Visibility == Scope::System))
+    H.Needed = Among == Scope::Device ? Scope::System : H.Needed;
+  return H;
 }
 
 } // namespace tl_atomic

@@ -132,40 +132,6 @@ bool HandOffs::isFresh(const Side &Own, Hazard::Kind Sought) {
                            Own.Flag->Who == Own.Payload->Who)] <= MaxTries;
 }
 
-static Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
-  Hazard H(What);
-  if (From.In) {
-    H.First = partyOf(From.run(), *From.Payload);
-    H.Signal = partyOf(From.run(), *From.Flag);
-  }
-  if (To.In) {
-    H.Second = partyOf(To.run(), *To.Payload);
-    H.Wait = partyOf(To.run(), *To.Flag);
-  }
-  if (!From.In || !To.In)
-    return H;
-  const Scope Among = meeting(From, To).value_or(Scope::Device);
-  H.Needed = std::min(Among, Scope::Block);
-  // Lanes that run in step, and flags that are plain stores, are in wide use.
-  H.IsStrict = Among == Scope::Warp && From.event().IsVolatile;
-  // A global flag is seldom meant for a block's own memory.
-  H.IsStrict |= From.Payload->isInShared() && !From.Flag->isInShared() &&
-                (Among == Scope::Warp || What != Hazard::AfterSignal);
-  H.IsStrict |= !From.run().event(*From.Flag).isStrong();
-
-  // No peer can take a lock of device scope.
-  if (To.run().Role.takesLock(To.Flag->Node) &&
-      To.run().event(*To.Flag).Visibility != Scope::System)
-    H.Second.Who.IsInLaterBlock = H.Wait.Who.IsInLaterBlock |=
-        Among == Scope::Device && From.In == To.In &&
-        From.run().inOneBlock(*From.Flag, *To.Flag);
-  else if (From.cells().IsFromTable ||
-           (From.run().event(*From.Flag).What == Event::Atomic &&
-            From.run().event(*From.Flag).Visibility == Scope::System))
-    H.Needed = Among == Scope::Device ? Scope::System : H.Needed;
-  return H;
-}
-
 /// Whether \p Signal only sets bits in a word that its thread goes on to
 /// release.
 static bool precedesRelease(const Execution &Run, const Action &Signal) {
@@ -436,6 +402,7 @@ void HandOffs::find(bool AreAll) {
         checkReuse(*Out, {&In, Signal.Flag, Load});
       for (const Action *Late : Signal.Late)
         checkLate(*Out, {&In, Signal.Flag, Late}, Signal);
+      findResetFault(*Out, In, *Signal.Flag);
     }
     for (const End &Awaited : In.Waits) {
       for (const Action *Use : Awaited.Payload) {

@@ -227,8 +227,8 @@ void Peers::checkArrival(Findings &Out, const Protocol &In,
   }
 }
 
-/// Whether the thread of \p Store waits for its flag to change again, which
-/// nothing in the unit brings about.
+/// Whether the thread of \p Store waits for another value in that flag, which
+/// nothing in the unit stores.
 bool Peers::isRequest(const Execution &Run, const Action &Store) const {
   const Event &E = Run.event(Store);
   if (!E.isStrong() || !Run.Role.updates(Store.Node) || E.reads() ||
@@ -241,7 +241,7 @@ bool Peers::isRequest(const Execution &Run, const Action &Store) const {
   const Trace &Own = Run.Traces[Store.Who];
   return llvm::any_of(Own.Waits, [&](unsigned Index) {
     const Action &Spin = Own.Actions[Index];
-    return Spin.At > Store.At && Spin.Address == Store.Address &&
+    return Spin.Address == Store.Address &&
            Run.Logic.canHold({Store.When, Spin.When}) &&
            !mayEnd(Run, Store, Spin);
   });

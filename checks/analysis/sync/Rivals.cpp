@@ -265,13 +265,14 @@ void replaceFirstBlock(Execution &Run, const llvm::BitVector &Reached) {
   Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
     bool &Skips = E.Spaces == Shared ? SkipsShared : SkipsGlobal;
     if (!Skips && !Reached[Node] && E.writes() &&
-        (E.Spaces == Shared || E.What == Event::Atomic))
+        (E.Spaces == Shared || E.What == Event::Atomic ||
+         Run.Code.rewrites(Node)))
       Skips = Run.Code.mentions(Run.Code.operands(Node).Guard, IsBlockIndex);
   });
   if (SkipsShared)
     Run.People.fillNextBlock();
   if (SkipsGlobal)
-    Run.People.addThirdBlock(Run.Shape);
+    Run.People.addLaterBlocks(Run.Shape);
 }
 
 } // namespace tl_atomic

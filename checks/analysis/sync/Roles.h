@@ -144,6 +144,8 @@ public:
   /// Whether \p Node comes only until the count that \p Read finds has reached
   /// its goal.
   bool stops(unsigned Read, unsigned Node) const;
+  /// Whether the tickets that control \p Node let all threads in up to a bound.
+  bool admitsMany(unsigned Node) const;
   /// Whether a spin, or code out of sight, may order \p Node after other
   /// blocks.
   bool mayBeOrdered(unsigned Node) const { return !Facts[Node].After.empty(); }
@@ -197,7 +199,8 @@ private:
   Evaluator withTicket(unsigned Node, int64_t Ticket,
                        bool LoadsCount = false) const;
   bool stopsEarlier(unsigned Node) const;
-  bool admitsMany(unsigned Node) const;
+
+  bool countsDown(unsigned Node) const;
   bool isGivenBack(unsigned Node) const;
   bool guardsRead(unsigned Node, Evaluator &Stopped, Evaluator &Passing) const;
   bool placesDirectly(unsigned Node) const;

@@ -80,7 +80,8 @@ std::optional<Ruling> judgeScope(const Execution &Run, const History &Past,
   // it.
   const bool IsBare = A.Node == B.Node && A.Epoch == B.Epoch &&
                       Run.Role.updates(A.Node) &&
-                      (How != Overlap::Exact || !Run.Role.followsSpin(A.Node));
+                      (How != Overlap::Exact || !Run.Role.followsSpin(A.Node) ||
+                       Run.waitApart(A, B));
   if (!Run.Role.isFlag(A.Node) && !IsBare &&
       (!Run.areConcurrent(A, B) || !Run.event(A).isStrong() ||
        !Run.event(B).isStrong()))

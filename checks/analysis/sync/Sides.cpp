@@ -94,7 +94,8 @@ static bool isAwaited(const Side &From, const Side &To) {
                         (Signal.performs(Operation::Add) &&
                          Signal.Core->Operand.constant().value_or(1) > 0);
   return !Role.onlyEndsLoop(Flag.Node, Use.Node) &&
-         (!CountsUp || !Role.stops(Flag.Node, Use.Node));
+         (!CountsUp || Role.updates(Flag.Node) ||
+          !Role.stops(Flag.Node, Use.Node));
 }
 
 bool mayEnd(const Execution &Run, const Action &Store, const Action &Wait) {

@@ -200,6 +200,21 @@ static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
     Out.explain(symbol(Poll.Phase), false);
 }
 
+/// Whether a test of \p Result, against nothing that changes in the loop \p
+/// Index, ends that.
+static bool isAwaited(const Program &Code, unsigned Index, unsigned Result) {
+  const auto Changes = [&](unsigned Each) {
+    const Program::Step &S = Code[Each];
+    return S.Loop > Index &&
+           (S.What == Term::Loop ? Code.peel(S.Inputs[1]) != Result
+                                 : S.isObscure());
+  };
+  return Code.mentions(Code.loops()[Index].Repeated, [&](unsigned Test) {
+    return BinaryOperator::isComparisonOp(Code[Test].Op) &&
+           Code.uses(Test, Result) && !Code.mentions(Test, Changes);
+  });
+}
+
 /// The plain read that is all that \p Loop does, if that ends once the read
 /// gives what the launch signals, or else after a number of tries.
 static std::optional<unsigned> boundedPoll(const Execution &Run,
@@ -213,18 +228,62 @@ static std::optional<unsigned> boundedPoll(const Execution &Run,
         (E.What == Event::Read && !Run.Role.isWritten(Node)))
       continue;
     if (Poll || E.What != Event::Read || E.IsVolatile || isPinned(E) ||
+        Code[Code.operands(Node).Address].Carrier > Index ||
         !Run.Role.isSignalled(Node))
       return std::nullopt;
     Poll = Node;
   }
-  const auto Awaits = [&](unsigned Test) {
-    return BinaryOperator::isComparisonOp(Code[Test].Op) &&
-           Code[Test].Carrier <= Index &&
-           llvm::any_of(Code[Test].Inputs, [&](unsigned Side) {
-             return Side && Code.peel(Side) == Code.operands(*Poll).Result;
-           });
+  return Poll && isAwaited(Code, Index, Code.operands(*Poll).Result)
+             ? Poll
+             : std::nullopt;
+}
+
+/// Whether \p Node comes only once the loop \p Index has taken some time, or
+/// some number of trips.
+static bool isOccasional(const Program &Code, unsigned Index, unsigned Node) {
+  const auto Counts = [&](unsigned Each) {
+    return Code[Each].What == Term::Loop && Code[Each].Loop == Index + 1 &&
+           Code.firstValue(Each);
   };
-  return Poll && Code.mentions(Loop.Repeated, Awaits) ? Poll : std::nullopt;
+  return Code.mentions(Code.operands(Node).Guard, [&](unsigned Each) {
+    const Program::Step &Test = Code[Each];
+    return Test.IsClock || (BinaryOperator::isComparisonOp(Test.Op) &&
+                            Code.firstValue(Test.Inputs[1]) > 1 &&
+                            Code.mentions(Test.Inputs[0], Counts));
+  });
+}
+
+/// The plain read that the loop \p Index holds against a fixed value, if all
+/// else that it does is to see now and then whether to give up.
+static std::optional<unsigned> pollWithAbort(const Execution &Run,
+                                             unsigned Index) {
+  const Program &Code = Run.Code;
+  const Program::Loop &Loop = Code.loops()[Index];
+  std::optional<unsigned> Poll;
+  bool MayAbort = false;
+  for (const unsigned Node : llvm::seq(Loop.Begin, Loop.End)) {
+    const Event &E = Run.Graph[Node];
+    if (!Run.Graph.nodes()[Node].Happens)
+      continue;
+    const Program::Operands &Uses = Code.operands(Node);
+    if (E.isAccess() && Code[Uses.Address].Carrier > Index)
+      return std::nullopt;
+    if (Poll && isOccasional(Code, Index, Node)) {
+      MayAbort |= E.What == Event::Halt || E.What == Event::Opaque ||
+                  (E.reads() && E.isStrong());
+      if ((E.writes() && !Run.Role.isControlled(Node)) ||
+          E.What == Event::Barrier || E.What == Event::Fence ||
+          acquires(E.Ordering))
+        return std::nullopt;
+      continue;
+    }
+    if (E.What != Event::Read || E.IsVolatile || isPinned(E))
+      return std::nullopt;
+    if (E.Spaces != Shared && E.Type.isInteger() &&
+        isAwaited(Code, Index, Uses.Result))
+      Poll = Node;
+  }
+  return MayAbort ? Poll : std::nullopt;
 }
 
 void findPlainSpins(Findings &Out) {
@@ -233,9 +292,12 @@ void findPlainSpins(Findings &Out) {
     if (Loop.Exits.empty())
       continue;
     const IdleTrip Trip(Run, Index);
-    const std::optional<unsigned> Poll = Trip.isPossible()
-                                             ? plainPoll(Run, Index, Trip)
-                                             : boundedPoll(Run, Index);
+    const std::optional<unsigned> Abortable = pollWithAbort(Run, Index);
+    std::optional<unsigned> Poll = Trip.isPossible()
+                                       ? plainPoll(Run, Index, Trip)
+                                       : boundedPoll(Run, Index);
+    if (Abortable)
+      Poll = Abortable;
     if (!Poll)
       continue;
     const Action *First = nullptr;
@@ -243,10 +305,16 @@ void findPlainSpins(Findings &Out) {
       if (!First && A.Node == Poll)
         First = &A;
     });
-    if (First && Trip.isPossible()) {
+    if (First && Trip.isPossible() && !Abortable) {
       checkPoll(Out, *First, Index, Trip);
     } else if (First) {
       Hazard H(Hazard::PlainSpin);
+      // The compiler may load again for fear of a call.
+      H.IsStrict =
+          llvm::any_of(llvm::seq(Loop.Begin, Loop.End), [&](unsigned Node) {
+            return Run.Graph.nodes()[Node].Happens &&
+                   Run.Graph[Node].What == Event::Opaque;
+          });
       H.First = partyOf(Run, *First);
       Out.add(symbol(Hazard::PlainSpin, First->Node), std::move(H));
     }

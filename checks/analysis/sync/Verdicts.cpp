@@ -211,7 +211,9 @@ std::optional<Ruling>
 Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   const Event &E = Run.event(Plain);
   const bool Swaps = Plain.At > Atomic.At;
-  if (How == Overlap::ByBlockData)
+  if (How == Overlap::ByBlockData &&
+      (!Plain.isInShared() || !Atomic.Address.comesFrom(FromThread) ||
+       Plain.Address.hasData() || !surelyMeet(Plain, Atomic, How)))
     return std::nullopt;
   // A test of data may keep the cells apart, unless the two share it.
   const Action *Own = Run.counterpart(Atomic, Plain.Who);
@@ -315,15 +317,19 @@ std::optional<Ruling> Judge::judgeRead(const Action &Read, const Action &Write,
                         (!Run.People.HasUnseenWarps ||
                          Code.uses(Code.operands(Write.Node).Operand,
                                    Code.operands(Read.Node).Result));
+  // What all threads read in a block with barriers is not for one warp alone.
+  const bool IsBroadcast = IsFlag && Read.Phase && !Run.Shape.Block[0] &&
+                           !(Read.GuardOrigins & FromThread);
   // A thread that misses such a flag only does needless work.
   const bool Filters = Write.Operand.isExact() && !Write.Operand.Origins &&
                        Run.isCollective(Write) &&
                        Code.uses(Code.operands(Write.Node).Guard,
                                  Code.operands(Read.Node).Result) &&
                        (Read.Node < Write.Node || isSetAgain(Run, Read));
-  return Ruling{Hazard::Unordered, !surelyMeet(Read, Write, How) || Filters ||
-                                       IsInStep || (IsVolatile && IsFlag) ||
-                                       isKeptInStep(Read, Write)};
+  return Ruling{Hazard::Unordered,
+                !surelyMeet(Read, Write, How) || Filters || IsInStep ||
+                    (IsVolatile && IsFlag) ||
+                    (isKeptInStep(Read, Write) && !IsBroadcast)};
 }
 
 std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
@@ -360,10 +366,7 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
       (How == Overlap::Exact ? A.At == B.At && arrives(Run, A)
                              : addsTo(Run, *Past.lastRead(A), A)))
     return Ruling{Hazard::PlainUpdate};
-  if (How == Overlap::Exact && A.At == B.At &&
-      !A.Address.comesFrom(FromThread | FromBlock) &&
-      Past.reliance(A) == Reliance::Value &&
-      addsTo(Run, *Past.lastRead(A), A) && isBesideTicket(Run, A))
+  if (How == Overlap::Exact && A.At == B.At && Crowding.isCommonSum(A, B))
     return Ruling{Hazard::PlainUpdate};
   if (How == Overlap::Exact && !Run.inOneBlock(A, B) && Run.inOnePhase(A, B) &&
       takesBack(B, A))

@@ -1,0 +1,127 @@
+// RUN: %python %S/../check.py %s %t
+// A flag or a count is not always there to hand data over.
+
+// The last to leave a node is no reader of the block's own queue.
+__global__ void peels(unsigned *degrees, const unsigned *edges, unsigned *queues, unsigned level) {
+  __shared__ unsigned *queue, tail, base;
+  if (threadIdx.x == 0) {
+    queue = queues + blockIdx.x * 4096;
+    tail = 1, base = 0;
+  }
+  while (true) {
+    __syncthreads();
+    const unsigned at = base, end = tail;
+    __syncthreads();
+    if (at == end)
+      break;
+    if (threadIdx.x == 0)
+      base = at + 1;
+    const unsigned next = edges[queue[at] * blockDim.x + threadIdx.x];
+    if (atomicSub(&degrees[next], 1) == level + 1)
+      queue[atomicAdd(&tail, 1)] = next;
+  }
+}
+
+__global__ void works_until_all_is_done(int *done, int total, int *locks, int *values, const int *picks) {
+  __shared__ int seen[32];
+  const int warp = threadIdx.x / 32;
+  if (threadIdx.x % 32 != 0)
+    return;
+  seen[warp] = atomicAdd(done, 0);
+  for (int at = blockIdx.x; seen[warp] < total; at += gridDim.x) {
+    const int pick = picks[at];
+    while (atomicCAS(&locks[pick], 0, 1) != 0) {}
+    __threadfence();
+    values[pick] += 1;
+    atomicAdd(done, 1);
+    __threadfence();
+    atomicExch(&locks[pick], 0);
+    seen[warp] = atomicAdd(done, 0);
+  }
+}
+
+struct Gate {
+  volatile int flag;
+  unsigned count;
+  int sense;
+};
+
+// All have read the sense before any stores it.
+__global__ void flips_sense(Gate *gate) {
+  if (threadIdx.x == 0) {
+    const int sense = gate->sense ^ 1;
+    __threadfence();
+    if (atomicInc(&gate->count, gridDim.x - 1) == gridDim.x - 1)
+      gate->flag = sense;
+    while (gate->flag != sense) {}
+    __threadfence();
+    gate->sense = sense;
+  }
+}
+
+__global__ void any_size_will_do(volatile int *count, int *out) {
+  __shared__ int size;
+  if (threadIdx.x == 0)
+    atomicAdd((int *)count, 1);
+  size = *count;
+  __syncthreads();
+  if (size != 0)
+    out[blockIdx.x * blockDim.x + threadIdx.x] = size;
+}
+
+__global__ void admits_many(int *taken, int room, int *sum, const int *in) {
+  if (atomicAdd(taken, 1) < room)
+    *sum += in[threadIdx.x]; // expect: lost-update (unsafe): may update 'sum' between the read and the write of thread 0 of block 0
+}
+
+__global__ void admits_the_last(int *taken, int room, int *sum, const int *in) {
+  if (atomicAdd(taken, 1) == room)
+    *sum += in[threadIdx.x];
+}
+
+__global__ void locks_another_key(int *locks, const int *keys, int *values, int *total) {
+  const int key = keys[blockIdx.x * blockDim.x + threadIdx.x];
+  while (atomicCAS(&locks[key], 0, 1) != 0) {}
+  __threadfence();
+  values[key] += 1;
+  *total += 1; // expect: lost-update (unsafe): may update 'total' between the read and the write of thread 0 of block 0
+  // FIXED: atomicAdd(total, 1);
+  __threadfence();
+  atomicExch(&locks[key], 0);
+}
+
+__global__ void locks_for_all(int *lock, int *total, int *other) {
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  __threadfence();
+  atomicAdd(other, blockIdx.x);
+  *total += threadIdx.x;
+  __threadfence();
+  atomicExch(lock, 0);
+}
+
+__global__ void takes_slots_after_a_wait(volatile int *ready, int *nodes, int *leaves, int *out) {
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  while (!ready[at]) {}
+  __threadfence();
+  const int node = *nodes;
+  *nodes = node + 2; // expect: lost-update (no fix): may update 'nodes' between the read and the write of thread 0 of block 0
+  out[atomicAdd(leaves, 1)] = node;
+  __threadfence();
+  ready[node] = 1;
+}
+
+__global__ void lanes_share_a_lock(int *lock, const int *in, int *out) {
+  __shared__ int sum;
+  if (threadIdx.x == 0) {
+    sum = 0;
+    while (atomicCAS(lock, 0, 1) != 0) {}
+    __threadfence();
+  }
+  __syncwarp();
+  sum += in[threadIdx.x]; // expect: lost-update (unsafe): may update 'sum' between the read and the write of thread 0 of block 0
+  if (threadIdx.x == 0) {
+    __threadfence();
+    atomicExch(lock, 0);
+  }
+}
+void launch(int *p) { lanes_share_a_lock<<<4, 32>>>(p, p, p); }
