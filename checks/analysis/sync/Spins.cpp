@@ -206,8 +206,9 @@ static bool isAwaited(const Program &Code, unsigned Index, unsigned Result) {
   const auto Changes = [&](unsigned Each) {
     const Program::Step &S = Code[Each];
     return S.Loop > Index &&
-           (S.What == Term::Loop ? Code.peel(S.Inputs[1]) != Result
-                                 : S.isObscure());
+           (S.What == Term::Loop
+                ? !Code.uses(S.Inputs[1], Result) || Code.isStrided(Each)
+                : S.isObscure());
   };
   return Code.mentions(Code.loops()[Index].Repeated, [&](unsigned Test) {
     return BinaryOperator::isComparisonOp(Code[Test].Op) &&
@@ -266,8 +267,7 @@ static std::optional<unsigned> pollWithAbort(const Execution &Run,
     if (!Run.Graph.nodes()[Node].Happens)
       continue;
     const Program::Operands &Uses = Code.operands(Node);
-    if (E.isAccess() && Code[Uses.Address].Carrier > Index)
-      return std::nullopt;
+
     if (Poll && isOccasional(Code, Index, Node)) {
       MayAbort |= E.What == Event::Halt || E.What == Event::Opaque ||
                   (E.reads() && E.isStrong());
@@ -277,7 +277,8 @@ static std::optional<unsigned> pollWithAbort(const Execution &Run,
         return std::nullopt;
       continue;
     }
-    if (E.What != Event::Read || E.IsVolatile || isPinned(E))
+    if (E.What != Event::Read || E.IsVolatile || isPinned(E) ||
+        Code[Uses.Address].Carrier > Index)
       return std::nullopt;
     if (E.Spaces != Shared && E.Type.isInteger() &&
         isAwaited(Code, Index, Uses.Result))
