@@ -45,13 +45,25 @@ bool Judge::isSlot(const Action &Read) {
   return remembered(Slots, Read.Node, [&] { return reservesRoom(Run, Read); });
 }
 
+/// Whether \p Node comes only if \p Atomic has found a given constant, as just
+/// the first to come does.
+static bool findsUnset(const Program &Code, unsigned Atomic, unsigned Node) {
+  return llvm::any_of(Code.conjuncts(Node), [&](unsigned Index) {
+    const Program::Step &Test = Code[Code.peel(Index)];
+    return Test.Op == BO_EQ &&
+           Code.peel(Test.Inputs[0]) == Code.operands(Atomic).Result &&
+           Code.firstValue(Test.Inputs[1]);
+  });
+}
+
 const Action *Judge::wonExtreme(const Action &Write) const {
   const ArrayRef<Action> All = Run.Traces[Write.Who].Actions;
   for (const Action &Before :
        All.take_front(&Write - All.data()).take_back(Nearby))
     if (Run.event(Before).What == Event::Atomic &&
         isMinMax(Run.event(Before).Core->Op) &&
-        Run.Role.controls(Before.Node, Write.Node))
+        Run.Role.controls(Before.Node, Write.Node) &&
+        !findsUnset(Code, Before.Node, Write.Node))
       return &Before;
   return nullptr;
 }

@@ -125,3 +125,9 @@ __global__ void lanes_share_a_lock(int *lock, const int *in, int *out) {
   }
 }
 void launch(int *p) { lanes_share_a_lock<<<4, 32>>>(p, p, p); }
+
+// Only the first to come finds the cell unset.
+__global__ void first_to_lower(unsigned *least, int *first) {
+  if (atomicMin(least, threadIdx.x) == ~0u)
+    *first = threadIdx.x;
+}
