@@ -187,14 +187,6 @@ void findRepairs(const Diagnostic &Info, const Sema *S, Preprocessor &PP,
     for (const CharSourceRange Angles : Info.getRanges())
       Add(Repair::DropArguments, Angles.getBegin());
     break;
-  case diag::err_undeclared_var_use:
-    if (const auto *Method =
-            S ? dyn_cast_or_null<CXXMethodDecl>(S->getCurFunctionDecl())
-              : nullptr;
-        Method && Method->isInstance() && Method->hasAttr<CUDADeviceAttr>() &&
-        Method->getParent()->hasAnyDependentBases())
-      Add(Repair::NameThis, Info.getLocation());
-    break;
   case diag::err_auto_not_allowed:
     if (!PP.getLangOpts().CPlusPlus20 && Info.getRawArg(1) == 0)
       Add(Repair::AllowAuto, Info.getLocation());
@@ -225,7 +217,7 @@ RepairSet::RepairSet(ArrayRef<Repair> Repairs) {
     First.IsExtent |= Each.What == Repair::NameExtent;
     First.IsDropped |= Each.What == Repair::DropArguments;
     First.IsTemplate |= Each.What == Repair::NameTemplate;
-    First.IsInherited |= Each.What == Repair::NameThis;
+
     First.IsAuto |= Each.What == Repair::AllowAuto;
     First.IsType |= Each.What == Repair::NameType;
     First.IsOnBothSides |= Each.What == Repair::AllowOnBothSides;
@@ -279,8 +271,7 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) {
     return true;
   }
   if (!Due.Opens && !Due.Closes && !Due.UsesTypeOnly && !Due.IsTemplate &&
-      !Due.IsType && !Due.IsAssigned && !Due.IsCopied && !Due.IsExtent &&
-      !Due.IsInherited)
+      !Due.IsType && !Due.IsAssigned && !Due.IsCopied && !Due.IsExtent)
     return false;
   SmallVector<Token> Tokens;
   const auto Add = [&](StringRef Words) {
@@ -291,8 +282,7 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) {
     Add("__tl_atomic_assigned (");
   for (unsigned I = 0; I < Due.Opens; ++I)
     Add("__tl_atomic_bytes (");
-  if (Due.IsInherited)
-    Add("this ->");
+
   if (Due.IsTemplate)
     Add("template");
   if (Due.IsType)
@@ -324,7 +314,7 @@ Token makeToken(StringRef Text, const Token &Place, Preprocessor &PP) {
                   .Case("<", tok::less)
                   .Case(">", tok::greater)
                   .Case(",", tok::comma)
-                  .Case("->", tok::arrow)
+
                   .Default(tok::identifier));
   if (New.is(tok::identifier)) {
     New.setIdentifierInfo(PP.getIdentifierInfo(Text));

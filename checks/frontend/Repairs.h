@@ -46,8 +46,7 @@ struct Repair {
     NameExtent,
     /// A function template's definition repeats its parameters in these angles.
     DropArguments,
-    /// This name is a member of a base that depends on a template's parameters.
-    NameThis,
+
     /// This "auto" is the type of a function's parameter, before C++20.
     AllowAuto,
   };
@@ -88,7 +87,7 @@ private:
          IsType = false;
     bool IsAssigned = false, JoinsNext = false, IsCopied = false,
          IsExtent = false, IsDropped = false;
-    bool IsInherited = false, IsAuto = false;
+    bool IsAuto = false;
   };
   Changes at(clang::SourceLocation Loc, const clang::Preprocessor &PP) const;
 
@@ -104,7 +103,7 @@ private:
   } Borrowing = Stage::Outside;
 };
 
-/// A name, a keyword or punctuation that stands where \p Place does.
+/// A name, a keyword or one of "(),<>" that stands where \p Place does.
 clang::Token makeToken(llvm::StringRef Text, const clang::Token &Place,
                        clang::Preprocessor &PP);
 

@@ -103,7 +103,7 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
   HasWarps |= HasFirstLanes && Named.contains(0);
   llvm::SmallDenseSet<unsigned> Tickets;
   const bool HasNoIndex = Reads.none();
-  bool GoesByTickets = false;
+  bool GoesByTickets = false, IsWorker = false;
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
     const Program::Operands &Uses = Code.operands(Node);
     const bool IsTicket =
@@ -112,6 +112,8 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
         E.Type.isInteger();
     if (IsTicket && Uses.Result)
       Tickets.insert(Uses.Result);
+    IsWorker |= Graph.nodes()[Node].Loop != EventGraph::None ||
+                (E.What == Event::Atomic && E.Visibility == Scope::Block);
     GoesByTickets |=
         HasNoIndex && Code.mentions(Uses.Address, [&](unsigned Index) {
           return Tickets.contains(Index);
@@ -131,8 +133,8 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
     ActsAsWarp |= E.Visibility == Scope::Warp;
     HasBarrier |= E.What == Event::Barrier && E.Visibility == Scope::Block;
   });
-  // Threads that have no use for their indices go by tickets alone.
-  if (GoesByTickets && isKernel(Graph.root().Function))
+  // Workers that have no use for their indices go by tickets alone.
+  if (GoesByTickets && IsWorker && isKernel(Graph.root().Function))
     Reads.set(ThreadIndex).set(BlockIndex);
   // Where a block has rows, those may be its warps.
   HasWarps |= Reads[BlockSize] && HasBarrier &&

@@ -48,8 +48,8 @@ bool Judge::isSlot(const Action &Read) {
 /// Whether \p Node comes only if \p Atomic has found a given constant, as just
 /// the first to come does.
 static bool findsUnset(const Program &Code, unsigned Atomic, unsigned Node) {
-  return llvm::any_of(Code.conjuncts(Node), [&](unsigned Index) {
-    const Program::Step &Test = Code[Code.peel(Index)];
+  return Code.mentions(Code.operands(Node).Guard, [&](unsigned Index) {
+    const Program::Step &Test = Code[Index];
     return Test.Op == BO_EQ &&
            Code.peel(Test.Inputs[0]) == Code.operands(Atomic).Result &&
            Code.firstValue(Test.Inputs[1]);
@@ -62,8 +62,7 @@ const Action *Judge::wonExtreme(const Action &Write) const {
        All.take_front(&Write - All.data()).take_back(Nearby))
     if (Run.event(Before).What == Event::Atomic &&
         isMinMax(Run.event(Before).Core->Op) &&
-        Run.Role.controls(Before.Node, Write.Node) &&
-        !findsUnset(Code, Before.Node, Write.Node))
+        Run.Role.controls(Before.Node, Write.Node))
       return &Before;
   return nullptr;
 }
@@ -395,7 +394,10 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
   if (A.Node == B.Node && First.What == Event::Write &&
       !(A.Operand == B.Operand) && Run.Role.isControlled(A.Node) &&
       wonExtreme(A))
-    return Ruling{Hazard::WinnerStore, How != Overlap::Exact};
+    return findsUnset(Code, wonExtreme(A)->Node, A.Node)
+               ? std::nullopt
+               : std::optional(
+                     Ruling{Hazard::WinnerStore, How != Overlap::Exact});
   if (isElected(A, B) || isElected(B, A))
     return std::nullopt;
   if (std::optional<Ruling> Found = judgeUpdates(A, B, How))

@@ -131,3 +131,9 @@ __global__ void first_to_lower(unsigned *least, int *first) {
   if (atomicMin(least, threadIdx.x) == ~0u)
     *first = threadIdx.x;
 }
+
+// Nothing shows a second thread.
+__global__ void takes_one_slot(int *sum, int *next, int *slots) {
+  *sum = atomicAdd(sum, 1);
+  slots[atomicAdd(next, 1)] = 1;
+}

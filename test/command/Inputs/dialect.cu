@@ -235,8 +235,9 @@ template <class T> struct Cache {
   __device__ T total() { return apply(Pair::Sum()) + FAULT; }
 };
 __global__ void k(int *p) { *p = Cache<int>().total(); }
-//--- restrict on a number
-__device__ void put(__restrict__ int &to) { to = FAULT; }
+//--- restrict on a number's alias
+using Number = int;
+__device__ void put(__restrict__ Number &to) { to = FAULT; }
 __global__ void k(int *p) { put(*p); }
 //--- a member of a dependent base, found late
 template <class T> struct Store {
@@ -246,14 +247,6 @@ template <class T> struct Queue : Store<T> {
   __device__ T push(T v) { return twice(v) + FAULT; }
 };
 __global__ void k(int *p) { *p = Queue<int>().push(1); }
-//--- a member of a dependent base, parsed again
-template <class T> struct Store {
-  __device__ int reserve(int bytes) { return 2 * bytes; }
-};
-template <class T> struct Queue : Store<T> {
-  __device__ int push() { return reserve(sizeof(T)) + FAULT; }
-};
-__global__ void k(int *p) { *p = Queue<int>().push(); }
 //--- auto for a parameter, parsed again
 __device__ void put(auto &to, const auto from);
 __device__ void put(auto &to, const auto from) { to = from + FAULT; }
