@@ -217,7 +217,6 @@ RepairSet::RepairSet(ArrayRef<Repair> Repairs) {
     First.IsExtent |= Each.What == Repair::NameExtent;
     First.IsDropped |= Each.What == Repair::DropArguments;
     First.IsTemplate |= Each.What == Repair::NameTemplate;
-
     First.IsAuto |= Each.What == Repair::AllowAuto;
     First.IsType |= Each.What == Repair::NameType;
     First.IsOnBothSides |= Each.What == Repair::AllowOnBothSides;
@@ -282,7 +281,6 @@ bool RepairSet::apply(Token &Next, Preprocessor &PP) {
     Add("__tl_atomic_assigned (");
   for (unsigned I = 0; I < Due.Opens; ++I)
     Add("__tl_atomic_bytes (");
-
   if (Due.IsTemplate)
     Add("template");
   if (Due.IsType)
@@ -314,7 +312,6 @@ Token makeToken(StringRef Text, const Token &Place, Preprocessor &PP) {
                   .Case("<", tok::less)
                   .Case(">", tok::greater)
                   .Case(",", tok::comma)
-
                   .Default(tok::identifier));
   if (New.is(tok::identifier)) {
     New.setIdentifierInfo(PP.getIdentifierInfo(Text));

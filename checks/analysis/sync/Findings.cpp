@@ -79,8 +79,7 @@ Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
         Among == Scope::Device && From.In == To.In &&
         From.run().inOneBlock(*From.Flag, *To.Flag);
   else if (From.cells().IsFromTable ||
-           (From.run().event(*From.Flag).What == Event::Atomic &&
-            From.run().event(*From.Flag).Visibility == Scope::System))
+           isForSystem(From.run().event(*From.Flag)))
     H.Needed = Among == Scope::Device ? Scope::System : H.Needed;
   return H;
 }

@@ -88,10 +88,6 @@ bool Peers::isOutgoing(const Execution &Run, unsigned Node) const {
          (!Read.contains(Run.Role.group(Node).id()) || isPeersFlag(Run, Node));
 }
 
-static bool isForSystem(const Event &E) {
-  return E.What == Event::Atomic && E.Visibility == Scope::System;
-}
-
 static bool isPlainAndGlobal(const Execution &Run, const Action &A,
                              Event::Kind What) {
   return Run.event(A).What == What && !Run.event(A).IsVolatile &&
@@ -205,11 +201,11 @@ void Peers::checkArrival(Findings &Out, const Protocol &In,
         !Payload->Address.Origins ||
         Run.Role.controls(Arrival.Node, Payload->Node))
       continue;
-    const Protocol::Ordering Given = In.release(*Payload, Arrival),
-                             Onward = In.release(*Payload, *News);
+    const Protocol::Ordering Given = In.release(*Payload, Arrival);
     if (Given.Reach < Scope::Block || Given.By == &Arrival ||
         !Run.Logic.canHold({Payload->When, Arrival.When}))
       continue;
+    const Protocol::Ordering Onward = In.release(*Payload, *News);
     Hazard H(Given.By ? Hazard::NarrowRelease : Hazard::NoRelease);
     H.IsStrict = !IsForAll || (!isPeersFlag(Run, News->Node) &&
                                !isForSystem(Run.event(*News)) &&

@@ -26,10 +26,12 @@ void findResetFault(Findings &Out, const Protocol &In, const Action &Signal) {
            Run.Role.controls(A.Node, Signal.Node) &&
            !(A.Address == Signal.Address);
   });
+  if (Arrival == Before.end())
+    return;
   const auto Reset =
       std::find_if(Before.begin(), Arrival, [&](const Action &A) {
-        return Arrival != Before.end() && Run.Role.updates(A.Node) &&
-               A.Address == Arrival->Address && A.When == Signal.When;
+        return Run.Role.updates(A.Node) && A.Address == Arrival->Address &&
+               A.When == Signal.When;
       });
   if (Reset == Arrival)
     return;

@@ -204,7 +204,6 @@ static bool usesOwnSlice(const Side &From, const Side &To) {
     return Run.Role.group(Each.Node).Root == To.cells().Root;
   });
   return First != Later.end() && First->Address.hasData() &&
-
          llvm::any_of(Later, [&](const Action &Own) {
            return Own.Node == From.Payload->Node &&
                   (Data(&Own) == Data(First) || Data(&Own) == Data(To.Payload));

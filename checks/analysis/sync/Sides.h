@@ -17,6 +17,11 @@ struct Side {
   const Event &event() const { return run().event(*Payload); }
 };
 
+/// Whether \p E is an atomic that a peer or the host can take part in.
+inline bool isForSystem(const Event &E) {
+  return E.What == Event::Atomic && E.Visibility == Scope::System;
+}
+
 /// Whether \p Wait may be content with what \p Store stores.
 bool mayEnd(const Execution &Run, const Action &Store, const Action &Wait);
 

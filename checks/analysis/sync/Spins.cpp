@@ -294,11 +294,10 @@ void findPlainSpins(Findings &Out) {
       continue;
     const IdleTrip Trip(Run, Index);
     const std::optional<unsigned> Abortable = pollWithAbort(Run, Index);
-    std::optional<unsigned> Poll = Trip.isPossible()
-                                       ? plainPoll(Run, Index, Trip)
-                                       : boundedPoll(Run, Index);
-    if (Abortable)
-      Poll = Abortable;
+    std::optional<unsigned> Poll = Abortable;
+    if (!Poll)
+      Poll = Trip.isPossible() ? plainPoll(Run, Index, Trip)
+                               : boundedPoll(Run, Index);
     if (!Poll)
       continue;
     const Action *First = nullptr;

@@ -50,7 +50,6 @@ bool Roles::guardsRead(unsigned Node, Evaluator &Stopped,
 /// Computes for a thread in which \p Node gives \p Ticket.
 Evaluator Roles::withTicket(unsigned Node, int64_t Ticket,
                             bool LoadsCount) const {
-
   llvm::SmallDenseSet<Symbol> Copies;
   for (const auto &[Index, Each] : llvm::enumerate(Code.steps()))
     if ((Each.What == Term::Load || Each.What == Term::Fetch) &&
@@ -117,7 +116,6 @@ bool Roles::stops(unsigned Read, unsigned Node) const {
 
 /// Whether the thread of \p Node goes on to use its result as an index.
 bool Roles::placesDirectly(unsigned Node) const {
-
   return llvm::any_of(
       llvm::seq<unsigned>(Node + 1,
                           std::min<size_t>(Node + Soon, Facts.size())),

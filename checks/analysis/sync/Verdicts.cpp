@@ -392,12 +392,12 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
     return isElected(A, B) || isElected(B, A) ? std::nullopt
                                               : judgeUpdates(A, B, How);
   if (A.Node == B.Node && First.What == Event::Write &&
-      !(A.Operand == B.Operand) && Run.Role.isControlled(A.Node) &&
-      wonExtreme(A))
-    return findsUnset(Code, wonExtreme(A)->Node, A.Node)
-               ? std::nullopt
-               : std::optional(
-                     Ruling{Hazard::WinnerStore, How != Overlap::Exact});
+      !(A.Operand == B.Operand) && Run.Role.isControlled(A.Node))
+    if (const Action *Won = wonExtreme(A))
+      return findsUnset(Code, Won->Node, A.Node)
+                 ? std::nullopt
+                 : std::optional(
+                       Ruling{Hazard::WinnerStore, How != Overlap::Exact});
   if (isElected(A, B) || isElected(B, A))
     return std::nullopt;
   if (std::optional<Ruling> Found = judgeUpdates(A, B, How))
