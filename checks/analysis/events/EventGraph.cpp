@@ -116,4 +116,22 @@ std::optional<unsigned> EventGraph::addFunction(const Summary &Function,
   return Exit;
 }
 
+bool EventGraph::mayPoll(unsigned Read) const {
+  const Event &E = (*this)[Read];
+  for (unsigned Index = Nodes[Read].Loop; Index != None;
+       Index = Loops[Index].Parent) {
+    const Loop &Around = Loops[Index];
+    const auto Moves = [&](Symbol, const Term &T) {
+      return T.What == Term::Loop && T.Number == Around.Id;
+    };
+    const auto IsResult = [&](Symbol Id, const Term &) {
+      return Id == E.Result;
+    };
+    if (Table.mentions(Around.Repeats, IsResult) &&
+        !Table.mentions(E.Address, Moves))
+      return true;
+  }
+  return false;
+}
+
 } // namespace tl_atomic

@@ -60,6 +60,8 @@ public:
   llvm::ArrayRef<Loop> loops() const { return Loops; }
   /// Whether some calls stand as opaque events, because there were too many.
   bool isCutShort() const { return IsCutShort; }
+  /// Whether a loop goes on by what \p Read finds in the same cell each time.
+  bool mayPoll(unsigned Read) const;
 
   /// Calls \p Visit with the index and the event of each node that has one.
   template <class F> void forEachEvent(F Visit) const {

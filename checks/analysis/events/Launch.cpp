@@ -154,6 +154,19 @@ const Expr *Launch::argument(const ParmVarDecl *Parameter) const {
   return nullptr;
 }
 
+std::optional<int64_t> Launch::constant(const ParmVarDecl *Parameter) const {
+  const Expr *Given = argument(Parameter);
+  const auto IsSame = [&](const ParmVarDecl *Each) {
+    return Each->getFunctionScopeIndex() == Parameter->getFunctionScopeIndex();
+  };
+  Expr::EvalResult Result;
+  if (!Given || Given->isValueDependent() || llvm::any_of(Varying, IsSame) ||
+      !Given->getType()->isIntegralOrEnumerationType() ||
+      !Given->EvaluateAsInt(Result, Parameter->getASTContext()))
+    return std::nullopt;
+  return Result.Val.getInt().extOrTrunc(64).getSExtValue();
+}
+
 /// Where \p Helper launches the \p Kernel that \p Call passes to it.
 static const CUDAKernelCallExpr *launchIn(const FunctionDecl *Helper,
                                           const CallExpr *Call,
@@ -185,7 +198,7 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
   SmallVector<Launch, 1> All;
   const auto Add = [&](const CUDAKernelCallExpr *Call, const FunctionDecl *In,
                        const CallExpr *Through) {
-    if (!Call || Call->getConfig()->getNumArgs() < 2 || All.size() == MaxShapes)
+    if (!Call || Call->getConfig()->getNumArgs() < 2)
       return;
     Launch New = Unknown;
     New.Grid = extentOf(Call->getConfig()->getArg(0), Call, In);
@@ -196,10 +209,18 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
         (isGivenWhole(Grid) && isGivenWhole(Call->getConfig()->getArg(1)));
     New.Where = Call;
     New.Through = Through;
-    if (llvm::none_of(All, [&](const Launch &Known) {
-          return Known.Grid == New.Grid && Known.Block == New.Block;
-        }))
-      All.push_back(New);
+    Launch *Like = llvm::find_if(All, [&](const Launch &Known) {
+      return Known.Grid == New.Grid && Known.Block == New.Block;
+    });
+    if (Like == All.end()) {
+      if (All.size() < MaxShapes)
+        All.push_back(New);
+      return;
+    }
+    for (const ParmVarDecl *Each : Function.Function->parameters())
+      if (const std::optional<int64_t> Number = Like->constant(Each);
+          Number && Number != New.constant(Each))
+        Like->Varying.push_back(Each);
   };
   for (const CallGraph::Edge &Caller : Function.Callers)
     Add(dyn_cast<CUDAKernelCallExpr>(Caller.Call), Caller.From->Function,

@@ -20,9 +20,13 @@ struct Launch {
   const clang::CallExpr *Where = nullptr;
   /// The call that passes the kernel to the function which launches it, if any.
   const clang::CallExpr *Through = nullptr;
+  /// The parameters to which launches of this shape pass different numbers.
+  llvm::SmallVector<const clang::ParmVarDecl *, 0> Varying;
 
   /// Null if the launch does not show it.
   const clang::Expr *argument(const clang::ParmVarDecl *Parameter) const;
+  /// The integer that all launches of this shape pass, if there is one.
+  std::optional<int64_t> constant(const clang::ParmVarDecl *Parameter) const;
 };
 
 /// Reads a grid and a block such as "64x4/128", in which '?' is an extent that

@@ -301,8 +301,10 @@ void Frame::store(const Value &Place, Value Content, QualType Type,
         {Term::Insert,
          {Before ? Before->Id : Table.make(Term::Insert), Place.Id, Content.Id},
          static_cast<int64_t>(Words.sizeOf(Type))});
-  } else if (P.IsElement && P.Spaces == Local &&
-             Table[Content.Id].What == Term::Load) {
+  } else if (const Term Source = Table[Content.Id];
+             P.IsElement && P.Spaces == Local &&
+             (Source.IsPure ? Table[Source.Operands[0]] : Source).What ==
+                 Term::Load) {
     // Whichever element is read, it may be this data.
     Table.define(Id, {Term::Opaque, {Content.Id}});
   }

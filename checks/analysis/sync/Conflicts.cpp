@@ -77,14 +77,18 @@ void Conflicts::report(const Action &A, const Action &B, Overlap How,
 /// Blocks that take their places by ticket, and wait on the cell before their
 /// own, wait for each other.
 void Conflicts::findNarrowLinks() {
+  const auto IsNarrow = [&](const Action &A) {
+    return Run.event(A).What == Event::Atomic &&
+           Run.event(A).Visibility >= Scope::Block;
+  };
   Run.forEachAction([&](const Action &A) {
-    if (Run.event(A).What != Event::Atomic ||
-        Run.event(A).Visibility < Scope::Block || !Run.Role.updates(A.Node) ||
+    if (!Run.event(A).isStrong() || !Run.Role.updates(A.Node) ||
         A.isInShared() || A.Who != 0 || A.Address.comesFrom(FromUnknown) ||
         !Run.Role.isFlag(A.Node) || !Run.Role.isPlacedByTicket(A.Node))
       return;
     for (const Action &Wait : Run.Traces[A.Who].Actions) {
       if (Run.Role.wait(Wait.Node) == Wait::None ||
+          (!IsNarrow(A) && !IsNarrow(Wait)) ||
           Wait.Address.Parts != A.Address.Parts ||
           Wait.Address.Offset >= A.Address.Offset)
         continue;
@@ -93,7 +97,8 @@ void Conflicts::findNarrowLinks() {
             Other && !Run.inOneBlock(A, *Other) &&
             !(Other->Address == Wait.Address))
           return report(A, *Other, Overlap::ByBlockData,
-                        {Hazard::NarrowAtomic});
+                        {Hazard::NarrowAtomic, /*IsStrict=*/false,
+                         /*Swaps=*/!IsNarrow(A)});
     }
   });
 }

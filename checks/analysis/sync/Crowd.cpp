@@ -113,7 +113,9 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
     if (BlockExtent[Which])
       continue;
     BlockExtent[Which] = IsWide(Which) ? 2 : 1;
-    Doubtful |= 1 << Which;
+    // A launch that shows its last extent has chosen to have rows.
+    if (!Shape.Block[2])
+      Doubtful |= 1 << Which;
   }
   const bool IsFlat = BlockExtent[1] * BlockExtent[2] == 1;
   int64_t Known = Shape.Block[0];
@@ -148,6 +150,8 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
   All.insert_range(Leaders);
   if (IsWide(ThreadIndex) && Known != 1)
     All.insert(1);
+  if (Wants.SkipsFirst && All.contains(1) && Known != 2)
+    All.insert(2);
   if (Known ? Known > WarpSize : Wants.HasWarps)
     All.insert(WarpSize);
   if (Wants.SinglesOutLastLane && All.contains(WarpSize) &&

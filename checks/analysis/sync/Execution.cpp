@@ -22,6 +22,25 @@ Execution::Execution(const EventGraph &Graph, const Program &Code,
   });
 }
 
+/// Whether data alone picks the element of a shared table for \p Indexed, so
+/// that it may be the later one that \p Direct is to.
+static bool mayPick(const Execution &Run, const Action &Indexed,
+                    const Action &Direct) {
+  const Program::Step &Element =
+      Run.Code[Run.Code.operands(Indexed.Node).Address];
+  const Program::Step &Index = Run.Code[Run.Code.peel(Element.Inputs[1])];
+  return Indexed.isInShared() && Indexed.Address.Parts[Quantity::ThreadData] &&
+         Indexed.Address.comesFrom(FromData) && !Direct.Address.hasData() &&
+         Direct.Address.comesFrom(FromThread) &&
+         Direct.Address.Offset > Indexed.Address.Offset &&
+         Element.What == Term::Offset &&
+         Element.Number == Run.event(Direct).Size &&
+         Element.Number == Run.event(Indexed).Size &&
+         Element.Inputs[0] ==
+             Run.Code[Run.Code.operands(Direct.Node).Address].Inputs[0] &&
+         (Index.What == Term::Load || Index.folds());
+}
+
 Overlap Execution::overlap(const Action &A, const Action &B) const {
   const Quantity &L = A.Address, &R = B.Address;
   const auto Precedes = [&](const Action &First, const Action &Second) {
@@ -29,7 +48,8 @@ Overlap Execution::overlap(const Action &A, const Action &B) const {
            std::max(event(First).Size, 1U);
   };
   if (L.Parts[Quantity::Fixed] != R.Parts[Quantity::Fixed] || L.isExact() ||
-      !(Precedes(A, B) || Precedes(B, A)))
+      !(Precedes(A, B) || Precedes(B, A) || mayPick(*this, A, B) ||
+        mayPick(*this, B, A)))
     return Overlap::Apart;
   if (L.Parts == R.Parts)
     return Overlap::Exact;

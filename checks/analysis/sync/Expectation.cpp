@@ -65,8 +65,10 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
     if (const Program::Step &Rank = Code[Code.peel(Each.Inputs[0])];
         Each.Op == BO_Div && Rank.Op == BO_Add &&
         Code.firstValue(Each.Inputs[1]) == WarpSize)
-      HasWarps |= Is(ThreadIndex)(Code.peel(Rank.Inputs[1])) &&
-                  Code.firstValue(Rank.Inputs[0]) == 0;
+      HasWarps |=
+          Is(ThreadIndex)(Code.peel(Rank.Inputs[1])) &&
+          (Code.firstValue(Rank.Inputs[0]) == 0 ||
+           (Shape.Block[1] == 1 && !Code.usesBlockIndex(Rank.Inputs[0])));
     if (Each.What != Term::Binary ||
         !Is(ThreadIndex)(Code.peel(Each.Inputs[0])))
       continue;
@@ -94,6 +96,8 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
       Bounds.insert(*Right);
     if (Each.Op == BO_EQ)
       Named.insert(*Right);
+    SkipsFirst |=
+        (Each.Op == BO_GT && *Right == 0) || (Each.Op == BO_GE && *Right == 1);
     if (*Right > WarpSize && (Each.Op == BO_Add || Each.Op == BO_Div))
       (Each.Op == BO_Add ? Added : Partners).insert(*Right);
   }

@@ -22,6 +22,8 @@ struct Expectation {
   /// It has __syncwarp, a shuffle or a vote.
   bool ActsAsWarp = false;
   bool SinglesOutLast = false, SinglesOutLastLane = false, Halves = false;
+  /// It has "threadIdx.x > 0".
+  bool SkipsFirst = false;
   /// It has "threadIdx.y * 32 + threadIdx.x".
   bool HasRowsOfWarps = false;
   /// A block has at least so many threads, if it has all that the code names.

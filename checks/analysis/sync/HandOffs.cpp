@@ -246,6 +246,8 @@ static bool releasesOutward(const Side &From) {
                const Action &Spin = *Each.Flag;
                return Spin.At > From.Flag->At &&
                       Spin.Address == From.Flag->Address &&
+                      !(Spin.GuardOrigins & ~From.Flag->GuardOrigins &
+                        FromBlock) &&
                       !Role.isInWorkLoop(Spin.Node);
              });
 }

@@ -34,14 +34,9 @@ static bool mayRace(const EventGraph &Graph, bool WantsStrict) {
     if (!E.isAccess())
       return;
     (E.writes() ? Written : Read).insert(E.Object);
-    // A loop that stores nothing may be a wait.
-    const unsigned Loop = Graph.nodes()[Node].Loop;
-    Shares |= E.isStrong() ||
-              (E.writes() && (WantsStrict || E.Spaces != Global)) ||
-              (Loop != EventGraph::None && E.reads() &&
-               !Graph.terms().mentions(E.Address, [](Symbol, const Term &T) {
-                 return T.What == Term::Loop;
-               }));
+    Shares =
+        Shares || E.isStrong() ||
+        (E.writes() ? WantsStrict || E.Spaces != Global : Graph.mayPoll(Node));
   });
   return Shares || llvm::any_of(Written, [&](Symbol Each) {
            return Read.contains(Each);

@@ -26,9 +26,10 @@ public:
 private:
   bool isIncoming(const Execution &Run, unsigned Node) const {
     return Run.Role.wait(Node) == Wait::Spin &&
-           Run.Graph[Node].Spaces != Shared &&
-           !Writers.contains(Run.Role.group(Node).id());
+           Run.Graph[Node].Spaces != Shared && !isWritten(Run, Node);
   }
+  bool isWritten(const Execution &Run, unsigned Node) const;
+  bool greets(const Execution &Run, const Action &Signal) const;
   bool isOutgoing(const Execution &Run, unsigned Node) const;
   bool isRequest(const Execution &Run, const Action &Store) const;
 
@@ -40,20 +41,47 @@ private:
   /// By all the launches.
   llvm::DenseSet<Symbol> Read;
   llvm::DenseMap<Symbol, llvm::SmallPtrSet<const Stmt *, 2>> Writers;
+  /// The groups that are written, each with its slotOf().
+  llvm::DenseSet<Symbol> Slots;
   /// Some kernel acquires from a peer, and none releases to one.
   bool OnlyAcquires = false;
 };
 
 } // namespace
 
+/// The constant that tells the cell of \p Node from others in an array of
+/// flags, if there is one.
+static std::optional<int64_t> slotOf(const Program &Code, unsigned Node) {
+  const Program::Step &Address = Code[Code.operands(Node).Address];
+  const Program::Step &Index = Code[Code.peel(Address.Inputs[1])];
+  if (Address.What != Term::Offset || Address.Named ||
+      Index.What != Term::Literal)
+    return std::nullopt;
+  return Index.Number * Address.Number;
+}
+
+static Symbol slotKey(const Execution &Run, unsigned Node,
+                      std::optional<int64_t> Slot) {
+  return symbol(Run.Role.group(Node).id(), Slot.value_or(INT64_MIN));
+}
+
+bool Peers::isWritten(const Execution &Run, unsigned Node) const {
+  const std::optional<int64_t> Slot = slotOf(Run.Code, Node);
+  return Slot ? Slots.contains(slotKey(Run, Node, Slot)) ||
+                    Slots.contains(slotKey(Run, Node, std::nullopt))
+              : Writers.contains(Run.Role.group(Node).id());
+}
+
 Peers::Peers(ArrayRef<Findings *> Launches) {
   for (const Findings *Each : Launches)
     Each->Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
       const Symbol Cells = Each->Run.Role.group(Node).id();
-      if (Each->Run.Role.updates(Node))
+      if (Each->Run.Role.updates(Node)) {
         Writers[Cells].insert(E.Node);
-      else if (E.isAccess())
+        Slots.insert(slotKey(Each->Run, Node, slotOf(Each->Run.Code, Node)));
+      } else if (E.isAccess()) {
         Read.insert(Cells);
+      }
     });
   bool Releases = false;
   for (const Findings *Each : Launches)
@@ -124,16 +152,26 @@ void Peers::checkWait(Findings &Out, const Protocol &In,
         (!Use->HasWaited || Run.counterpart(Spin, Use->Who)) &&
         !Run.mayBeElected(*Use, Scope::Warp) &&
         !In.hasOwnEnd(*Use, In.Waits, Spin);
-    Hazard H(IsEarly ? Hazard::EarlyUse : Hazard::NoAcquire);
+    const Protocol::Ordering Given =
+        IsEarly ? Protocol::Ordering() : In.acquire(Spin, *Use);
+    // A fence in the loop itself is a delay.
+    const bool IsNarrow = IsForPeer && Given.Reach == Scope::Block &&
+                          Given.By != &Spin &&
+                          !Run.Role.isInSpin(Given.By->Node);
+    Hazard H(IsNarrow ? Hazard::NarrowAcquire : Hazard::NoAcquire);
+    if (IsEarly)
+      H.What = Hazard::EarlyUse;
     H.IsStrict = !IsEarly || !Run.Role.group(Use->Node).IsFromTable;
     const Symbol Cause = symbol(H.What, Spin.Node);
     if (!Out.wants(Cause, H.IsStrict) ||
         (IsEarly ? !Run.canBothHappen(*Use, Spin)
-                 : In.acquire(Spin, *Use).By ||
+                 : (Given.By && !IsNarrow) ||
                        !Run.Logic.canHold({Spin.When, Use->When})))
       continue;
     H.Wait = partyOf(Run, Spin);
     H.Second = partyOf(Run, *Use);
+    if (IsNarrow)
+      H.Short = partyOf(Run, *Given.By);
     H.Needed = IsForPeer ? Scope::System : Scope::Device;
     H.IsUniform = IsEarly && isUniformAround(Run, Spin, *Use);
     Out.add(Cause, std::move(H));
@@ -243,6 +281,18 @@ bool Peers::isRequest(const Execution &Run, const Action &Store) const {
   });
 }
 
+/// Whether the thread of \p Signal goes straight on to wait for a peer's.
+bool Peers::greets(const Execution &Run, const Action &Signal) const {
+  constexpr size_t Soon = 8;
+  return llvm::any_of(
+      Run.Traces[Signal.Who].from(Signal.At + 1).take_front(Soon),
+      [&](const Action &Next) {
+        return (isIncoming(Run, Next.Node) || (isPeersFlag(Run, Next.Node) &&
+                                               !Run.Role.updates(Next.Node))) &&
+               !Run.Logic.excludes(Signal.When, Next.When);
+      });
+}
+
 void Peers::checkSignal(Findings &Out, const Protocol &In,
                         const Action &Signal) const {
   const Execution &Run = In.Run;
@@ -256,9 +306,11 @@ void Peers::checkSignal(Findings &Out, const Protocol &In,
   const bool IsRequest = isRequest(Run, Signal),
              IsForSystem = IsRequest || isForSystem(E);
   const bool IsForBlock = Given.By && Given.Reach >= Scope::Block;
-  // Only a fence just before it shows that a narrower write is a signal.
+  // Only a fence just before it, or the wait for an answer, shows that a
+  // narrower write is a signal.
+  const bool Greets = greets(Run, Signal);
   if (Given.Reach == Scope::System || Given.By == &Signal ||
-      (!IsForSystem && (!IsForBlock || Given.By != &Signal - 1)) ||
+      (!IsForSystem && !Greets && (!IsForBlock || Given.By != &Signal - 1)) ||
       !Run.Logic.canHold({Payload->When, Signal.When}))
     return;
   // The whole block has filled the buffer of the peer that gets the signal.
@@ -267,15 +319,16 @@ void Peers::checkSignal(Findings &Out, const Protocol &In,
                        Run.Graph.terms()[Peer].What != Term::Literal &&
                        Payload->At < Signal.Phase;
   Hazard H(Given.By ? Hazard::NarrowRelease : Hazard::NoRelease);
-  H.IsStrict = !IsForSystem ||
-               (Given.By ? !IsForBlock
-                         : !IsPeers && !IsRequest &&
+  H.IsStrict = Given.By ? !IsForBlock || (!IsForSystem && !Greets)
+                        : !IsForSystem ||
+                              (!IsPeers && !IsRequest &&
                                (!OnlyAcquires || Payload->Who != Signal.Who));
   H.First = partyOf(Run, *Payload);
   H.Signal = partyOf(Run, Signal);
   if (Given.By)
     H.Short = partyOf(Run, *Given.By);
-  H.Needed = IsForSystem || E.IsVolatile ? Scope::System : Scope::Device;
+  H.Needed =
+      IsForSystem || Greets || E.IsVolatile ? Scope::System : Scope::Device;
   Out.add(Cause, std::move(H));
 }
 

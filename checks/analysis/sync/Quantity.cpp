@@ -90,7 +90,14 @@ static bool isTruthValue(const Quantity &F) {
   return F.Truth || (F.isExact() && bits(F.Offset) <= 1);
 }
 
+static bool isNatural(const Quantity &F) {
+  return (F.isExact() || F.IsPositive) && F.Offset >= 0;
+}
+
 Quantity offsetBy(Quantity Base, const Quantity &Index, int64_t Scale) {
+  if (Scale && !Index.isExact())
+    Base.IsPositive =
+        Index.IsPositive && Scale > 0 && (Base.isExact() || Base.IsPositive);
   for (const auto &[Part, Step] : llvm::zip(Base.Parts, Index.Parts))
     Part += Step * bits(Scale);
   Base.Offset = number(bits(Base.Offset) + (bits(Index.Offset) * bits(Scale)));
@@ -108,6 +115,7 @@ static Quantity multiply(const Quantity &L, const Quantity &R) {
       Product.Parts[std::max(Left, Right)] += L.Parts[Left] * R.Parts[Right];
   }
   Product.Origins |= R.Origins;
+  Product.IsPositive = !Product.isExact() && isNatural(L) && isNatural(R);
   return Product;
 }
 
@@ -159,6 +167,10 @@ static Quantity compareQuantities(BinaryOperatorKind Op, const Quantity &L,
   if (Difference.isExact())
     return Quantity::exact(compare<int64_t>(Op, Difference.Offset, 0),
                            Difference.Origins);
+  if (R.isExact() && isNatural(Difference))
+    return Quantity::exact(compare(Op, 1, 0), Difference.Origins);
+  if (L.isExact() && R.IsPositive && R.Offset >= L.Offset)
+    return Quantity::exact(compare(Op, 0, 1), Difference.Origins);
   return Quantity::fromCondition(compareWithZero(Op, Difference, Table), L, R);
 }
 

@@ -72,6 +72,8 @@ struct Quantity {
   uint16_t Origins = 0;
   /// The lane bits across which a butterfly has made it the same.
   uint8_t Agreed = 0;
+  /// The sum of the parts is above zero, as a grid's extent is.
+  bool IsPositive = false;
 };
 
 Condition truthOf(const Quantity &Number, Conditions &Table);

@@ -276,7 +276,8 @@ void Roles::findIdle() {
         E.What == Event::Read && !E.IsVolatile && E.Spaces == Global &&
         group(Node).Root && !Written.contains(group(Node).Root) &&
         Code[Uses.Result].What != Term::Opaque &&
-        (Loop == EventGraph::None || Code[Uses.Address].Carrier > Loop);
+        (Loop == EventGraph::None ||
+         (Code[Uses.Address].Carrier > Loop && !Graph.mayPoll(Node)));
   });
 }
 

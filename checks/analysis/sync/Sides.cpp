@@ -65,10 +65,43 @@ static bool isReceivedBefore(const Side &To, Time Sent) {
   });
 }
 
+/// Whether \p To has freed its lock again, and finds its payload by nothing
+/// that it has read under that.
+static bool hasLeftSection(const Side &To) {
+  const Execution &Run = To.run();
+  const Action &Takes = *To.Flag, &Use = *To.Payload;
+  const auto Frees =
+      llvm::find_if(To.In->Signals, [&](const Protocol::End &Each) {
+        const Action &A = *Each.Flag;
+        return A.Who == Takes.Who && A.Address == Takes.Address &&
+               A.At > Takes.At && A.At < Use.At;
+      });
+  if (Frees == To.In->Signals.end() ||
+      (!Use.isInShared() && Use.Address.comesFrom(FromSharedMemory)))
+    return false;
+  // A release on an early way out does not end the section for the others.
+  if (Frees->Flag->When != Takes.When &&
+      Run.Logic.excludes(Frees->Flag->When, Use.When))
+    return false;
+  const Program::Operands &Uses = Run.Code.operands(Use.Node);
+  return llvm::none_of(
+      Run.Traces[Takes.Who].from(Takes.At + 1).take_while([&](const Action &A) {
+        return A.At < Frees->Flag->At;
+      }),
+      [&](const Action &A) {
+        const unsigned Result = Run.Code.operands(A.Node).Result;
+        return A.Node != Takes.Node &&
+               (Run.Code.uses(Uses.Address, Result, /*ThroughLoads=*/true) ||
+                Run.Code.uses(Uses.Guard, Result));
+      });
+}
+
 /// Whether the payload of \p To is what its wait is for.
 static bool isAwaited(const Side &From, const Side &To) {
   const Roles &Role = To.run().Role;
   const Action &Flag = *To.Flag, &Use = *To.Payload;
+  if (Role.takesLock(Flag.Node) && hasLeftSection(To))
+    return false;
   // The last to arrive at a cell of its own choice goes on by itself.
   if (const uint64_t Own = Flag.Address.Parts[Quantity::ThreadData];
       Own && Role.wait(Flag.Node) == Wait::LastArrival)

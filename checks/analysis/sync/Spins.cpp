@@ -45,6 +45,24 @@ private:
 
 } // namespace
 
+/// Whether step \p Index changes with the variables of the loop \p Loop.
+static bool movesIn(const Program &Code, unsigned Index, unsigned Loop) {
+  const auto IsVariable = [&](unsigned Each) {
+    return Code[Each].What == Term::Loop && Code[Each].Loop == Loop + 1;
+  };
+  return Code.mentions(Index, IsVariable, /*ThroughLoads=*/true);
+}
+
+/// Whether each trip gives the loop's \p Variable what it loads from one cell.
+static bool isReloaded(const Program &Code, unsigned Variable) {
+  const Program::Step &Own = Code[Variable];
+  const auto IsFresh = [&](unsigned Each) {
+    return Code[Each].What == Term::Load && Code[Each].Loop >= Own.Loop;
+  };
+  return Code.mentions(Own.Inputs[1], IsFresh) &&
+         !movesIn(Code, Own.Inputs[1], Own.Loop - 1);
+}
+
 IdleTrip::IdleTrip(const Execution &Run, unsigned Index) : Code(Run.Code) {
   const Program::Loop &Loop = Code.loops()[Index];
   Tests.insert(Loop.Repeated);
@@ -55,8 +73,13 @@ IdleTrip::IdleTrip(const Execution &Run, unsigned Index) : Code(Run.Code) {
     const Program::Step &S = Code[Each];
     if (S.What != Term::Loop || S.Loop <= Index)
       return S.Loop > Index && IsObscure(Each);
-    return S.Loop > Index + 1 ||
-           (Carried.insert(Each) && !mayKeep(S.Inputs[1], Each));
+    // An inner loop runs the same way again, unless what ends it has changed.
+    if (S.Loop > Index + 1) {
+      Tests.insert(Code.loops()[S.Loop - 1].Repeated);
+      return false;
+    }
+    return !isReloaded(Code, Each) && Carried.insert(Each) &&
+           !mayKeep(S.Inputs[1], Each);
   };
   for (size_t Next = 0; IsPossible && Next < Tests.size(); ++Next)
     IsPossible = !Code.mentions(Tests[Next], RulesOut, /*ThroughLoads=*/true) &&
@@ -149,6 +172,13 @@ static bool dropsStaleLines(const Event &E) {
          (acquires(E.Ordering) && E.Visibility < Scope::Block);
 }
 
+static void reportPoll(Findings &Out, const Action &Poll, bool IsStrict) {
+  Hazard H(Hazard::PlainSpin);
+  H.IsStrict = IsStrict;
+  H.First = partyOf(Out.Run, Poll);
+  Out.add(symbol(Hazard::PlainSpin, Poll.Node), std::move(H));
+}
+
 static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
                       const IdleTrip &Trip) {
   const Execution &Run = Out.Run;
@@ -189,11 +219,8 @@ static void checkPoll(Findings &Out, const Action &Poll, unsigned Index,
   if ((HasBarrier && !IsHoisted && (IsNear || HasFence)) ||
       (IsPinned && !IsBare && Run.event(Poll).IsVolatile))
     return;
-  Hazard H(Hazard::PlainSpin);
   // The compiler loads again after a fence, though PTX does not promise it.
-  H.IsStrict = IsPinned || (HasFence && !IsHoisted);
-  H.First = partyOf(Run, Poll);
-  Out.add(symbol(Hazard::PlainSpin, Poll.Node), std::move(H));
+  reportPoll(Out, Poll, IsPinned || (HasFence && !IsHoisted));
   Out.explain(symbol(Run.Role.group(Poll.Node).id(), Hazard::Unordered), false);
   // What it fails to order is the same fault.
   if (!IsPinned && Run.Role.wait(Poll.Node) == Wait::None)
@@ -216,8 +243,24 @@ static bool isAwaited(const Program &Code, unsigned Index, unsigned Result) {
   });
 }
 
+/// Whether all that \p Loop computes is how many trips it has made, of very
+/// many.
+static bool onlyCounts(const Program &Code, const Program::Loop &Loop) {
+  constexpr int64_t Many = 1000;
+  const auto Counts = [&](unsigned Each) {
+    const Program::Step &Next = Code[Code.peel(Code[Each].Inputs[1])];
+    return BinaryOperator::isAdditiveOp(Next.Op) &&
+           Code.peel(Next.Inputs[0]) == Each &&
+           Code.firstValue(Next.Inputs[1]) == 1;
+  };
+  return Loop.Carried.size() == 1 && Counts(Loop.Carried.front()) &&
+         Code.mentions(Loop.Repeated, [&](unsigned Each) {
+           return Code[Each].What == Term::Literal && Code[Each].Number >= Many;
+         });
+}
+
 /// The plain read that is all that \p Loop does, if that ends once the read
-/// gives what the launch signals, or else after a number of tries.
+/// gives what is awaited, or else after a number of tries.
 static std::optional<unsigned> boundedPoll(const Execution &Run,
                                            unsigned Index) {
   const Program &Code = Run.Code;
@@ -226,11 +269,12 @@ static std::optional<unsigned> boundedPoll(const Execution &Run,
   for (const unsigned Node : llvm::seq(Loop.Begin, Loop.End)) {
     const Event &E = Run.Graph[Node];
     if (!Run.Graph.nodes()[Node].Happens ||
-        (E.What == Event::Read && !Run.Role.isWritten(Node)))
+        (E.What == Event::Read && !Run.Role.isWritten(Node) &&
+         !onlyCounts(Code, Loop)))
       continue;
     if (Poll || E.What != Event::Read || E.IsVolatile || isPinned(E) ||
         Code[Code.operands(Node).Address].Carrier > Index ||
-        !Run.Role.isSignalled(Node))
+        !(Run.Role.isSignalled(Node) || onlyCounts(Code, Loop)))
       return std::nullopt;
     Poll = Node;
   }
@@ -287,6 +331,32 @@ static std::optional<unsigned> pollWithAbort(const Execution &Run,
   return MayAbort ? Poll : std::nullopt;
 }
 
+/// A weak load in volatile asm that the loop \p Index repeats until it is
+/// content, whatever else that does.
+static std::optional<unsigned> pinnedPoll(const Execution &Run,
+                                          unsigned Index) {
+  const Program &Code = Run.Code;
+  const Program::Loop &Loop = Code.loops()[Index];
+  for (const unsigned Node : llvm::seq(Loop.Begin, Loop.End))
+    if (const Program::Operands &Uses = Code.operands(Node);
+        !Loop.HasBarrier && isPinned(Run.Graph[Node]) &&
+        !Run.Graph[Node].IsVolatile && Code.uses(Loop.Repeated, Uses.Result) &&
+        !movesIn(Code, Uses.Address, Index))
+      return Node;
+  return std::nullopt;
+}
+
+static const Action *firstAction(const Execution &Run,
+                                 std::optional<unsigned> Node) {
+  const Action *First = nullptr;
+  if (Node)
+    Run.forEachAction([&](const Action &A) {
+      if (!First && A.Node == Node)
+        First = &A;
+    });
+  return First;
+}
+
 void findPlainSpins(Findings &Out) {
   const Execution &Run = Out.Run;
   for (const auto &[Index, Loop] : llvm::enumerate(Run.Code.loops())) {
@@ -298,26 +368,19 @@ void findPlainSpins(Findings &Out) {
     if (!Poll)
       Poll = Trip.isPossible() ? plainPoll(Run, Index, Trip)
                                : boundedPoll(Run, Index);
-    if (!Poll)
-      continue;
-    const Action *First = nullptr;
-    Run.forEachAction([&](const Action &A) {
-      if (!First && A.Node == Poll)
-        First = &A;
-    });
-    if (First && Trip.isPossible() && !Abortable) {
+    const Action *First = firstAction(Run, Poll);
+    const auto Calls = [&](unsigned Node) {
+      return Run.Graph[Node].What == Event::Opaque;
+    };
+    if (First && Trip.isPossible() && !Abortable)
       checkPoll(Out, *First, Index, Trip);
-    } else if (First) {
-      Hazard H(Hazard::PlainSpin);
+    else if (First)
       // The compiler may load again for fear of a call.
-      H.IsStrict =
-          llvm::any_of(llvm::seq(Loop.Begin, Loop.End), [&](unsigned Node) {
-            return Run.Graph.nodes()[Node].Happens &&
-                   Run.Graph[Node].What == Event::Opaque;
-          });
-      H.First = partyOf(Run, *First);
-      Out.add(symbol(Hazard::PlainSpin, First->Node), std::move(H));
-    }
+      reportPoll(Out, *First,
+                 llvm::any_of(llvm::seq(Loop.Begin, Loop.End), Calls));
+    if (const Action *Pinned = firstAction(
+            Run, Out.WantsStrict ? pinnedPoll(Run, Index) : std::nullopt))
+      reportPoll(Out, *Pinned, /*IsStrict=*/true);
   }
 }
 

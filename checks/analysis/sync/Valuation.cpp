@@ -76,16 +76,12 @@ Quantity Valuation::coordinate(int64_t Which) {
 }
 
 Quantity Valuation::input(const Program::Step &S) const {
-  const FunctionDecl *Function = Run.Graph.root().Function;
-  if (!isKernel(Function))
+  if (!isKernel(Run.Graph.root().Function))
     return obscure(S.Id);
   const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(S.Named);
-  const Expr *Given = Parameter ? Run.Shape.argument(Parameter) : nullptr;
-  if (Expr::EvalResult Result;
-      Given && !Given->isValueDependent() &&
-      Given->getType()->isIntegralOrEnumerationType() &&
-      Given->EvaluateAsInt(Result, Function->getASTContext()))
-    return Quantity::exact(Result.Val.getInt().extOrTrunc(64).getSExtValue());
+  if (const std::optional<int64_t> Given =
+          Parameter ? Run.Shape.constant(Parameter) : std::nullopt)
+    return Quantity::exact(*Given);
   return Quantity::unknown(hash_combine(S.Id), Quantity::Fixed, 0);
 }
 

@@ -13,7 +13,10 @@ using Broadcasts = llvm::DenseMap<uint64_t, Quantity>;
 
 /// A member of gridDim that the launch does not show.
 inline Quantity gridExtent(unsigned Dimension) {
-  return Quantity::unknown(symbol(GridSize, Dimension), Quantity::Fixed, 0);
+  Quantity Extent =
+      Quantity::unknown(symbol(GridSize, Dimension), Quantity::Fixed, 0);
+  Extent.IsPositive = true;
+  return Extent;
 }
 
 class Valuation {

@@ -29,6 +29,7 @@ std::optional<SyncCheck::Wording> ScopeCheck::word(const Hazard &Race) {
   const auto ScopeOf = [](const Party &Each) {
     return name(Each.Does->Visibility);
   };
+  const char *const Unseen = "a peer or the host";
   switch (Race.What) {
   case Hazard::NarrowAtomic:
     return Widen(
@@ -45,10 +46,10 @@ std::optional<SyncCheck::Wording> ScopeCheck::word(const Hazard &Race) {
         Race.Short,
         formatv("{0} hands {1} to {2} through {3}, but this {4} has {5} scope, "
                 "so it may arrive stale",
-                who(Race.First), Race.First.Cell,
-                Race.Second ? who(Race.Second, Race.First)
-                            : "a peer or the host",
-                Race.Signal.Cell,
+                Race.First ? who(Race.First) : Unseen,
+                (Race.First ? Race.First : Race.Second).Cell,
+                Race.Second ? who(Race.Second, Race.First) : Unseen,
+                (Race.Signal ? Race.Signal : Race.Wait).Cell,
                 Race.What == Hazard::NarrowRelease ? "release" : "acquire",
                 ScopeOf(Race.Short)));
   case Hazard::HiddenFromHost: {

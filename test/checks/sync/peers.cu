@@ -25,3 +25,13 @@ __global__ void __launch_bounds__(256) reads_its_input_meanwhile(unsigned *ready
   __syncthreads();
   out[threadIdx.x] = value;
 }
+
+__global__ void greets(volatile int *mine, const volatile int *theirs, float *sent, int token) {
+  sent[threadIdx.x] = 1;
+  __threadfence_block(); // expect: scope: hands 'sent' to a peer or the host
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    *mine = token;
+    while (*theirs != token) {}
+  }
+}

@@ -137,3 +137,27 @@ __global__ void takes_one_slot(int *sum, int *next, int *slots) {
   *sum = atomicAdd(sum, 1);
   slots[atomicAdd(next, 1)] = 1;
 }
+
+// The lock is for the doorbell, and what is read after it has no part in that.
+__global__ void rings_doorbell(int *lock, unsigned *doorbell, float *staged, const int *slots, float *out) {
+  if (threadIdx.x != 0)
+    return;
+  staged[slots[blockIdx.x]] = blockIdx.x;
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  atomicMax(doorbell, blockIdx.x);
+  atomicExch(lock, 0);
+  out[blockIdx.x] = staged[slots[blockIdx.x] + 1];
+}
+
+// Only the last block waits, and not for the output.
+__global__ void __launch_bounds__(256) finishes(float *out, int *done, int *rounds) {
+  out[blockIdx.x * 256 + threadIdx.x] = 1;
+  if (threadIdx.x != 0)
+    return;
+  asm volatile("red.release.gpu.global.add.s32 [%0], 1;" ::"l"(done));
+  if (blockIdx.x != gridDim.x - 1)
+    return;
+  for (int seen = -1; seen != gridDim.x;)
+    asm volatile("ld.acquire.gpu.global.b32 %0, [%1];" : "=r"(seen) : "l"(done));
+  *rounds = 1;
+}

@@ -149,3 +149,16 @@ __global__ void other_block_waits_for_a_later_value(int *stage, int *value) {
 __global__ void may_have_one_thread(int *flags) {
   __nv_atomic_or(flags, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_THREAD);
 }
+
+__global__ void looks_back(unsigned *tickets, unsigned long long *status, unsigned long long *out) {
+  __shared__ unsigned tile;
+  if (threadIdx.x == 0)
+    tile = atomicAdd(tickets, 1u);
+  __syncthreads();
+  if (threadIdx.x != 0)
+    return;
+  unsigned long long before = 1;
+  if (tile > 0)
+    while ((before = atomicOr_block(&status[(int)tile - 1], 0ull)) == 0) {} // expect: scope
+  atomicExch(&status[tile], before + 1);
+}

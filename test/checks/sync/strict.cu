@@ -83,3 +83,22 @@ __global__ void greets_its_peers_plainly(int **flags, int rank, int round) {
   flags[threadIdx.x][rank] = round; // expect: spin-wait (no fix): (strict)
   while (((volatile int *)flags[rank])[threadIdx.x] != round) {}
 }
+
+__global__ void awaits_words(const uint2 *lines, int ranks, unsigned *out) {
+  unsigned words[8][2];
+  for (bool done = false; !done;) {
+    done = true;
+    for (int rank = 0; rank < ranks; ++rank) {
+      asm volatile("ld.global.v2.u32 {%0, %1}, [%2];" : "=r"(words[rank][0]), "=r"(words[rank][1]) : "l"(lines + rank)); // expect: spin-wait (no fix)
+      done &= words[rank][1] != 0;
+    }
+  }
+  *out = words[0][0];
+}
+
+__global__ void acquires_for_block(int *slots, const float *received, float *out) {
+  slots[1] = 0;
+  while (*(volatile int *)&slots[2] == 0) {}
+  __threadfence_block(); // expect: scope: a peer or the host hands 'received' to thread 0 of block 0 through 'slots'
+  out[threadIdx.x] = received[threadIdx.x];
+}

@@ -90,3 +90,12 @@ __global__ void counts_into_its_slot(const int *slots, const int *tokens, int *c
   atomicAdd(&own[tokens[threadIdx.x]], 1);
   out[blockIdx.x * blockDim.x + threadIdx.x] = own[threadIdx.x]; // expect: barrier (unsafe): may read 'counts' before thread 32 of block 0 adds to it
 }
+
+__global__ void __launch_bounds__(256) looks_up_offsets(const unsigned *keys, unsigned *out) {
+  __shared__ unsigned offsets[256];
+  offsets[threadIdx.x] = keys[threadIdx.x + 256];
+  __syncthreads();
+  if (threadIdx.x % 32)
+    offsets[threadIdx.x] += 7;
+  out[threadIdx.x] = offsets[keys[threadIdx.x] & 255]; // expect: barrier (unsafe): before thread 1 of block 0 writes it
+}

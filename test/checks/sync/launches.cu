@@ -1,0 +1,62 @@
+// RUN: %python %S/../check.py %s %t
+// What a launch and the grid's extents show.
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+
+namespace cg = cooperative_groups;
+
+__global__ void counts_if_asked(int *total, bool asked) {
+  if (asked)
+    *total += 1; // expect: lost-update (unsafe)
+    // FIXED: atomicAdd(total, 1);
+}
+
+__global__ void never_asked(int *total, bool asked, int step) {
+  if (asked)
+    *total += step;
+}
+
+__global__ void sums_rows(float *out) {
+  __shared__ float sums[32];
+  if (threadIdx.y == 0)
+    sums[threadIdx.x] = 0;
+  __syncthreads();
+  sums[threadIdx.x] += 1; // expect: lost-update (unsafe): thread (0, 1, 0) of block 0
+  __syncthreads();
+  if (threadIdx.y == 0)
+    out[threadIdx.x] = sums[threadIdx.x];
+}
+
+__global__ void gathers_warps(const float *in, float *out) {
+  __shared__ float partial[32];
+  const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+  partial[warp.meta_group_rank()] = cg::reduce(warp, in[threadIdx.x], cg::plus<float>());
+  if (warp.meta_group_rank() == 0)
+    out[warp.thread_rank()] = partial[warp.thread_rank()]; // expect: barrier (unsafe): thread 32 of block 0 writes it
+}
+
+__global__ void first_of_grid(int *round) {
+  if (cg::this_grid().thread_rank() == 0)
+    *round += 1;
+}
+
+__global__ void appends_inner_lanes(const float *in, int *out) {
+  __shared__ int count;
+  if (threadIdx.x == 0)
+    count = 0;
+  __syncthreads();
+  if (threadIdx.x > 0 && in[threadIdx.x] > in[threadIdx.x - 1])
+    count += 1; // expect: lost-update (unsafe): thread 2 of block 0
+  __syncthreads();
+  if (threadIdx.x == 0)
+    *out = count;
+}
+
+void launch(int *total, float *numbers, int rows, int threads) {
+  counts_if_asked<<<2, 64>>>(total, false);
+  counts_if_asked<<<2, 64>>>(total, true);
+  never_asked<<<2, 64>>>(total, false, 1);
+  never_asked<<<2, 64>>>(total, false, 2);
+  sums_rows<<<1, dim3(32, rows)>>>(numbers);
+  gathers_warps<<<1, threads>>>(numbers, numbers + 1024);
+}

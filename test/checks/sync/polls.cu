@@ -1,0 +1,60 @@
+// RUN: %python %S/../check.py %s %t
+// Waits that are more than a loop around one load.
+
+__global__ void reloads(const int *flag, int *out) {
+  int seen = *flag;
+  while (seen == 0)
+    seen = *flag; // expect: spin-wait
+    // FIXED: seen = *static_cast<const volatile int *>(flag);
+  *out = seen;
+}
+
+__global__ void awaits_all(const int *flags, int ranks, int *out) {
+  for (bool done = false; !done;) {
+    done = true;
+    for (int rank = 0; rank < ranks; ++rank)
+      done &= flags[rank] != 0; // expect: spin-wait
+  }
+  *out = 1;
+}
+
+__global__ void finds_free_colour(const int *colours, int degree, int *out) {
+  int colour = 0;
+  for (bool taken = true; taken;) {
+    taken = false;
+    for (int at = 0; at < degree; ++at)
+      if (colours[at] == colour) {
+        taken = true;
+        ++colour;
+      }
+  }
+  out[threadIdx.x] = colour;
+}
+
+__global__ void runs_once(const int *enabled, int *out) {
+  int sum = 0;
+  for (bool first = true; first && *enabled; first = false)
+    sum += threadIdx.x;
+  out[threadIdx.x] = sum;
+}
+
+// An earlier loop finds the flag.
+__global__ void looks_up(const int *flags, const int *sizes, int rank) {
+  int start = 0;
+  for (int each = 0; each < rank; ++each)
+    start += sizes[each];
+  while (flags[start] == 0) {} // expect: spin-wait
+}
+
+__global__ void gives_up(const int *flag, int *failed) {
+  for (int tries = 0; *flag != 7;) // expect: spin-wait
+    if (++tries == 1000000)
+      break;
+}
+
+__global__ void iterates(const int *enabled, float *out) {
+  float x = 0;
+  for (int trip = 0; trip < 100000 && *enabled; ++trip)
+    x = x * x + 0.25f;
+  out[threadIdx.x] = x;
+}
