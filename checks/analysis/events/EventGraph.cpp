@@ -44,12 +44,22 @@ std::optional<unsigned> EventGraph::addEvent(const Event &E,
   Event Own = From ? E.seenFrom(From->Call, From->Outward, Table) : E;
   if (E.What == Event::Call) {
     if (Nodes.size() < MaxNodes && Depth < MaxCallDepth) {
-      Caller Here{
-          std::move(Own),
-          {E.Bound, E.Callee->Table, Table, From ? &From->Outward : nullptr},
-          Depth,
-          New.Anchor};
-      return addFunction(*E.Callee, &Here, After);
+      // Calls with equal arguments share their symbols, but no two loops may.
+      const Symbol Site =
+          symbol(E.Bound.Site, From ? From->Outward.loop(0) : 0);
+      std::optional<Binding> Renamed;
+      if (SitesOfLoops.contains(Site))
+        Renamed.emplace(E.Bound).Site = symbol(Site, Nodes.size());
+      Caller Here{std::move(Own),
+                  {Renamed ? *Renamed : E.Bound, E.Callee->Table, Table,
+                   From ? &From->Outward : nullptr},
+                  Depth,
+                  New.Anchor};
+      const size_t Before = Loops.size();
+      const std::optional<unsigned> Last = addFunction(*E.Callee, &Here, After);
+      if (Loops.size() > Before)
+        SitesOfLoops.insert(Site);
+      return Last;
     }
     IsCutShort = true;
     Own.What = Event::Opaque;

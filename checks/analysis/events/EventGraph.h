@@ -4,6 +4,7 @@
 #define TL_ATOMIC_ANALYSIS_EVENTS_EVENTGRAPH_H
 
 #include "analysis/events/Summary.h"
+#include "llvm/ADT/DenseSet.h"
 #include <deque>
 
 namespace tl_atomic {
@@ -89,6 +90,8 @@ private:
   std::vector<Node> Nodes;
   std::vector<Loop> Loops;
   std::deque<Place> Places;
+  /// The calls so far that have led to a loop.
+  llvm::DenseSet<Symbol> SitesOfLoops;
   unsigned OpenLoop = None;
   bool IsCutShort = false;
 };

@@ -59,7 +59,13 @@ static Value variable(Frame &F, const ValueDecl *D, const Expr *Use) {
   if (Variable->getType().isConstQualified() && !F.Now.cell(Cell)) {
     if (Use->isValueDependent())
       return F.temporary(Use, dependent(F, Use));
-    if (std::optional<Value> Constant = fold(F, Use))
+    // The object before a static member need not be a constant.
+    const Expr *Source =
+        isa<MemberExpr>(Use) &&
+                Variable->isUsableInConstantExpressions(F.Words.context())
+            ? Variable->getAnyInitializer()
+            : Use;
+    if (std::optional<Value> Constant = fold(F, Source))
       return F.temporary(Use, std::move(*Constant));
   }
   // A lambda does not capture an address that is a constant.
@@ -77,11 +83,24 @@ static Value variable(Frame &F, const ValueDecl *D, const Expr *Use) {
   return Place;
 }
 
+/// Whether \p E is a part of a constexpr variable that is no thread's own.
+static bool isInConstant(const Expr *E) {
+  if (const auto *Variable =
+          dyn_cast_or_null<VarDecl>(E->getReferencedDeclOfCallee()))
+    return Variable->isConstexpr() && Variable->hasGlobalStorage();
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  return Member && !Member->isArrow() &&
+         isInConstant(Member->getBase()->IgnoreParenImpCasts());
+}
+
 static Value computeMember(Frame &F, const MemberExpr *E) {
   const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
   if (!Field)
     return E->isGLValue() ? variable(F, E->getMemberDecl(), E)
                           : fold(F, E).value_or(Value::unknown(symbol(E)));
+  if (E->isGLValue() && E->getType().isConstQualified() && isInConstant(E))
+    if (std::optional<Value> Constant = fold(F, E))
+      return F.temporary(E, std::move(*Constant));
   Value Object = valueOf(F, E->getBase());
   if (!E->isArrow() && !E->getBase()->isGLValue())
     Object = F.temporary(E->getBase(), Object);

@@ -82,6 +82,11 @@ static bool hasAtomicBeside(const Execution &Run, const Action &Access) {
 /// the rows that it has to itself and those that it shares.
 static bool isAlternative(const Execution &Run, const Action &Plain,
                           const Action &Atomic) {
+  // Each arm may share out the same work by loops of its own.
+  if (Run.Graph.nodes()[Atomic.Node].Loop !=
+          Run.Graph.nodes()[Plain.Node].Loop &&
+      Run.Code.areInOtherArms(Plain.Node, Atomic.Node))
+    return true;
   return llvm::any_of(actionsAround(Run, Plain), [&](const Action &Each) {
     return Each.Node == Atomic.Node && Each.Address == Plain.Address &&
            Run.Logic.excludes(Each.When, Plain.When);
@@ -242,6 +247,29 @@ static bool addsSparseRow(const Execution &Run, const Action &Write) {
          });
 }
 
+/// Whether the threads take their indices for \p Node from one row of a table
+/// at a time, as in "i < k" and "chosen[row * k + i]". A row names no index
+/// twice.
+static bool takesOneRow(const Program &Code, unsigned Node) {
+  const SmallVector<unsigned> Indices = dataIndices(Code, Node);
+  if (Indices.size() != 1 || Code[Indices.front()].What != Term::Load)
+    return false;
+  const Program::Step &Place =
+      Code[Code.peel(Code[Code[Indices.front()].Inputs[0]].Inputs[1])];
+  const Program::Step &Start = Code[Code.peel(Place.Inputs[0])];
+  if (Place.Op != BO_Add || Start.Op != BO_Mul || Start.Diverges ||
+      !Start.Carrier)
+    return false;
+  return llvm::any_of(Code.conjuncts(Node), [&](unsigned Index) {
+    const Program::Step &Test = Code[Code.peel(Index)];
+    return Test.Op == BO_LT &&
+           Code.peel(Test.Inputs[0]) == Code.peel(Place.Inputs[1]) &&
+           llvm::is_contained(
+               {Code.peel(Start.Inputs[0]), Code.peel(Start.Inputs[1])},
+               Code.peel(Test.Inputs[1]));
+  });
+}
+
 /// Whether a thread gets to \p Node only if a table names it, as in "owner[bin]
 /// == threadIdx.x".
 static bool isLeftToOwner(const Program &Code, unsigned Node) {
@@ -295,6 +323,8 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
   if (IsSum && countsDown(Run, Read, Write))
     return true;
   if (How == Overlap::ByBlockData)
+    return false;
+  if (takesOneRow(Run.Code, Write.Node))
     return false;
   if (Probes || setsBit(Run, Write) || (IsSum && reservesRoom(Run, Read)))
     return true;

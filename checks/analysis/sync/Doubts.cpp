@@ -163,8 +163,10 @@ bool leavesSlice(const Execution &Run, const Action &A, const Action &Other) {
   const auto IsOwn = [&](const Action &Own) {
     return Own.Node == A.Node && Own.Address == A.Address &&
            Own.When != A.When && Run.inOneWarp(Own, Other) &&
-           (Own.At < A.At ? Own.Phase == A.Phase && !Run.Role.updates(A.Node)
-                          : Run.thread(Own).Lane < Run.thread(A).Lane);
+           (Own.At < A.At
+                ? Own.Phase == A.Phase &&
+                      (!Run.Role.updates(A.Node) || A.Node != Other.Node)
+                : Run.thread(Own).Lane < Run.thread(A).Lane);
   };
   constexpr size_t Recent = 64;
   const auto Owns = [&](const Trace &Each) {

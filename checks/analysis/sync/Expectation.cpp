@@ -14,6 +14,30 @@ static bool isCommonUpdate(const Program &Code, unsigned Node, const Event &E) {
          (E.reads() || Code.rewrites(Node));
 }
 
+/// Whether y and z of the index that begins with \p First are only tested for
+/// zero or made into a rank, as code does that suits any shape.
+static bool hasIdleDimensions(const Program &Code, Coordinate First) {
+  return llvm::all_of(Code.steps(), [&](const Program::Step &Each) {
+    const auto IsLater = [&](unsigned Input) {
+      const Program::Step &Read = Code[Code.peel(Input)];
+      return Read.isMemberOf(First) && !Read.is(First);
+    };
+    const auto IsZero = [&](unsigned Input) {
+      return Input && Code.firstValue(Input) == 0;
+    };
+    const auto IsExtent = [&](unsigned Input) {
+      return Code.mentions(Input, [&](unsigned Part) {
+        return Code[Part].isMemberOf(Coordinate(First + BlockSize));
+      }) && (First == BlockIndex || !Code.usesBlockIndex(Input));
+    };
+    return Each.What == Term::Cast || llvm::none_of(Each.Inputs, IsLater) ||
+           ((Each.Op == BO_Mul || Each.Op == BO_Add) &&
+            llvm::any_of(Each.Inputs, IsExtent)) ||
+           (BinaryOperator::isEqualityOp(Each.Op) &&
+            llvm::any_of(Each.Inputs, IsZero));
+  });
+}
+
 Expectation::Expectation(const EventGraph &Graph, const Program &Code,
                          const Launch &Shape) {
   const auto Is = [&](Coordinate Which) {
@@ -101,6 +125,11 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
     if (*Right > WarpSize && (Each.Op == BO_Add || Each.Op == BO_Div))
       (Each.Op == BO_Add ? Added : Partners).insert(*Right);
   }
+  for (const Coordinate First : {ThreadIndex, BlockIndex})
+    if (const auto &Extent = First == ThreadIndex ? Shape.Block : Shape.Grid;
+        !Extent[1] && !Extent[2] && Reads[First + 1] && Reads[First + 2] &&
+        hasIdleDimensions(Code, First))
+      Reads.reset(First + 1).reset(First + 2);
   Partners.insert_range(llvm::make_filter_range(
       Added, [&](int64_t Each) { return Bounds.contains(Each); }));
   // The first lane of each warp is not the block's first thread.

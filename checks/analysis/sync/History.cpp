@@ -66,7 +66,7 @@ Reliance History::reliance(const Action &Write) {
 
 bool History::claims(const Action &Write) {
   const Action *Read = lastRead(Write);
-  if (!Read || Read + 1 != &Write || !Write.Operand.isExact())
+  if (!Read || Read + 1 != &Write)
     return false;
   const auto [Entry, IsNew] = Claiming.try_emplace(Write.Node);
   if (!IsNew)
@@ -77,8 +77,8 @@ bool History::claims(const Action &Write) {
     if (!BinaryOperator::isEqualityOp(Test.Op) ||
         Code.peel(Test.Inputs[0]) != Old)
       return false;
-    return Code.firstValue(Test.Inputs[1]).value_or(Write.Operand.Offset) !=
-           Write.Operand.Offset;
+    const std::optional<int64_t> Free = Code.firstValue(Test.Inputs[1]);
+    return Free && !(Write.Operand == Quantity::exact(*Free));
   };
   constexpr size_t Soon = 16;
   const unsigned Loop = Run.Graph.nodes()[Write.Node].Loop;

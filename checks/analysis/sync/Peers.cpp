@@ -105,15 +105,22 @@ static bool isPeersFlag(const Execution &Run, unsigned Node) {
          (Run.Role.updates(Node) || Run.Role.wait(Node) == Wait::Spin);
 }
 
+/// Whether \p Node is more than a step inside some call of a library.
+static bool isUsers(const Execution &Run, unsigned Node) {
+  return Run.Graph.nodes()[Node].Anchor->Node == Run.Graph[Node].Node;
+}
+
 bool Peers::isOutgoing(const Execution &Run, unsigned Node) const {
   const Event &E = Run.Graph[Node];
   return E.isStrong() && E.Spaces != Shared && E.Type.isInteger() &&
          E.Type.Lanes == 1 && Run.Role.updates(Node) &&
          (!Run.Role.isUsed(Node) || (Run.Role.wait(Node) == Wait::LastArrival &&
                                      E.Visibility == Scope::System)) &&
-         Run.Role.group(Node).Root &&
          (!E.Core || isTransfer(E.Core->Op) || E.Core->Operand.constant()) &&
-         (!Read.contains(Run.Role.group(Node).id()) || isPeersFlag(Run, Node));
+         (Run.Role.group(Node).Root
+              ? !Read.contains(Run.Role.group(Node).id()) ||
+                    isPeersFlag(Run, Node)
+              : isForSystem(E) && isUsers(Run, Node));
 }
 
 static bool isPlainAndGlobal(const Execution &Run, const Action &A,
@@ -308,7 +315,9 @@ void Peers::checkSignal(Findings &Out, const Protocol &In,
   const bool IsForBlock = Given.By && Given.Reach >= Scope::Block;
   // Only a fence just before it, or the wait for an answer, shows that a
   // narrower write is a signal.
-  const bool Greets = greets(Run, Signal);
+  const bool Greets = !E.reads() && isUsers(Run, Signal.Node) &&
+                      Payload->Address.comesFrom(FromThread) &&
+                      greets(Run, Signal);
   if (Given.Reach == Scope::System || Given.By == &Signal ||
       (!IsForSystem && !Greets && (!IsForBlock || Given.By != &Signal - 1)) ||
       !Run.Logic.canHold({Payload->When, Signal.When}))

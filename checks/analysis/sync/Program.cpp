@@ -197,6 +197,18 @@ ArrayRef<unsigned> Program::ownTests(unsigned Node) const {
   return Entry->second;
 }
 
+bool Program::areInOtherArms(unsigned A, unsigned B) const {
+  const auto Denies = [&](const auto &Own, const auto &Other) {
+    return llvm::any_of(Own, [&](unsigned Test) {
+      const Step &Each = Steps[Test];
+      return Each.Op == BO_EQ && firstValue(Each.Inputs[1]) == 0 &&
+             Other.contains(Each.Inputs[0]);
+    });
+  };
+  const auto Left = conjuncts(A), Right = conjuncts(B);
+  return Denies(Left, Right) || Denies(Right, Left);
+}
+
 bool Program::rewrites(unsigned Node) const {
   return mentions(ByNode[Node].Operand, [&](unsigned Index) {
     return Steps[Index].What == Term::Load &&

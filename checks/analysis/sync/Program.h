@@ -65,6 +65,9 @@ public:
   /// threads of a block agree.
   llvm::ArrayRef<unsigned> ownTests(unsigned Node) const;
 
+  /// Whether one test leads to the node \p A if it holds, and else to \p B, or
+  /// the other way round.
+  bool areInOtherArms(unsigned A, unsigned B) const;
   /// Whether what \p Node stores is computed from a load of the same address.
   bool rewrites(unsigned Node) const;
   /// Whether step \p Index is computed from a member of blockIdx.

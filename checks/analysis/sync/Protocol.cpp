@@ -209,7 +209,7 @@ Protocol::Ordering Protocol::between(const Action &From, const Action &To,
   for (const Action *A :
        llvm::make_range(llvm::partition_point(Known->second, IsEarlier),
                         Known->second.end())) {
-    if (A->At > To.At || Best.Reach < Scope::Block)
+    if (A->At > To.At || Best.Reach == Scope::System)
       break;
     const Event &E = Run.event(*A);
     const Scope Reach = ordersAll(E) ? Scope::System : E.Visibility;

@@ -80,7 +80,7 @@ static bool hasLeftSection(const Side &To) {
       (!Use.isInShared() && Use.Address.comesFrom(FromSharedMemory)))
     return false;
   // A release on an early way out does not end the section for the others.
-  if (Frees->Flag->When != Takes.When &&
+  if (Run.Logic.canHold({Takes.When, Use.When}) &&
       Run.Logic.excludes(Frees->Flag->When, Use.When))
     return false;
   const Program::Operands &Uses = Run.Code.operands(Use.Node);
@@ -94,6 +94,23 @@ static bool hasLeftSection(const Side &To) {
                (Run.Code.uses(Uses.Address, Result, /*ThroughLoads=*/true) ||
                 Run.Code.uses(Uses.Guard, Result));
       });
+}
+
+/// Whether the payload of \p To is work that goes on until the whole grid has
+/// counted itself out.
+static bool lastsUntilAllIdle(const Side &To) {
+  const Execution &Run = To.run();
+  const unsigned Loop = Run.Role.spinLoop(To.Flag->Node);
+  const auto IsGrid = [&](unsigned Index) {
+    return Run.Code[Index].isMemberOf(GridSize);
+  };
+  return Loop != EventGraph::None &&
+         Run.Code.loops()[Loop].contains(To.Payload->Node) &&
+         llvm::any_of(Run.Role.targets(To.Flag->Node),
+                      [&](unsigned Target) {
+                        return Run.Code.mentions(Target, IsGrid);
+                      }) &&
+         To.Payload->Node < To.Flag->Node;
 }
 
 /// Whether the payload of \p To is what its wait is for.
@@ -128,7 +145,7 @@ static bool isAwaited(const Side &From, const Side &To) {
                          Signal.Core->Operand.constant().value_or(1) > 0);
   return !Role.onlyEndsLoop(Flag.Node, Use.Node) &&
          (!CountsUp || Role.updates(Flag.Node) ||
-          !Role.stops(Flag.Node, Use.Node));
+          (!Role.stops(Flag.Node, Use.Node) && !lastsUntilAllIdle(To)));
 }
 
 bool mayEnd(const Execution &Run, const Action &Store, const Action &Wait) {
@@ -160,6 +177,9 @@ bool wakes(const Side &From, const Side &To) {
            !From.run().event(Signal).performs(Operation::CompareSwap) &&
            sourceOf(From) != sourceOf(To) && !prepares(From, To) &&
            !From.run().Role.isFlag(Signal.Node);
+  // The wait is over before a barrier of the grid lets the signal come.
+  if (Awaited.Epoch < Signal.Epoch)
+    return false;
   if (!isIndirect(Signal, Awaited) &&
       Signal.Address.Parts == Awaited.Address.Parts &&
       From.run().overlap(Signal, Awaited) == Overlap::Apart &&

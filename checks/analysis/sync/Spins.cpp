@@ -31,7 +31,7 @@ public:
   Condition condition(Valuation &Value, Conditions &Logic) const;
 
 private:
-  static constexpr unsigned MaxChoices = 6;
+  static constexpr unsigned MaxChoices = 6, MaxSteps = 500;
 
   bool mayKeep(unsigned Next, unsigned Variable, unsigned Depth = 0);
   Condition keeps(unsigned Next, unsigned Variable, Valuation &Value,
@@ -69,14 +69,20 @@ IdleTrip::IdleTrip(const Execution &Run, unsigned Index) : Code(Run.Code) {
   const auto IsObscure = [&](unsigned Each) {
     return Code[Each].isObscure() && !Code[Each].IsClock;
   };
+  const bool Writes =
+      llvm::any_of(llvm::seq(Loop.Begin, Loop.End),
+                   [&](unsigned Node) { return Run.Role.updates(Node); });
+  unsigned Steps = 0;
   const auto RulesOut = [&](unsigned Each) {
     const Program::Step &S = Code[Each];
+    if (++Steps > MaxSteps)
+      return true;
     if (S.What != Term::Loop || S.Loop <= Index)
       return S.Loop > Index && IsObscure(Each);
     // An inner loop runs the same way again, unless what ends it has changed.
     if (S.Loop > Index + 1) {
       Tests.insert(Code.loops()[S.Loop - 1].Repeated);
-      return false;
+      return Writes || S.Loop > Loop.InnerEnd;
     }
     return !isReloaded(Code, Each) && Carried.insert(Each) &&
            !mayKeep(S.Inputs[1], Each);
@@ -255,7 +261,11 @@ static bool onlyCounts(const Program &Code, const Program::Loop &Loop) {
   };
   return Loop.Carried.size() == 1 && Counts(Loop.Carried.front()) &&
          Code.mentions(Loop.Repeated, [&](unsigned Each) {
-           return Code[Each].What == Term::Literal && Code[Each].Number >= Many;
+           const auto [Left, Right, Unused] = Code[Each].Inputs;
+           return BinaryOperator::isComparisonOp(Code[Each].Op) &&
+                  Code.firstValue(Left) &&
+                  Code.uses(Left, Loop.Carried.front()) &&
+                  Code.firstValue(Right) >= Many;
          });
 }
 

@@ -218,6 +218,26 @@ static bool gathersSums(const Execution &Run, const Action &Read,
          Read.Node >= Run.Code.loops()[Loop].End;
 }
 
+/// Whether \p Read only lets its thread leave a loop of work, which has no
+/// barrier, once the count that \p Atomic keeps is too high.
+static bool endsWork(const Execution &Run, const Action &Read,
+                     const Action &Atomic) {
+  const unsigned Index = Run.Graph.nodes()[Read.Node].Loop;
+  if (Index == EventGraph::None || !Run.Role.isTicket(Atomic.Node))
+    return false;
+  const Program::Loop &Loop = Run.Code.loops()[Index];
+  const unsigned Count = Run.Code.operands(Read.Node).Result;
+  // A bound on the loop's own variable is the end of a queue.
+  const auto IsLimit = [&](unsigned Each) {
+    const Program::Step &Test = Run.Code[Each];
+    return BinaryOperator::isRelationalOp(Test.Op) &&
+           Run.Code.peel(Test.Inputs[0]) == Count &&
+           !Run.Code[Test.Inputs[1]].Carrier;
+  };
+  return !Loop.HasBarrier && Loop.contains(Atomic.Node) &&
+         Run.Code.mentions(Loop.Repeated, IsLimit);
+}
+
 std::optional<Ruling>
 Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   const Event &E = Run.event(Plain);
@@ -258,8 +278,9 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   const bool IsTotal = Plain.isInShared() && Run.Role.isTicket(Atomic.Node) &&
                        Atomic.Node < Plain.Node &&
                        !Code.uses(Code.operands(Atomic.Node).Guard,
-                                  Code.operands(Plain.Node).Result);
-  if (!IsTotal && Past.decidesOnAtomic(Plain))
+                                  Code.operands(Plain.Node).Result) &&
+                       !endsWork(Run, Plain, Atomic);
+  if (!IsTotal && (Past.decidesOnAtomic(Plain) || endsWork(Run, Plain, Atomic)))
     return E.IsVolatile
                ? std::nullopt
                : std::optional(Ruling{Hazard::TestBeforeAtomic, true, Swaps});

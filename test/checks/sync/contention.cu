@@ -211,3 +211,40 @@ __global__ void listed_objects(Body **bodies, const int *size) {
   for (int at = size[own]; at < size[own + 1]; ++at)
     bodies[at]->links += 1;
 }
+
+__global__ void __launch_bounds__(256) counts_top_k(const int *chosen, int tokens, int k, int *out) {
+  __shared__ int counts[256];
+  counts[threadIdx.x] = 0;
+  __syncthreads();
+  for (int token = 0; token < tokens; ++token) {
+    if (threadIdx.x < k)
+      counts[chosen[token * k + threadIdx.x]]++;
+    __syncthreads();
+  }
+  out[threadIdx.x] = counts[threadIdx.x];
+}
+
+__global__ void __launch_bounds__(32) picks_strategy(const int *rows, const int *columns, int n, float *sums) {
+  for (int tile = 0; tile < 4; ++tile) {
+    if (rows[n + tile] > 32) {
+      for (int row = threadIdx.x; row < n; row += 32)
+        for (int at = rows[row]; at < rows[row + 1]; ++at)
+          atomicAdd(&sums[columns[at]], 1.f);
+    } else {
+      for (int row = 0; row < n; ++row) {
+        if (const int at = rows[row] + threadIdx.x; at < rows[row + 1])
+          sums[columns[at]] += 1;
+      }
+    }
+  }
+}
+
+__global__ void discovers(const int *from, const int *to, int *depths, float *paths, int *queue, int *queued) {
+  const int edge = blockIdx.x * blockDim.x + threadIdx.x, source = from[edge], target = to[edge];
+  const int depth = from[source];
+  if (depths[target] == INT_MAX) {
+    depths[target] = depth + 1; // expect: lost-update (no fix)
+    queue[atomicAdd(queued, 1)] = target;
+  }
+  atomicAdd(&paths[target], 1.f);
+}

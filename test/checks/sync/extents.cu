@@ -137,3 +137,12 @@ __global__ void bit_of_a_ticket(unsigned *next, unsigned *taken, unsigned *out) 
   atomicOr_block(taken + slot / 32, 1u << slot % 32); // expect: scope: thread 0 of block 0 updates 'taken' with block scope
   out[slot] = 1;
 }
+
+__global__ void __launch_bounds__(64) fills_own_slice(const int *counts, const int *in, int *out) {
+  __shared__ int slices[64];
+  int *own = slices + threadIdx.x / 32 * 32;
+  for (int at = threadIdx.x % 32; at < counts[threadIdx.x / 32]; at += 32)
+    own[at] = in[at];
+  __syncwarp();
+  out[threadIdx.x] = own[0];
+}

@@ -217,3 +217,36 @@ __global__ void index_from_asm(int *bins, const unsigned char *in) {
   asm("ld.global.nc.u8 %0, [%1];" : "=r"(bin) : "l"(in + blockIdx.x * blockDim.x + threadIdx.x));
   bins[bin] += 1; // expect: lost-update (unsafe)
 }
+
+struct Padded {
+  static constexpr int stride = 2;
+  float value;
+};
+constexpr uint2 Tile = {2, 1};
+
+__device__ int strideOf(const Padded &layout) { return layout.stride; }
+
+__global__ void __launch_bounds__(64) constants_behind_objects(Padded layout, float *out) {
+  __shared__ float cells[128];
+  cells[threadIdx.x * strideOf(layout)] = 1;
+  out[threadIdx.x] = cells[threadIdx.x * Tile.x + Tile.y + 1]; // expect: barrier (unsafe): thread 31 of block 0 may read
+}
+
+__device__ float sumOf(const float *row) {
+  float sum = 0;
+  for (int at = 0; at < 2; ++at)
+    sum += row[at * 32]; // expect: barrier (unsafe): before thread 32 of block 0 writes it
+  return sum;
+}
+
+__global__ void __launch_bounds__(64) calls_twice(float *out, bool early) {
+  __shared__ float row[64];
+  if (threadIdx.x >= 32)
+    row[threadIdx.x] = 1;
+  if (early)
+    out[threadIdx.x] = sumOf(row);
+  else {
+    __syncthreads();
+    out[threadIdx.x] = sumOf(row);
+  }
+}

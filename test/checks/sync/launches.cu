@@ -60,3 +60,19 @@ void launch(int *total, float *numbers, int rows, int threads) {
   sums_rows<<<1, dim3(32, rows)>>>(numbers);
   gathers_warps<<<1, threads>>>(numbers, numbers + 1024);
 }
+
+__global__ void logs_once(int *totals, int *log) {
+  if (blockIdx.x == 0 && blockIdx.y == 0 && blockIdx.z == 0)
+    *log = 1;
+  totals[blockIdx.x] += 1;
+}
+
+__global__ void ranks_blocks(int *totals, int *log) {
+  log[cg::this_grid().block_rank()] = 1;
+  totals[blockIdx.x] += 1;
+}
+
+__global__ void tiles_volume(const float *in, float *sums) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, z = blockIdx.z * blockDim.z + threadIdx.z;
+  sums[x] += in[(z * 64 + y) * 64 + x]; // expect: lost-update (unsafe)
+}

@@ -58,3 +58,17 @@ __global__ void iterates(const int *enabled, float *out) {
     x = x * x + 0.25f;
   out[threadIdx.x] = x;
 }
+
+__device__ bool differs(const unsigned *words, int count, unsigned mask) {
+  for (int at = 0; at < count; ++at)
+    if ((words[at] & 0x55555555) != (words[at] & mask))
+      return true;
+  return false;
+}
+
+__global__ void searches_masks(const unsigned *words, int count, int *out) {
+  int bit = 31;
+  while (bit >= 0 && !differs(words, count, 1u << bit))
+    --bit;
+  *out = bit;
+}

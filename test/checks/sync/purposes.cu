@@ -161,3 +161,34 @@ __global__ void __launch_bounds__(256) finishes(float *out, int *done, int *roun
     asm volatile("ld.acquire.gpu.global.b32 %0, [%1];" : "=r"(seen) : "l"(done));
   *rounds = 1;
 }
+
+__global__ void __launch_bounds__(256) fills_until_full(const int *keys, int n, int *overflowed) {
+  __shared__ int used;
+  if (threadIdx.x == 0)
+    used = 0;
+  __syncthreads();
+  for (int at = threadIdx.x; at < n; at += 256) {
+    if (keys[at])
+      atomicAdd(&used, 1);
+    if (used >= 512)
+      break;
+  }
+  __syncthreads();
+  *overflowed = used >= 512;
+}
+
+// The count of idle warps only tells the others when to stop asking for work.
+__global__ void works_until_idle(volatile int *idle, const volatile int *end, const int *tasks, int *colours, int queues, int patience) {
+  int at = blockIdx.x * blockDim.x + threadIdx.x, misses = 0;
+  for (int known = *end;;) {
+    for (; at < known; at += 4096)
+      colours[tasks[at]] = colours[tasks[at + 1]] + 1;
+    known = *end;
+    if (at >= known) {
+      if (*idle == blockDim.x * gridDim.x / 32 * queues)
+        break;
+      if (++misses == patience && threadIdx.x % 32 == 0)
+        atomicAdd((int *)idle, 1);
+    }
+  }
+}

@@ -1,5 +1,6 @@
 // RUN: %python %S/../check.py %s %t
 // Each GPU runs the same kernel, with tables of all the ranks' buffers.
+#include <cooperative_groups.h>
 #include <cuda/atomic>
 
 template <cuda::thread_scope Scope = cuda::thread_scope_system> using Flag = cuda::atomic_ref<int, Scope>;
@@ -91,4 +92,13 @@ __global__ void __launch_bounds__(256) keeps_the_buffers_in_an_array(Signals all
   }
   for (int i = 0; i < 2; ++i)
     out[i * 256 + threadIdx.x] = buffers[i][threadIdx.x]; // expect: barrier (unsafe): still waits on 'own'
+}
+
+// The flag is cleared for the next launch, long after all have waited on it.
+__global__ void clears_flag_late(volatile int **flags, int **counts, int rank, int peer) {
+  while (flags[rank][0] != 0) {}
+  cooperative_groups::this_grid().sync();
+  const int count = counts[peer][blockIdx.x];
+  counts[rank][blockIdx.x] = count + 1;
+  flags[rank][peer] = 0;
 }
