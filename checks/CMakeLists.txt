@@ -94,15 +94,20 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/HiddenSignals.cpp
   analysis/sync/History.cpp
   analysis/sync/HostCode.cpp
+  analysis/sync/IdleTrip.cpp
+  analysis/sync/Indices.cpp
   analysis/sync/Interpreter.cpp
   analysis/sync/LocalArrays.cpp
   analysis/sync/Locks.cpp
+  analysis/sync/Mixtures.cpp
   analysis/sync/Overlaps.cpp
   analysis/sync/Peers.cpp
   analysis/sync/Phases.cpp
   analysis/sync/Program.cpp
   analysis/sync/Protocol.cpp
+  analysis/sync/Purposes.cpp
   analysis/sync/Quantity.cpp
+  analysis/sync/Ranks.cpp
   analysis/sync/Repeats.cpp
   analysis/sync/Resets.cpp
   analysis/sync/Rivals.cpp

@@ -1,7 +1,7 @@
 //===- Contention.cpp - Signs that threads update one cell ----------------===//
 
 #include "analysis/sync/Contention.h"
-#include "llvm/ADT/SetVector.h"
+#include "analysis/sync/Indices.h"
 
 using namespace clang;
 
@@ -9,40 +9,6 @@ namespace tl_atomic {
 
 // How far related accesses may be apart, in a thread's actions.
 constexpr size_t Beside = 64;
-
-static bool isFromData(const Program &Code, unsigned Index) {
-  return Code[Index].Diverges && Code.mentions(Index, [&](unsigned Each) {
-    return Code[Each].Diverges &&
-           (Code[Each].What == Term::Load || Code[Each].isObscure());
-  });
-}
-
-/// The data from which sums, products and bounds make the address of \p Node.
-static SmallVector<unsigned> dataIndices(const Program &Code, unsigned Node) {
-  constexpr size_t MaxSteps = 64;
-  SmallVector<unsigned> Found;
-  llvm::SmallSetVector<unsigned, 16> Work;
-  Work.insert(Code.operands(Node).Address);
-  for (size_t Next = 0; Next < Work.size(); ++Next) {
-    const unsigned Index = Work[Next];
-    const Program::Step &Each = Code[Index];
-    if (!isFromData(Code, Index))
-      continue;
-    if (Work.size() < MaxSteps &&
-        (llvm::is_contained({Term::Offset, Term::Cast, Term::Select},
-                            Each.What) ||
-         llvm::is_contained({BO_Add, BO_Sub, BO_Mul, BO_Shl}, Each.Op)))
-      Work.insert_range(
-          llvm::drop_begin(Each.Inputs, Each.What == Term::Select));
-    else if (Work.size() < MaxSteps && Each.What == Term::Loop &&
-             Code[Code.peel(Each.Inputs[0])].folds())
-      Work.insert(Each.Inputs[0]);
-    else
-      Found.push_back(Index);
-  }
-  llvm::sort(Found);
-  return Found;
-}
 
 static ArrayRef<Action> actionsAround(const Execution &Run, const Action &A) {
   const ArrayRef<Action> All = Run.Traces[A.Who].Actions;
@@ -131,8 +97,7 @@ static bool isBesideAtomicSum(const Execution &Run, const Action &Write) {
 /// Whether the block of \p Write has waited on that cell before.
 static bool hasAwaited(const Execution &Run, const Action &Write) {
   return llvm::any_of(Run.Traces, [&](const Trace &Each) {
-    return llvm::any_of(Each.Waits, [&](unsigned Index) {
-      const Action &Wait = Each.Actions[Index];
+    return llvm::any_of(Each.waits(), [&](const Action &Wait) {
       return Wait.At < Write.At && Wait.Address == Write.Address &&
              Run.inOneBlock(Wait, Write);
     });
@@ -158,47 +123,6 @@ bool arrives(const Execution &Run, const Action &Write) {
          Run.Logic.canHold({Write.When, Own.Actions[*First].When});
 }
 
-/// Whether many values of the data give the same address for \p Node.
-static bool picksBin(const Execution &Run, unsigned Node) {
-  const Program &Code = Run.Code;
-  const SmallVector<unsigned> Indices = dataIndices(Code, Node);
-  // A wider mask only unpacks an index.
-  constexpr int64_t MaxBins = 1 << 12;
-  const auto IsBin = [&](unsigned Index) {
-    const Program::Step &Each = Code[Index];
-    // A quotient and its remainder may only take an index apart.
-    if (Each.Op == BO_Div || Each.Op == BO_Rem ||
-        (Each.Op == BO_And &&
-         Code.firstValue(Each.Inputs[1]).value_or(MaxBins) < MaxBins &&
-         Code.firstValue(Each.Inputs[1]) > 0))
-      return Indices.size() == 1;
-    // A float that is cut to an integer.
-    if (Each.IsPure)
-      return Each.Type.isInteger();
-    return llvm::any_of(llvm::seq(Node), [&](unsigned Earlier) {
-      return Code.operands(Earlier).Result == Index &&
-             Run.Graph[Earlier].Size == 1;
-    });
-  };
-  return !Indices.empty() && llvm::all_of(Indices, IsBin);
-}
-
-/// Whether \p Write changes one bit that data picks, as in a bitmap.
-static bool setsBit(const Execution &Run, const Action &Write) {
-  const Program &Code = Run.Code;
-  const Program::Step &Change =
-      Code[Code.peel(Code.operands(Write.Node).Operand)];
-  const SmallVector<unsigned> Words = dataIndices(Code, Write.Node);
-  if (!BinaryOperator::isBitwiseOp(Change.Op) || Words.size() != 1 ||
-      !llvm::is_contained({BO_Shr, BO_Div}, Code[Words.front()].Op))
-    return false;
-  // One number gives the word and the place in it.
-  const unsigned Number = Code.peel(Code[Words.front()].Inputs[0]);
-  return Code.mentions(Change.Inputs[1], [&](unsigned Each) {
-    return Code[Each].Op == BO_Shl && Code.uses(Code[Each].Inputs[1], Number);
-  });
-}
-
 bool addsTo(const Execution &Run, const Action &Read, const Action &Write) {
   const Program &Code = Run.Code;
   const Program::Step &Sum = Code[Code.peel(Code.operands(Write.Node).Operand)];
@@ -206,21 +130,6 @@ bool addsTo(const Execution &Run, const Action &Read, const Action &Write) {
          llvm::any_of(Sum.Inputs, [&](unsigned Each) {
            return Each && Code.peel(Each) == Code.operands(Read.Node).Result;
          });
-}
-
-/// Whether the sum \p Write counts how often an index is in lists of loaded
-/// length.
-static bool countsMentions(const Execution &Run, const Action &Write) {
-  const Program &Code = Run.Code;
-  const unsigned Loop = Run.Graph.nodes()[Write.Node].Loop;
-  const Program::Step &Sum = Code[Code.peel(Code.operands(Write.Node).Operand)];
-  const auto IsOwnLoad = [&](unsigned Index) {
-    return Code[Index].What == Term::Load && Code[Index].Carrier == Loop + 1;
-  };
-  return Loop != EventGraph::None && Sum.Op == BO_Add &&
-         !Code[Sum.Inputs[1]].Diverges &&
-         isFromData(Code, Code.loops()[Loop].Repeated) &&
-         llvm::any_of(dataIndices(Code, Write.Node), IsOwnLoad);
 }
 
 /// Whether the sum \p Write counts down right after a fence, as a signal that
@@ -232,59 +141,6 @@ static bool countsDown(const Execution &Run, const Action &Read,
   return Read.Fenced && (&Read)[-1].At == Read.Fenced && Sum.Op == BO_Sub &&
          Run.Code.firstValue(Sum.Inputs[1]) == 1 &&
          !Run.Role.mayHoldLock(Write.Node);
-}
-
-/// Whether the sum \p Write adds a multiple of a sparse row, in which no index
-/// repeats.
-static bool addsSparseRow(const Execution &Run, const Action &Write) {
-  const Program &Code = Run.Code;
-  const unsigned Loop = Run.Graph.nodes()[Write.Node].Loop;
-  const Program::Step &Sum = Code[Code.peel(Code.operands(Write.Node).Operand)];
-  return Loop != EventGraph::None &&
-         Code[Code.peel(Sum.Inputs[1])].Op == BO_Mul &&
-         Code.mentions(Code.loops()[Loop].Repeated, [&](unsigned Index) {
-           return Code[Index].What == Term::Load;
-         });
-}
-
-/// Whether the threads take their indices for \p Node from one row of a table
-/// at a time, as in "i < k" and "chosen[row * k + i]". A row names no index
-/// twice.
-static bool takesOneRow(const Program &Code, unsigned Node) {
-  const SmallVector<unsigned> Indices = dataIndices(Code, Node);
-  if (Indices.size() != 1 || Code[Indices.front()].What != Term::Load)
-    return false;
-  const Program::Step &Place =
-      Code[Code.peel(Code[Code[Indices.front()].Inputs[0]].Inputs[1])];
-  const Program::Step &Start = Code[Code.peel(Place.Inputs[0])];
-  if (Place.Op != BO_Add || Start.Op != BO_Mul || Start.Diverges ||
-      !Start.Carrier)
-    return false;
-  return llvm::any_of(Code.conjuncts(Node), [&](unsigned Index) {
-    const Program::Step &Test = Code[Code.peel(Index)];
-    return Test.Op == BO_LT &&
-           Code.peel(Test.Inputs[0]) == Code.peel(Place.Inputs[1]) &&
-           llvm::is_contained(
-               {Code.peel(Start.Inputs[0]), Code.peel(Start.Inputs[1])},
-               Code.peel(Test.Inputs[1]));
-  });
-}
-
-/// Whether a thread gets to \p Node only if a table names it, as in "owner[bin]
-/// == threadIdx.x".
-static bool isLeftToOwner(const Program &Code, unsigned Node) {
-  const auto Names = [&](unsigned Entry, unsigned Own) {
-    const Program::Step &Read = Code[Code.peel(Entry)];
-    return Read.What == Term::Load && isFromData(Code, Read.Inputs[0]) &&
-           Code[Own].Diverges && !Code.mentions(Own, [&](unsigned Each) {
-             return Code[Each].What == Term::Load && Code[Each].Diverges;
-           });
-  };
-  return Code.mentions(Code.operands(Node).Guard, [&](unsigned Index) {
-    const auto [Left, Right, Unused] = Code[Index].Inputs;
-    return BinaryOperator::isEqualityOp(Code[Index].Op) &&
-           (Names(Left, Right) || Names(Right, Left));
-  });
 }
 
 /// Whether \p Write claims the slot that \p Read has found free, in a probe of

@@ -77,6 +77,7 @@ void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel);
 /// none of them has is a peer's.
 void findHandOffFaults(llvm::ArrayRef<Findings *> Launches, bool AreAll);
 void findBlockFenceFaults(Findings &Out, const Protocol &In);
+void findRankFaults(Findings &Out, const Protocol &In);
 void findResetFault(Findings &Out, const Protocol &In, const Action &Signal);
 /// \p Protocols has one for each launch.
 void findPeerFaults(llvm::ArrayRef<Findings *> Launches,

@@ -14,8 +14,8 @@ Execution::Execution(const EventGraph &Graph, const Program &Code,
     Traces = interpret(*this, WantsStrict);
   llvm::SmallDenseSet<unsigned> Sampled;
   for (const Trace &Each : Traces)
-    for (const unsigned Index : Each.Waits)
-      Sampled.insert(Each.Actions[Index].Node);
+    for (const Action &Wait : Each.waits())
+      Sampled.insert(Wait.Node);
   Graph.forEachEvent([&](unsigned Node, const Event &) {
     if (Role.mayWait(Node) && !Sampled.contains(Node))
       Unsampled.push_back(Node);
@@ -189,8 +189,7 @@ bool Execution::waitApart(const Action &A, const Action &B) const {
     return false;
   bool HasWaited = false;
   for (const Trace &Each : Traces)
-    for (const unsigned Index : Each.Waits) {
-      const Action &Wait = Each.Actions[Index];
+    for (const Action &Wait : Each.waits()) {
       if (Wait.At > A.At)
         break;
       if (!Wait.Address.Parts[Quantity::ThreadData] ||

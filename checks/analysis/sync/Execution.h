@@ -63,6 +63,11 @@ struct Trace {
   /// That each loop has ended.
   Condition Facts = Always;
 
+  auto waits() const {
+    return llvm::map_range(Waits, [this](unsigned Index) -> const Action & {
+      return Actions[Index];
+    });
+  }
   /// The actions before \p Moment, and those from then on.
   llvm::ArrayRef<Action> before(Time Moment) const {
     return {Actions.data(), from(Moment).data()};

@@ -38,8 +38,7 @@ static bool isUncontended(const Execution &Run, const History &Past,
 static bool isAwaitedElsewhere(const Execution &Run, const Action &Signal) {
   bool Waits = false;
   for (const Trace &Each : Run.Traces) {
-    for (const unsigned Index : Each.Waits) {
-      const Action &Spin = Each.Actions[Index];
+    for (const Action &Spin : Each.waits()) {
       if (!Run.inOneBlock(Spin, Signal) ||
           !Run.Role.group(Spin.Node).overlaps(Run.Role.group(Signal.Node)))
         continue;

@@ -58,94 +58,10 @@ static bool prepares(const Side &From, const Side &To) {
 /// wait.
 static bool isReceivedBefore(const Side &To, Time Sent) {
   const Trace &Own = To.run().Traces[To.Flag->Who];
-  return llvm::any_of(Own.Waits, [&](unsigned Index) {
-    const Action &Spin = Own.Actions[Index];
+  return llvm::any_of(Own.waits(), [&](const Action &Spin) {
     return Spin.At > Sent && Spin.At < To.Flag->At &&
            Spin.Address == To.Flag->Address;
   });
-}
-
-/// Whether \p To has freed its lock again, and finds its payload by nothing
-/// that it has read under that.
-static bool hasLeftSection(const Side &To) {
-  const Execution &Run = To.run();
-  const Action &Takes = *To.Flag, &Use = *To.Payload;
-  const auto Frees =
-      llvm::find_if(To.In->Signals, [&](const Protocol::End &Each) {
-        const Action &A = *Each.Flag;
-        return A.Who == Takes.Who && A.Address == Takes.Address &&
-               A.At > Takes.At && A.At < Use.At;
-      });
-  if (Frees == To.In->Signals.end() ||
-      (!Use.isInShared() && Use.Address.comesFrom(FromSharedMemory)))
-    return false;
-  // A release on an early way out does not end the section for the others.
-  if (Run.Logic.canHold({Takes.When, Use.When}) &&
-      Run.Logic.excludes(Frees->Flag->When, Use.When))
-    return false;
-  const Program::Operands &Uses = Run.Code.operands(Use.Node);
-  return llvm::none_of(
-      Run.Traces[Takes.Who].from(Takes.At + 1).take_while([&](const Action &A) {
-        return A.At < Frees->Flag->At;
-      }),
-      [&](const Action &A) {
-        const unsigned Result = Run.Code.operands(A.Node).Result;
-        return A.Node != Takes.Node &&
-               (Run.Code.uses(Uses.Address, Result, /*ThroughLoads=*/true) ||
-                Run.Code.uses(Uses.Guard, Result));
-      });
-}
-
-/// Whether the payload of \p To is work that goes on until the whole grid has
-/// counted itself out.
-static bool lastsUntilAllIdle(const Side &To) {
-  const Execution &Run = To.run();
-  const unsigned Loop = Run.Role.spinLoop(To.Flag->Node);
-  const auto IsGrid = [&](unsigned Index) {
-    return Run.Code[Index].isMemberOf(GridSize);
-  };
-  return Loop != EventGraph::None &&
-         Run.Code.loops()[Loop].contains(To.Payload->Node) &&
-         llvm::any_of(Run.Role.targets(To.Flag->Node),
-                      [&](unsigned Target) {
-                        return Run.Code.mentions(Target, IsGrid);
-                      }) &&
-         To.Payload->Node < To.Flag->Node;
-}
-
-/// Whether the payload of \p To is what its wait is for.
-static bool isAwaited(const Side &From, const Side &To) {
-  const Roles &Role = To.run().Role;
-  const Action &Flag = *To.Flag, &Use = *To.Payload;
-  if (Role.takesLock(Flag.Node) && hasLeftSection(To))
-    return false;
-  // The last to arrive at a cell of its own choice goes on by itself.
-  if (const uint64_t Own = Flag.Address.Parts[Quantity::ThreadData];
-      Own && Role.wait(Flag.Node) == Wait::LastArrival)
-    return Use.Phase == Flag.Phase ||
-           Use.Address.Parts[Quantity::ThreadData] == Own;
-  // In a loop of work, a nearer wait is the one for the payload.
-  const Execution &Run = To.run();
-  const Trace &Own = Run.Traces[Use.Who];
-  const unsigned Loop = Role.spinLoop(Flag.Node);
-  if (Role.isInWorkLoop(Flag.Node) &&
-      Run.Code.loops()[Loop].contains(Use.Node) && !Role.updates(Flag.Node) &&
-      llvm::any_of(Own.Waits, [&](unsigned Index) {
-        const Action &Nearer = Own.Actions[Index];
-        return Nearer.At > Flag.At && Nearer.At < Use.At &&
-               Role.spinLoop(Nearer.Node) != Loop &&
-               Role.wait(Nearer.Node) == Wait::Spin &&
-               Role.group(Nearer.Node).id() != Role.group(Flag.Node).id();
-      }))
-    return false;
-  // A flag or a count that only stops the work passes nothing to it.
-  const Event &Signal = From.run().event(*From.Flag);
-  const bool CountsUp = Signal.performs(Operation::Inc) ||
-                        (Signal.performs(Operation::Add) &&
-                         Signal.Core->Operand.constant().value_or(1) > 0);
-  return !Role.onlyEndsLoop(Flag.Node, Use.Node) &&
-         (!CountsUp || Role.updates(Flag.Node) ||
-          (!Role.stops(Flag.Node, Use.Node) && !lastsUntilAllIdle(To)));
 }
 
 bool mayEnd(const Execution &Run, const Action &Store, const Action &Wait) {

@@ -25,6 +25,9 @@ inline bool isForSystem(const Event &E) {
 /// Whether \p Wait may be content with what \p Store stores.
 bool mayEnd(const Execution &Run, const Action &Store, const Action &Wait);
 
+/// Whether the payload of \p To is what its wait is for.
+bool isAwaited(const Side &From, const Side &To);
+
 /// Whether the signal of \p From is one that lets \p To go on.
 bool wakes(const Side &From, const Side &To);
 

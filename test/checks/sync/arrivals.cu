@@ -167,3 +167,12 @@ __global__ void last_scales_listed_sums(const int *list, float *sums, unsigned *
   if (last && blockIdx.x < gridDim.x)
     sums[list[threadIdx.x]] /= gridDim.x;
 }
+
+__global__ void __launch_bounds__(256) votes_for_last(unsigned *flags, float *partial, float *out, unsigned blocks) {
+  if (threadIdx.x == 0)
+    partial[blockIdx.x] = out[blockIdx.x + 1];
+  if (__syncthreads_or(threadIdx.x ? 0 : 1 + atomicInc(flags, blocks - 1) < blocks)) // expect: fence: nothing releases
+    return;
+  __threadfence();
+  out[threadIdx.x] = partial[threadIdx.x];
+}

@@ -245,8 +245,6 @@ __global__ void __launch_bounds__(64) calls_twice(float *out, bool early) {
     row[threadIdx.x] = 1;
   if (early)
     out[threadIdx.x] = sumOf(row);
-  else {
-    __syncthreads();
-    out[threadIdx.x] = sumOf(row);
-  }
+  if (threadIdx.x == 64)
+    out[0] = sumOf(row);
 }
