@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "analysis/Vocabulary.h"
 #include "analysis/sync/Detectors.h"
 #include "analysis/sync/Sides.h"
 
@@ -37,9 +38,10 @@ private:
                     const Protocol::End &Whole) const;
   void checkSignal(Findings &Out, const Protocol &In,
                    const Action &Signal) const;
+  bool lacksOwnRelease(const Execution &Run, const Action &Signal) const;
 
   /// By all the launches.
-  llvm::DenseSet<Symbol> Read;
+  llvm::DenseSet<Symbol> Read, Acquired;
   llvm::DenseMap<Symbol, llvm::SmallPtrSet<const Stmt *, 2>> Writers;
   /// The groups that are written, each with its slotOf().
   llvm::DenseSet<Symbol> Slots;
@@ -76,6 +78,8 @@ Peers::Peers(ArrayRef<Findings *> Launches) {
   for (const Findings *Each : Launches)
     Each->Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
       const Symbol Cells = Each->Run.Role.group(Node).id();
+      if (Cells && E.What == Event::Atomic && E.Ordering == Order::Acquire)
+        Acquired.insert(Cells);
       if (Each->Run.Role.updates(Node)) {
         Writers[Cells].insert(E.Node);
         Slots.insert(slotKey(Each->Run, Node, slotOf(Each->Run.Code, Node)));
@@ -105,9 +109,15 @@ static bool isPeersFlag(const Execution &Run, unsigned Node) {
          (Run.Role.updates(Node) || Run.Role.wait(Node) == Wait::Spin);
 }
 
-/// Whether \p Node is more than a step inside some call of a library.
+/// Whether the user has asked for \p Node itself, and not for some work of a
+/// library that has it as a step.
 static bool isUsers(const Execution &Run, unsigned Node) {
-  return Run.Graph.nodes()[Node].Anchor->Node == Run.Graph[Node].Node;
+  const Stmt *Written = Run.Graph.nodes()[Node].Anchor->Node;
+  const auto *Call = dyn_cast<CallExpr>(Written);
+  return Written == Run.Graph[Node].Node ||
+         (Call && Call->getDirectCallee() &&
+          outermostNamespace(Call->getDirectCallee()) == "cuda" &&
+          Run.Graph[Node].Core);
 }
 
 bool Peers::isOutgoing(const Execution &Run, unsigned Node) const {
@@ -340,14 +350,67 @@ void Peers::checkSignal(Findings &Out, const Protocol &In,
   Out.add(Cause, std::move(H));
 }
 
+/// Whether \p Signal is relaxed, though the unit reads such cells with acquire.
+bool Peers::lacksOwnRelease(const Execution &Run, const Action &Signal) const {
+  const Event &E = Run.event(Signal);
+  const Roles &Role = Run.Role;
+  // Zero as a rule only sets a flag back.
+  return E.isStrong() && E.Ordering == Order::Relaxed &&
+         Role.updates(Signal.Node) &&
+         Acquired.contains(Role.group(Signal.Node).id()) &&
+         isUsers(Run, Signal.Node) && !E.performs(Operation::CompareSwap) &&
+         (!E.reads() || !Role.isUsed(Signal.Node)) &&
+         (Role.isLock(Signal.Node) || !(Signal.Operand == Quantity::exact(0)));
+}
+
+/// Such an acquire is of no use, whichever cells it is meant for.
+static void checkUnanswered(Findings &Out, const Protocol &In,
+                            const Action &Signal) {
+  const Execution &Run = In.Run;
+  const Symbol Cause = symbol(Hazard::NoRelease, Signal.Node);
+  const Action *Payload = Out.wants(Cause, /*IsStrict=*/false)
+                              ? lastWriteBefore(Run, Signal)
+                              : nullptr;
+  if (!Payload || In.release(*Payload, Signal).By ||
+      !Run.Logic.canHold({Payload->When, Signal.When}))
+    return;
+  // The thread gives back a cell that it has claimed with acquire, and written
+  // under.
+  constexpr size_t MaxSearched = 256;
+  const bool Unlocks =
+      Payload->Who == Signal.Who &&
+      llvm::any_of(
+          Run.Traces[Signal.Who].before(Payload->At).take_back(MaxSearched),
+          [&](const Action &Claim) {
+            return Run.event(Claim).performs(Operation::CompareSwap) &&
+                   Run.event(Claim).Ordering == Order::Acquire &&
+                   Claim.Address == Signal.Address &&
+                   Run.Logic.canHold({Claim.When, Payload->When, Signal.When});
+          });
+  Hazard H(Hazard::NoRelease);
+  H.IsStrict = !Unlocks;
+  H.First = partyOf(Run, *Payload);
+  H.Signal = partyOf(Run, Signal);
+  H.Needed = Signal.isInShared()
+                 ? Scope::Block
+                 : std::min(Run.event(Signal).Visibility, Scope::Block);
+  Out.add(Cause, std::move(H));
+}
+
 void Peers::checkSignals(Findings &Out, const Protocol &In) const {
   const Execution &Run = In.Run;
   llvm::SmallDenseSet<std::pair<unsigned, unsigned>> Seen;
   Run.forEachAction([&](const Action &A) {
-    if (Run.thread(A).BlockId == 0 &&
-        (isOutgoing(Run, A.Node) || isRequest(Run, A)) &&
-        Seen.insert({A.Node, A.Who}).second)
+    if (Run.thread(A).BlockId != 0)
+      return;
+    const bool LeavesUnit = isOutgoing(Run, A.Node) || isRequest(Run, A);
+    const bool IsUnanswered = lacksOwnRelease(Run, A);
+    if ((!LeavesUnit && !IsUnanswered) || !Seen.insert({A.Node, A.Who}).second)
+      return;
+    if (LeavesUnit)
       checkSignal(Out, In, A);
+    if (IsUnanswered)
+      checkUnanswered(Out, In, A);
   });
   for (const Protocol::End &Each : In.Signals)
     checkArrival(Out, In, Each);
