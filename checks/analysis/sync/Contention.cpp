@@ -28,7 +28,9 @@ static bool hasAtomicBeside(const Execution &Run, const Action &Access) {
         !Run.Logic.canHold({Each.When, Access.When}))
       return false;
     // The winner of a cell may have the others at that index to itself.
-    if (Each.Phase != Access.Phase || Run.Role.isControlled(Access.Node) ||
+    if (Each.Phase != Access.Phase ||
+        (Run.Role.isControlled(Access.Node) &&
+         !Run.Role.admitsMany(Access.Node)) ||
         (E.performs(Operation::Exchange) &&
          Run.Role.flowsTo(Each.Node, Run.Code.operands(Access.Node).Operand)))
       return false;

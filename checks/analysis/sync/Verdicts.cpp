@@ -104,10 +104,18 @@ bool Judge::surelyMeet(const Action &A, const Action &B, Overlap How) const {
                  Each.Address.Offset == Same->Address.Offset;
         });
   };
-  return !Direct.Address.Parts[Quantity::ThreadData] &&
-         (Gathers || !isPickedOut(Direct)) && Same &&
-         (Same->Address.Offset == Indexed.Address.Offset ||
-          (Gathers && ReadsOwnToo()));
+  if (Direct.Address.Parts[Quantity::ThreadData] ||
+      (!Gathers && isPickedOut(Direct)))
+    return false;
+  // A digit of a key may pick any element of a table that all have in common.
+  const Program::Step &Element = Code[Code.operands(Indexed.Node).Address];
+  if (!Same)
+    return Element.What == Term::Offset && !Code[Element.Inputs[0]].Diverges &&
+           Code[Code.peel(Element.Inputs[1])].Op == BO_And &&
+           Indexed.Address.comesFrom(FromData) &&
+           !Run.Role.updates(Indexed.Node) && Direct.At < Indexed.At;
+  return Same->Address.Offset == Indexed.Address.Offset ||
+         (Gathers && ReadsOwnToo());
 }
 
 /// Whether the thread of \p Read goes on to write that cell before a barrier.

@@ -239,8 +239,11 @@ __global__ void __launch_bounds__(32) picks_strategy(const int *rows, const int 
   }
 }
 
-__global__ void discovers(const int *from, const int *to, int *depths, float *paths, int *queue, int *queued) {
-  const int edge = blockIdx.x * blockDim.x + threadIdx.x, source = from[edge], target = to[edge];
+__global__ void discovers(const int *from, const int *to, int *depths, float *paths, int *queue, int *queued, int *next, int edges) {
+  const int edge = atomicAdd(next, 1);
+  if (edge >= edges || threadIdx.x > 255)
+    return;
+  const int source = from[edge], target = to[edge];
   const int depth = from[source];
   if (depths[target] == INT_MAX) {
     depths[target] = depth + 1; // expect: lost-update (no fix)

@@ -97,5 +97,6 @@ __global__ void __launch_bounds__(256) looks_up_offsets(const unsigned *keys, un
   __syncthreads();
   if (threadIdx.x % 32)
     offsets[threadIdx.x] += 7;
-  out[threadIdx.x] = offsets[keys[threadIdx.x] & 255]; // expect: barrier (unsafe): before thread 1 of block 0 writes it
+  if (threadIdx.x >= 32)
+    out[threadIdx.x] = offsets[keys[threadIdx.x] & 255]; // expect: barrier (unsafe): before thread 1 of block 0 writes it
 }
