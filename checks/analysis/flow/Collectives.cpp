@@ -51,7 +51,11 @@ static Value exchange(Frame &F, const CallExpr *Call, Collective Kind,
     Operand = Given.V.Id;
     V.Id = symbol(V.Id, Operand);
   }
-  return F.derive(std::move(V), How);
+  V = F.derive(std::move(V), How);
+  if (Name == "__any_sync" || Name == "__all_sync")
+    V.Id = F.Table.make(
+        Term::binary(BO_NE, V.Id, F.Table.literal(0), {Scalar::S32}));
+  return V;
 }
 
 std::optional<Value> callCollective(Frame &F, const CallExpr *Call,

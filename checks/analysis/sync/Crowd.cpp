@@ -185,6 +185,9 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
     Add({0, 1, 0}, 0);
   if (IsWide(2))
     Add({0, 0, 1}, 0);
+  // Each layer may have a role of its own, and warps to share that.
+  if (IsWide(2) && llvm::is_contained(Sorted, WarpSize))
+    Add({WarpSize, 0, 1}, 0);
   // Where rows are short, the second warp begins in a later one.
   if (Certain > WarpSize && (IsWide(1) || IsWide(2)) &&
       llvm::all_of(Threads,

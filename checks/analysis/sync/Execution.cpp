@@ -224,7 +224,13 @@ bool Execution::areConcurrent(const Action &A, const Action &B) const {
                               : Role.leadsToSignal(First.Node))) &&
            mayWaitFor(First, Second);
   };
-  return !MayPrecede(A, B) && !MayPrecede(B, A);
+  // What one thread stores for all to read next is not meant to come last.
+  const bool IsBroadcast =
+      A.isInShared() && A.At < B.At && event(A).What == Event::Write &&
+      event(B).What == Event::Read && !event(B).IsVolatile &&
+      !B.Address.comesFrom(FromThread) && A.Address == B.Address &&
+      !isCollective(A) && counterpart(B, A.Who);
+  return !MayPrecede(A, B) && (IsBroadcast || !MayPrecede(B, A));
 }
 
 const Action *Execution::counterpart(const Action &A, unsigned Who) const {

@@ -163,6 +163,8 @@ static Quantity compareQuantities(BinaryOperatorKind Op, const Quantity &L,
     const Condition C = L.Truth | R.Truth;
     return Quantity::fromCondition(Keeps ? C : negate(C), L, R);
   }
+  if (L.Truth && R.isExact() && R.Offset > 1)
+    return Quantity::exact(compare<int64_t>(Op, 1, R.Offset), L.Origins);
   const Quantity Difference = offsetBy(L, R, -1);
   if (Difference.isExact())
     return Quantity::exact(compare<int64_t>(Op, Difference.Offset, 0),

@@ -320,3 +320,26 @@ __global__ void rows_above_the_diagonal(const float *in, int rows) {
     sum = 0;
   atomicAdd(&sum, in[threadIdx.x]); // expect: barrier (unsafe): of block 1 clears it
 }
+
+__global__ void vote_is_no_count(const int *sizes, int *out) {
+  __shared__ int owner;
+  while (__any_sync(~0u, sizes[threadIdx.x]) >= 32) {
+    owner = threadIdx.x;
+    out[threadIdx.x] = owner;
+  }
+}
+
+__global__ void __launch_bounds__(64) announces_lock(int *lock, int *out) {
+  __shared__ bool taken;
+  if (threadIdx.x == 0)
+    taken = false;
+  __syncthreads();
+  while (!taken) { // expect: barrier (no fix): thread 32 of block 0 may read 'taken'
+    __syncthreads();
+    if (threadIdx.x == 0)
+      taken = atomicCAS(lock, 0, 1) == 0;
+  }
+  __syncthreads();
+  if (threadIdx.x == 0)
+    atomicExch(lock, 0);
+}

@@ -84,3 +84,12 @@ __global__ void reuses_the_storage_of_a_reduction(float *out) {
   if (threadIdx.x == 0)
     atomicAdd(out + 512, first + second);
 }
+
+__global__ void second_layer(int *out) {
+  __shared__ int last;
+  if (threadIdx.z != 1)
+    return;
+  if (threadIdx.x == 0)
+    last = out[0];
+  out[1 + threadIdx.x / 32] = last; // expect: barrier (no fix): thread (32, 0, 1) of block 0 may read
+}
