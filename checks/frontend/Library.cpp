@@ -10,6 +10,12 @@ namespace path = llvm::sys::path;
 
 namespace tl_atomic {
 
+/// As its package, its archive or its own installer names the folder.
+static bool isNvshmem(StringRef Folder) {
+  return Folder.rtrim("_-.0123456789") == "nvshmem" ||
+         Folder.starts_with("libnvshmem");
+}
+
 /// The innermost folder on \p Path that marks what is below it as a library,
 /// with all that leads up to it.
 static StringRef vendoredRoot(StringRef Path) {
@@ -29,7 +35,8 @@ static StringRef vendoredRoot(StringRef Path) {
     if (llvm::is_contained(Markers, Name.lower()) ||
         (llvm::is_contained(Libraries, Name) && Parent == "include") ||
         (Name == Parent && (Name == "thrust" || Name == "cub")) ||
-        (Name == "include" && Parent == "libcudacxx"))
+        (Name == "include" && (Parent == "libcudacxx" || isNvshmem(Parent))) ||
+        (Parent == "include" && isNvshmem(Name)))
       return Folder;
   }
   return {};

@@ -89,11 +89,21 @@ def test_missing_header_is_listed_once_and_the_rest_is_judged():
     assert Path("a.cu").read_text() == source
 
 
-def test_library_kernel_is_reported_at_its_launch():
-    write({"third_party/l.cuh": TEMPLATE})
+@pytest.mark.parametrize(
+    ("folder", "place"),
+    [
+        ("third_party", "a.cu:2"),
+        ("opt/nvshmem/include", "a.cu:2"),
+        ("libnvshmem-linux-x86_64-3.4.5_cuda13-archive/include", "a.cu:2"),
+        ("usr/include/nvshmem_13", "a.cu:2"),
+        ("nvshmem_demo/include", "nvshmem_demo/include/l.cuh:1"),
+    ],
+)
+def test_library_kernel_is_reported_at_its_launch(folder, place):
+    write({f"{folder}/l.cuh": TEMPLATE})
     launch = "void go(short *p) { k<<<1, 1>>>(p); }\n"
-    write({"a.cu": '#include "third_party/l.cuh"\n' + launch})
-    assert places("--arch=80", ".") == ["a.cu:2"]
+    write({"a.cu": f'#include "{folder}/l.cuh"\n' + launch})
+    assert places("--arch=80", ".") == [place]
 
 
 @pytest.mark.parametrize(
