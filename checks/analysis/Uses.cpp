@@ -20,7 +20,8 @@ bool refersTo(const Stmt *Scope, const ValueDecl *Variable) {
   return refersTo(Scope, [&](const ValueDecl *D) { return D == Variable; });
 }
 
-bool isOnlyRead(const ValueDecl *Variable, const Stmt *Scope) {
+bool isOnlyRead(const ValueDecl *Variable, const Stmt *Scope,
+                const Stmt *Except) {
   bool IsRead = true;
   walk(Scope, [&](const Stmt *S) {
     const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
@@ -30,7 +31,7 @@ bool isOnlyRead(const ValueDecl *Variable, const Stmt *Scope) {
         isa<DeclRefExpr, MemberExpr>(Cast->getSubExpr()->IgnoreParens()))
       return false;
     const auto *Name = dyn_cast<DeclRefExpr>(S);
-    IsRead &= !Name || Name->getDecl() != Variable;
+    IsRead &= !Name || Name->getDecl() != Variable || S == Except;
     return IsRead;
   });
   return IsRead;

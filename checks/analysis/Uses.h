@@ -12,8 +12,10 @@ bool refersTo(const clang::Stmt *Scope,
               llvm::function_ref<bool(const clang::ValueDecl *)> Test);
 bool refersTo(const clang::Stmt *Scope, const clang::ValueDecl *Variable);
 
-/// Whether \p Scope does nothing with \p Variable but read it.
-bool isOnlyRead(const clang::ValueDecl *Variable, const clang::Stmt *Scope);
+/// Whether \p Scope, but for \p Except, does nothing with \p Variable but read
+/// it.
+bool isOnlyRead(const clang::ValueDecl *Variable, const clang::Stmt *Scope,
+                const clang::Stmt *Except = nullptr);
 
 /// Whether \p Variable is declared within \p Scope, or may change there.
 bool variesIn(const clang::ValueDecl *Variable, const clang::Stmt *Scope);

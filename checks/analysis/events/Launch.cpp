@@ -11,23 +11,32 @@ using namespace clang;
 
 namespace tl_atomic {
 
-/// \p E, or what the variable that it names was made from and still holds.
-static const Expr *definitionOf(const Expr *E, const FunctionDecl *In) {
-  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
-  const auto *Variable =
-      dyn_cast_or_null<VarDecl>(Name ? Name->getDecl() : nullptr);
-  if (!Variable || isa<ParmVarDecl>(Variable) || !Variable->getInit() ||
-      Variable->getType()->isReferenceType() ||
-      !(Variable->getType().isConstQualified() ||
-        (Variable->hasLocalStorage() && Variable->getDeclContext() == In &&
-         isOnlyRead(Variable, In->getBody()))))
-    return E;
-  return Variable->getInit();
-}
-
 static const ValueDecl *namedBy(const Expr *E) {
   const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
   return Name ? Name->getDecl() : nullptr;
+}
+
+/// \p E, or the one value that the variable that it names is ever given.
+static const Expr *definitionOf(const Expr *E, const FunctionDecl *In) {
+  const auto *Variable = dyn_cast_or_null<VarDecl>(namedBy(E));
+  if (!Variable || isa<ParmVarDecl>(Variable) ||
+      Variable->getType()->isReferenceType())
+    return E;
+  const Expr *Value = Variable->getInit(), *Target = nullptr;
+  if (Value && Variable->getType().isConstQualified())
+    return Value;
+  if (!Variable->hasLocalStorage() || Variable->getDeclContext() != In)
+    return E;
+  walk(In->getBody(), [&](const Stmt *S) {
+    if (const auto *Sets = dyn_cast<BinaryOperator>(S);
+        !Value && Sets && Sets->getOpcode() == BO_Assign &&
+        namedBy(Sets->getLHS()) == Variable) {
+      Value = Sets->getRHS();
+      Target = Sets->getLHS();
+    }
+    return !Value;
+  });
+  return Value && isOnlyRead(Variable, In->getBody(), Target) ? Value : E;
 }
 
 /// What \p Variable is equal to if \p Condition holds.

@@ -76,3 +76,19 @@ __global__ void tiles_volume(const float *in, float *sums) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, z = blockIdx.z * blockDim.z + threadIdx.z;
   sums[x] += in[(z * 64 + y) * 64 + x]; // expect: lost-update (unsafe)
 }
+
+__global__ void verifies(int *passed, int more) { *passed += more; }
+
+__global__ void verifies_in_each_block(int *passed, int more) {
+  *passed += more; // expect: lost-update (unsafe)
+}
+
+void declares_sizes_first(int *passed, int n) {
+  int one, many;
+  one = 1;
+  many = 1;
+  if (n > 1)
+    many = n;
+  verifies<<<one, 1>>>(passed, n);
+  verifies_in_each_block<<<many, 1>>>(passed, n);
+}
