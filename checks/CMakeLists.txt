@@ -79,6 +79,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/speed/Warp.cpp
   analysis/sync/BlockFences.cpp
   analysis/sync/Cells.cpp
+  analysis/sync/Claims.cpp
   analysis/sync/Conditions.cpp
   analysis/sync/Conflicts.cpp
   analysis/sync/Contention.cpp
@@ -97,12 +98,15 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/IdleTrip.cpp
   analysis/sync/Indices.cpp
   analysis/sync/Interpreter.cpp
+  analysis/sync/Leaders.cpp
   analysis/sync/LocalArrays.cpp
   analysis/sync/Locks.cpp
   analysis/sync/Mixtures.cpp
   analysis/sync/Overlaps.cpp
+  analysis/sync/PeerFaults.cpp
   analysis/sync/Peers.cpp
   analysis/sync/Phases.cpp
+  analysis/sync/PlainSignals.cpp
   analysis/sync/Program.cpp
   analysis/sync/Protocol.cpp
   analysis/sync/Purposes.cpp
@@ -112,6 +116,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/sync/Resets.cpp
   analysis/sync/Rivals.cpp
   analysis/sync/Roles.cpp
+  analysis/sync/Sampling.cpp
   analysis/sync/Scopes.cpp
   analysis/sync/Sides.cpp
   analysis/sync/Spins.cpp

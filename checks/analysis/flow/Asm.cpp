@@ -204,6 +204,11 @@ Value AsmTransfer::output(unsigned Index) {
   if (Code.contains("%lanemask_") || Code.contains("activemask") ||
       Code.contains("elect.sync"))
     return F.derive(Value::unknown(Id), {Term::Exchange, {}, Shift});
+  if (Code.contains("%globaltimer") || Code.contains("%clock")) {
+    Term Now;
+    Now.IsClock = true;
+    return F.derive(Value::unknown(Id), Now);
+  }
   const bool IsPure = Given && !Code.contains('[') && !Code.contains("%%") &&
                       !Code.contains(".sync") &&
                       !Asm->isOutputPlusConstraint(Index);

@@ -53,7 +53,9 @@ static void checkFence(Findings &Out, const Protocol &In, const Action &Fence) {
   if (Earlier.empty() || Run.Role.wait(Earlier.begin()->Node) != Wait::None)
     return;
   const auto Payload = llvm::find_if(Earlier, [&](const Action &A) {
-    return isGlobal(Run, A) && Run.event(A).What == Event::Write &&
+    return isGlobal(Run, A) &&
+           (Run.event(A).What == Event::Write ||
+            Run.event(A).performs(Operation::Store)) &&
            !(A.Address == Signal.Address) &&
            !Run.Logic.excludes(A.When, Signal.When);
   });
@@ -75,11 +77,8 @@ static void checkFence(Findings &Out, const Protocol &In, const Action &Fence) {
   });
   if (!Reader)
     return;
-  Hazard H(Hazard::NarrowRelease);
+  Hazard H = unreleased(Run, *Payload, Signal, &Fence);
   H.IsStrict = !Run.event(Signal).isStrong() || !Polls(Reader);
-  H.First = partyOf(Run, *Payload);
-  H.Short = partyOf(Run, Fence);
-  H.Signal = partyOf(Run, Signal);
   H.Second = partyOf(Run, *Reader);
   Out.add(Cause, std::move(H));
 }

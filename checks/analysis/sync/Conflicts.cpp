@@ -130,21 +130,22 @@ void Conflicts::findDoubtfulSlices() {
   Run.forEachAction([&](const Action &A) {
     const Event &E = Run.event(A);
     if (E.What != Event::Atomic || E.Visibility < Scope::Block ||
-        A.isInShared() || !Run.Role.updates(A.Node) ||
-        !Seen.insert(A.Node).second)
+        A.isInShared() || !Seen.insert(A.Node).second)
       return;
     const unsigned Address = Code.operands(A.Node).Address;
     const bool HasWide = Past.hasWideAtomics(A.Node);
-    if (!HasWide && A.Address.comesFrom(FromBlock) &&
-        !Code.mentions(Address, Folds))
+    if (!HasWide &&
+        (!Run.Role.updates(A.Node) ||
+         (A.Address.comesFrom(FromBlock) && !Code.mentions(Address, Folds))))
       return;
-    // A pointer that global memory holds leads there.
+    // A pointer that was loaded leads there as a rule.
     const bool IsMixed = HasWide && !hasWideAlternative(Run, A);
     if (E.Spaces != Global &&
-        (E.Spaces || !IsMixed || !A.Address.comesFrom(FromData) ||
-         A.Address.comesFrom(FromSharedMemory)))
+        (E.Spaces || !IsMixed || !A.Address.comesFrom(FromData)))
       return;
     const bool IsSure =
+        Run.Role.updates(A.Node) &&
+        (E.Spaces || !A.Address.comesFrom(FromSharedMemory)) &&
         !Run.Role.isLeftToWinner(A.Node) &&
         (A.Address.comesFrom(FromBlock)
              ? !Run.Shape.Grid[0] && onlyWraps(Code, Address)
@@ -152,9 +153,18 @@ void Conflicts::findDoubtfulSlices() {
                    (IsMixed || Run.Role.isPlacedByTicket(A.Node)));
     for (const unsigned Who : llvm::seq<unsigned>(Run.Traces.size()))
       if (const Action *Other = Run.counterpart(A, Who);
-          Other && !Run.inOneBlock(A, *Other))
-        return report(A, *Other, Overlap::ByUnknown,
-                      {Hazard::NarrowAtomic, !IsSure});
+          Other && !Run.inOneBlock(A, *Other)) {
+        // A count in one cell for all blocks is not what a lock guards.
+        const bool IsCommon =
+            Other->Address == A.Address && Run.Role.isTicket(A.Node) &&
+            Run.Role.mayHoldLock(A.Node) && Run.Role.isUsed(A.Node);
+        const bool IsShared = IsMixed && E.Spaces == Global &&
+                              Past.isMixed(A.Node) &&
+                              !Run.Role.isLeftToWinner(A.Node);
+        return report(
+            A, *Other, IsCommon ? Overlap::Exact : Overlap::ByUnknown,
+            {Hazard::NarrowAtomic, !IsSure && !IsCommon && !IsShared});
+      }
   });
 }
 

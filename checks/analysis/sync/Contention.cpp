@@ -16,6 +16,18 @@ static ArrayRef<Action> actionsAround(const Execution &Run, const Action &A) {
   return All.drop_front(At - std::min(At, Beside)).take_front(2 * Beside);
 }
 
+/// Whether the thread comes to \p Access only if it has claimed some cell.
+static bool isUnderClaim(const Execution &Run, const Action &Access) {
+  return !Run.Role.admitsMany(Access.Node) &&
+         llvm::any_of(actionsAround(Run, Access), [&](const Action &Each) {
+           const Event &E = Run.event(Each);
+           return Each.At < Access.At && E.What == Event::Atomic &&
+                  Run.Role.updates(Each.Node) && !isMinMax(E.Core->Op) &&
+                  Run.Role.controls(Each.Node, Access.Node) &&
+                  Each.Phase == Access.Phase;
+         });
+}
+
 /// Whether the thread of \p Access updates, on the same path, the same array or
 /// the same index of another by an atomic.
 static bool hasAtomicBeside(const Execution &Run, const Action &Access) {
@@ -29,8 +41,10 @@ static bool hasAtomicBeside(const Execution &Run, const Action &Access) {
       return false;
     // The winner of a cell may have the others at that index to itself.
     if (Each.Phase != Access.Phase ||
-        (Run.Role.isControlled(Access.Node) &&
-         !Run.Role.admitsMany(Access.Node)) ||
+        (Run.Role.controls(Each.Node, Access.Node)
+             ? !isMinMax(E.Core->Op) && !Run.Role.admitsMany(Access.Node)
+             : Run.Role.isLeftToWinner(Access.Node) ||
+                   isUnderClaim(Run, Access)) ||
         (E.performs(Operation::Exchange) &&
          Run.Role.flowsTo(Each.Node, Run.Code.operands(Access.Node).Operand)))
       return false;
@@ -151,13 +165,41 @@ static bool claimsSlot(const Execution &Run, const Action &Read,
                        const Action &Write) {
   const Program &Code = Run.Code;
   const unsigned Loop = Code[Code.operands(Write.Node).Address].Carrier;
-  return Loop && picksBin(Run, Write.Node) &&
+  const auto Wraps = [&](unsigned Index) {
+    return Code[Index].What == Term::Loop && Code[Index].Loop == Loop &&
+           Code[Code.peel(Code[Index].Inputs[1])].folds();
+  };
+  return Loop &&
+         (picksBin(Run, Write.Node) ||
+          Code.mentions(Code.operands(Write.Node).Address, Wraps)) &&
          Code.uses(Code.loops()[Loop - 1].Repeated,
                    Code.operands(Read.Node).Result);
 }
 
+/// Whether a barrier keeps the trips of a loop apart, in which shared memory is
+/// only updated plainly. It is needed because the indices of two trips repeat,
+/// and would be of no use if those of one did.
+static bool takesListsInTurn(const Execution &Run, unsigned Node) {
+  const Program &Code = Run.Code;
+  unsigned Index = Run.Graph.nodes()[Node].Loop;
+  while (Index != EventGraph::None && !Code.loops()[Index].HasBarrier)
+    Index = Code.loops()[Index].Parent;
+  if (Index == EventGraph::None)
+    return false;
+  const auto Nodes =
+      llvm::seq(Code.loops()[Index].Begin, Code.loops()[Index].End);
+  return llvm::all_of(Nodes, [&](unsigned Each) {
+    const Event &E = Run.Graph[Each];
+    if (!E.isAccess() || E.Spaces != Shared)
+      return true;
+    const unsigned Write = Each + (E.What == Event::Read);
+    return Run.Graph[Write].What == Event::Write && Code.rewrites(Write) &&
+           dataIndices(Code, Write) == dataIndices(Code, Node);
+  });
+}
+
 bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
-                                   bool InOneWarp) {
+                                   Scope Among) {
   const Action &Read = *Past.lastRead(Write);
   const Program::Operands &Uses = Run.Code.operands(Write.Node);
   // A guarded store is an update if it claims a slot, or keeps the least or the
@@ -182,7 +224,9 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
     return true;
   if (How == Overlap::ByBlockData)
     return false;
-  if (takesOneRow(Run.Code, Write.Node))
+  if ((Among != Scope::Device && takesOneRow(Run.Code, Write.Node)) ||
+      staysInOwnRange(Run.Code, Write.Node) ||
+      (Write.isInShared() && takesListsInTurn(Run, Write.Node)))
     return false;
   if (Probes || setsBit(Run, Write) || (IsSum && reservesRoom(Run, Read)))
     return true;
@@ -190,7 +234,7 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
   // A contest may have given the thread its cell, and so may a vote of its
   // warp.
   return Write.Address.comesFrom(FromData) &&
-         (!InOneWarp || !(Write.GuardOrigins & FromReduction)) &&
+         (Among != Scope::Warp || !(Write.GuardOrigins & FromReduction)) &&
          !(Write.isInShared()
                ? llvm::any_of(Run.Code.ownTests(Write.Node), IsWon)
                : Run.Role.isControlled(Write.Node)) &&
@@ -216,11 +260,10 @@ bool Contention::expectsToMeet(const Action &Write, const Action &Other,
       (!Write.Address.Parts[Quantity::Fixed] &&
        !Write.Address.Parts[Quantity::BlockData]))
     return false;
-  const bool InOneWarp = Run.inOneWarp(Write, Other);
-  const auto [Entry, IsNew] =
-      Known.try_emplace(symbol(Write.Node, How, InOneWarp));
+  const Scope Among = Run.around(Write, Other);
+  const auto [Entry, IsNew] = Known.try_emplace(symbol(Write.Node, How, Among));
   if (IsNew)
-    Entry->second = hasRepeatingIndex(Write, How, InOneWarp);
+    Entry->second = hasRepeatingIndex(Write, How, Among);
   return Entry->second;
 }
 

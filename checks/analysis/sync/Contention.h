@@ -28,7 +28,7 @@ public:
   bool mayRunAlone(const Action &Write, const Action &Other) const;
 
 private:
-  bool hasRepeatingIndex(const Action &Write, Overlap How, bool InOneWarp);
+  bool hasRepeatingIndex(const Action &Write, Overlap How, Scope Among);
 
   const Execution &Run;
   History &Past;

@@ -170,6 +170,9 @@ Crowd::Crowd(const EventGraph &Graph, const Program &Code, const Roles &Role,
     All.insert(BlockExtent[0] / 2);
 
   Certain = Known ? Known : 1 + (Wants.HasWarps * WarpSize);
+  for (const int64_t Partner : Wants.Partners)
+    if (!Known && IsFlat && Partner < BlockExtent[0])
+      Certain = std::max(Certain, Partner + 1);
   for (const int64_t Rows : llvm::drop_begin(Shape.Block))
     if (Known && Rows)
       Certain = std::min(std::min(Certain, Most) * Rows, Most);

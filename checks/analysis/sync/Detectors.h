@@ -10,6 +10,7 @@
 
 namespace tl_atomic {
 
+class Peers;
 struct Side;
 
 /// The hazards of one launch: one for each cause, and the surest.
@@ -40,6 +41,10 @@ private:
 };
 
 Party partyOf(const Execution &Run, const Action &A);
+
+/// That \p Signal has no release for \p Payload, or only the step \p Short.
+Hazard unreleased(const Execution &Run, const Action &Payload,
+                  const Action &Signal, const Action *Short);
 
 /// The parties to a hand-off, of which one side may be empty.
 Hazard describe(Hazard::Kind What, const Side &From, const Side &To);
@@ -77,7 +82,12 @@ void findHiddenSignals(Findings &Out, const CallGraph::Node &Kernel);
 /// none of them has is a peer's.
 void findHandOffFaults(llvm::ArrayRef<Findings *> Launches, bool AreAll);
 void findBlockFenceFaults(Findings &Out, const Protocol &In);
-void findRankFaults(Findings &Out, const Protocol &In);
+void findRankFaults(Findings &Out);
+void findPlainSignals(Findings &Out, const Peers &Others, const Protocol &In);
+/// \p Signal is relaxed, though the unit reads such cells with acquire.
+void findUnreleasedStore(Findings &Out, const Protocol &In,
+                         const Action &Signal);
+void findUnacquiredClaims(Findings &Out, const Protocol &In);
 void findResetFault(Findings &Out, const Protocol &In, const Action &Signal);
 /// \p Protocols has one for each launch.
 void findPeerFaults(llvm::ArrayRef<Findings *> Launches,

@@ -7,7 +7,37 @@ using namespace clang;
 
 namespace tl_atomic {
 
+/// Whether the two are one expression, though memory is read anew for each.
+static bool readAlike(const Program &Code, unsigned A, unsigned B,
+                      unsigned Depth = 0) {
+  constexpr unsigned MaxLevels = 6;
+  const Program::Step &L = Code[A], &R = Code[B];
+  return A == B ||
+         (Depth < MaxLevels && L.What == R.What && L.Op == R.Op &&
+          !L.isObscure() && L.Inputs[0] &&
+          (L.What == Term::Load || L.Number == R.Number) &&
+          llvm::equal(L.Inputs, R.Inputs, [&](unsigned Left, unsigned Right) {
+            return readAlike(Code, Left, Right, Depth + 1);
+          }));
+}
+
+bool endsSortedSearch(const Program &Code, unsigned Node) {
+  const auto Tests = Code.conjuncts(Node);
+  return llvm::any_of(Tests, [&](unsigned Match) {
+    const Program::Step &Equal = Code[Code.peel(Match)];
+    return Equal.Op == BO_EQ && Equal.Diverges &&
+           Code[Code.peel(Equal.Inputs[0])].What == Term::Load &&
+           llvm::any_of(Tests, [&](unsigned Each) {
+             const Program::Step &Bound = Code[Code.peel(Each)];
+             return (Bound.Op == BO_GE || Bound.Op == BO_LE) &&
+                    readAlike(Code, Bound.Inputs[0], Equal.Inputs[0]) &&
+                    readAlike(Code, Bound.Inputs[1], Equal.Inputs[1]);
+           });
+  });
+}
+
 bool isBracketed(const Program &Code, unsigned Node) {
+
   constexpr size_t MaxTests = 512;
   // By the common number, and by whether the thread's data must be below it.
   llvm::SmallDenseMap<std::pair<unsigned, unsigned>, unsigned> Sides;
@@ -122,21 +152,28 @@ static bool expectsOneWarp(const Execution &Run, const Action &A,
           (Far.When != Always && (!First || First->When != Far.When)));
 }
 
-/// Where in its buffer the array begins that the threads index for \p Node.
-static std::optional<int64_t> arrayStart(const Program &Code, unsigned Node) {
+static bool isIndexed(const Program::Step &Address) {
+  return Address.Diverges || Address.Carrier;
+}
+
+/// Where the array begins that the threads index for \p Node: a place in a
+/// buffer, and a constant number of bytes after that.
+static std::pair<unsigned, int64_t> arrayStart(const Program &Code,
+                                               unsigned Node) {
   unsigned Index = Code.operands(Node).Address;
-  while (Code[Index].What == Term::Offset && Code[Index].Diverges)
+  while (Code[Index].What == Term::Offset && isIndexed(Code[Index]))
     Index = Code[Index].Inputs[0];
   int64_t Start = 0;
   for (; Code[Index].What == Term::Offset; Index = Code[Index].Inputs[0]) {
     const unsigned Step = Code[Index].Inputs[1];
     const std::optional<int64_t> Count = Code.firstValue(Step);
-    if (!Count || Code[Step].Carrier)
-      return std::nullopt;
+    if (!Count)
+      break;
     Start += static_cast<int32_t>(*Count) * Code[Index].Number;
   }
-  return Code[Index].What == Term::Variable ? std::optional(Start)
-                                            : std::nullopt;
+  const bool IsCarved =
+      Code[Index].What == Term::Variable || Code[Index].What == Term::Offset;
+  return {IsCarved ? Index : 0, Start};
 }
 
 /// Whether the two meet only if a bound that the inputs give lets one thread
@@ -149,19 +186,49 @@ static bool overruns(const Execution &Run, const Action &A, const Action &B) {
       Left->getParent() == Right->getParent() &&
       !Left->getParent()->isUnion() && (A.When != Always || B.When != Always))
     return true;
-  const std::optional<int64_t> One = arrayStart(Run.Code, A.Node),
-                               Other = arrayStart(Run.Code, B.Node);
-  if (!One || !Other || std::abs(*One - *Other) < Apart)
+  const auto [Base, One] = arrayStart(Run.Code, A.Node);
+  const auto [OtherBase, Other] = arrayStart(Run.Code, B.Node);
+  if (!Base || Base != OtherBase || std::abs(One - Other) < Apart)
     return false;
-  const Action &Lower = *One < *Other ? A : B, &Upper = *One < *Other ? B : A;
+  const Action &Lower = One < Other ? A : B, &Upper = One < Other ? B : A;
   return Lower.When != Always &&
-         Run.Code[Run.Code.operands(Upper.Node).Address].Diverges;
+         isIndexed(Run.Code[Run.Code.operands(Upper.Node).Address]);
+}
+
+/// Whether a loaded count alone lets the thread of \p A have a slice, of a
+/// loaded length, where the first thread's slice of another array is for \p
+/// First.
+static bool exceedsSlices(const Execution &Run, const Action &A,
+                          const Action &First) {
+  const Action *Own = Run.counterpart(A, First.Who);
+  return A.isInShared() && First.Who == 0 && A.Node != First.Node &&
+         A.Address == First.Address && Own && Own->When != A.When &&
+         (A.GuardOrigins & FromData) &&
+         Own->Address.Parts[Quantity::BlockData] !=
+             A.Address.Parts[Quantity::BlockData];
+}
+
+/// Whether no other lane of its warp does \p A to another cell.
+static bool isForWarp(const Execution &Run, const Action &A) {
+  return llvm::none_of(llvm::seq<unsigned>(Run.Traces.size()),
+                       [&](unsigned Who) {
+                         const Action *Same = Run.counterpart(A, Who);
+                         return Same && Run.inOneWarp(A, *Same) &&
+                                !(Same->Address == A.Address);
+                       }) &&
+         Run.thread(A).WarpId == 0;
 }
 
 bool leavesSlice(const Execution &Run, const Action &A, const Action &Other) {
   // The other warp gets there with a lower lane, or on an earlier trip.
   const auto IsOwn = [&](const Action &Own) {
-    return Own.Node == A.Node && Own.Address == A.Address &&
+    // The sample may have another lane than the one that does.
+    const int64_t Lanes =
+        Own.At < A.At ? int64_t(Run.thread(A).Lane) - Run.thread(Own).Lane : 0;
+    return Own.Node == A.Node &&
+           (Own.Address == A.Address ||
+            offsetBy(Own.Address, Quantity::exact(Lanes), Run.event(A).Size) ==
+                A.Address) &&
            Own.When != A.When && Run.inOneWarp(Own, Other) &&
            (Own.At < A.At
                 ? Own.Phase == A.Phase &&
@@ -173,8 +240,10 @@ bool leavesSlice(const Execution &Run, const Action &A, const Action &Other) {
     return llvm::any_of(Each.before(A.At + 1).take_back(Recent), IsOwn);
   };
   return Run.inOneBlock(A, Other) && !Run.inOneWarp(A, Other) &&
-         !A.Address.hasData() && A.Address.comesFrom(FromThread) &&
-         llvm::any_of(Run.Traces, Owns) && isSifted(Run, A.Node);
+         !A.Address.Parts[Quantity::ThreadData] &&
+         A.Address.comesFrom(FromThread) && llvm::any_of(Run.Traces, Owns) &&
+         (isSifted(Run, A.Node) ||
+          ((A.GuardOrigins & FromData) && isForWarp(Run, A)));
 }
 
 /// Whether the cell of \p A lies past the first row by a number of rows that is
@@ -204,6 +273,7 @@ static bool partWays(const Execution &Run, const Action &A, const Action &B) {
 
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B) {
   return expectsOneWarp(Run, A, B) || overruns(Run, A, B) ||
+         exceedsSlices(Run, A, B) || exceedsSlices(Run, B, A) ||
          leavesSlice(Run, A, B) || leavesSlice(Run, B, A) ||
          guessesRows(Run, A, B) || guessesRows(Run, B, A) ||
          partWays(Run, A, B);

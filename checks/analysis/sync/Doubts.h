@@ -11,6 +11,9 @@ namespace tl_atomic {
 /// sorted data holds for one thread.
 bool isBracketed(const Program &Code, unsigned Node);
 
+/// The same for "a[i] >= k" and then "a[i] == k".
+bool endsSortedSearch(const Program &Code, unsigned Node);
+
 /// Whether the guard of the write \p Node asks that the thread's own data equal
 /// the block's, as in a search for who holds the maximum.
 bool isMatched(const Program &Code, unsigned Node);

@@ -1,7 +1,8 @@
 //===- Execution.cpp - What the sample threads of a launch do -------------===//
 
 #include "analysis/sync/Execution.h"
-#include "analysis/sync/Interpreter.h"
+#include "analysis/sync/Indices.h"
+#include "analysis/sync/Sampling.h"
 #include "llvm/ADT/Sequence.h"
 
 namespace tl_atomic {
@@ -11,7 +12,7 @@ Execution::Execution(const EventGraph &Graph, const Program &Code,
     : Graph(Graph), Code(Code), Shape(Shape), Role(Graph, Code, Shape),
       People(Graph, Code, Role, Shape), Signals(Graph, Code, Role) {
   if (!Code.isTooDeep())
-    Traces = interpret(*this, WantsStrict);
+    Traces = runSample(*this, WantsStrict);
   llvm::SmallDenseSet<unsigned> Sampled;
   for (const Trace &Each : Traces)
     for (const Action &Wait : Each.waits())
@@ -38,7 +39,8 @@ static bool mayPick(const Execution &Run, const Action &Indexed,
          Element.Number == Run.event(Indexed).Size &&
          Element.Inputs[0] ==
              Run.Code[Run.Code.operands(Direct.Node).Address].Inputs[0] &&
-         (Index.What == Term::Load || Index.folds());
+         (Index.What == Term::Load || Index.folds() ||
+          picksBin(Run, Indexed.Node));
 }
 
 Overlap Execution::overlap(const Action &A, const Action &B) const {

@@ -51,6 +51,16 @@ bool isUniformAround(const Execution &Run, const Action &A, const Action &B) {
          });
 }
 
+Hazard unreleased(const Execution &Run, const Action &Payload,
+                  const Action &Signal, const Action *Short) {
+  Hazard H(Short ? Hazard::NarrowRelease : Hazard::NoRelease);
+  H.First = partyOf(Run, Payload);
+  H.Signal = partyOf(Run, Signal);
+  if (Short)
+    H.Short = partyOf(Run, *Short);
+  return H;
+}
+
 Hazard describe(Hazard::Kind What, const Side &From, const Side &To) {
   Hazard H(What);
   if (From.In) {

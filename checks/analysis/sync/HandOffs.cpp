@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/sync/Detectors.h"
+#include "analysis/sync/Leaders.h"
 #include "analysis/sync/Sides.h"
 
 using namespace clang;
@@ -146,30 +147,38 @@ static bool precedesRelease(const Execution &Run, const Action &Signal) {
              });
 }
 
+/// Whether \p Signal only copies a count that other threads keep.
+static bool forwardsCount(const Execution &Run, const Action &Signal) {
+  constexpr size_t Just = 8;
+  const unsigned Value = Run.Code.peel(Run.Code.operands(Signal.Node).Operand);
+  const Event &E = Run.event(Signal);
+  return E.Core && isMinMax(E.Core->Op) &&
+         llvm::any_of(Run.Traces[Signal.Who].before(Signal.At).take_back(Just),
+                      [&](const Action &Read) {
+                        return Run.Code.operands(Read.Node).Result == Value &&
+                               !Run.Role.updates(Read.Node) &&
+                               Run.event(Read).isStrong();
+                      });
+}
+
 /// Whether the two sides pass a second barrier, which has a release, before
 /// \p To uses the payload.
 static bool isReleasedLater(const Side &From, const Side &To) {
   const Execution &Run = From.run();
   return From.In == To.In && From.Flag->At < To.Flag->At &&
-         llvm::any_of(
-             From.In->Signals,
-             [&](const End &Each) {
-               const Action &Later = *Each.Flag;
-               return Later.Who == From.Flag->Who && Later.At > To.Flag->At &&
-                      Later.At < To.Payload->At &&
-                      Run.Role.isPolled(Later.Node) &&
-                      !Run.Logic.excludes(Later.When, From.Flag->When) &&
-                      From.In->release(*From.Payload, Later).Reach <
-                          Scope::Block &&
-                      llvm::any_of(
-                          From.In->Waits,
-                          [&](const End &Awaited) {
-                            return Run.inOneBlock(*Awaited.Flag, *To.Flag) &&
-                                   Awaited.Flag->At > Later.At &&
-                                   Awaited.Flag->At < To.Payload->At &&
-                                   Awaited.Flag->Address == Later.Address;
-                          });
-             });
+         llvm::any_of(From.In->Signals, [&](const End &Each) {
+           const Action &Later = *Each.Flag;
+           return Later.Who == From.Flag->Who && Later.At > To.Flag->At &&
+                  Later.At < To.Payload->At && Run.Role.isPolled(Later.Node) &&
+                  !Run.Logic.excludes(Later.When, From.Flag->When) &&
+                  From.In->release(*From.Payload, Later).Reach < Scope::Block &&
+                  llvm::any_of(From.In->Waits, [&](const End &Awaited) {
+                    return Run.inOneBlock(*Awaited.Flag, *To.Flag) &&
+                           Awaited.Flag->At > Later.At &&
+                           Awaited.Flag->At < To.Payload->At &&
+                           Awaited.Flag->Address == Later.Address;
+                  });
+         });
 }
 
 void HandOffs::checkRelease(Findings &Out, const Side &From) {
@@ -177,7 +186,8 @@ void HandOffs::checkRelease(Findings &Out, const Side &From) {
   if (!Out.wants(Cause, false) || !isFresh(From, Hazard::NoRelease))
     return;
   const Protocol::Ordering Given = From.In->release(*From.Payload, *From.Flag);
-  if (Given.Reach < Scope::Block || precedesRelease(From.run(), *From.Flag))
+  if (Given.Reach < Scope::Block || precedesRelease(From.run(), *From.Flag) ||
+      forwardsCount(From.run(), *From.Flag))
     return;
   const std::optional<Side> To = consumer(From, Given.Reach);
   // A flag whose own scope is too narrow is reported as that.
@@ -191,38 +201,6 @@ void HandOffs::checkRelease(Findings &Out, const Side &From) {
   if (Given.By == From.Flag - 1 && H.Needed < Scope::Block)
     H.IsStrict = false;
   Out.add(Cause, std::move(H));
-}
-
-/// Whether the choice of the thread that does \p A is repeated in each warp.
-static bool isPerWarp(const Execution &Run, const Action &A) {
-  const Program &Code = Run.Code;
-  return Code.mentions(Code.operands(A.Node).Guard, [&](unsigned Index) {
-    const Program::Step &Each = Code[Index];
-    return Each.is(LaneIndex) ||
-           ((Each.Op == BO_Rem || Each.Op == BO_And) && Each.Diverges);
-  });
-}
-
-/// Whether the two are in order if a warp runs in step. Where a block may have
-/// any size, its second lane stands for its second warp too.
-static bool keepsInStep(const Execution &Run, const Action &Payload,
-                        const Action &Flag) {
-  return Run.inOneWarp(Payload, Flag) &&
-         (!Run.People.IsOfAnySize || isPerWarp(Run, Flag));
-}
-
-/// Whether nothing makes the thread of \p Flag and that of \p Payload meet.
-static bool isApart(const Side &Own, ArrayRef<End> Ends) {
-  const Execution &Run = Own.run();
-  const Action &Payload = *Own.Payload, &Flag = *Own.Flag;
-  const Action &Later = Payload.At < Flag.At ? Flag : Payload;
-  return Payload.Who != Flag.Who && Run.inOnePhase(Payload, Flag) &&
-         !Later.HasWaited && !Run.mayBeElected(Later, Scope::Warp) &&
-         (!Run.mayBeElected(Flag, Scope::Warp) ||
-          !Run.counterpart(Flag, Payload.Who)) &&
-         (Run.inOneWarp(Payload, Flag) || !isPerWarp(Run, Flag)) &&
-         !Own.In->hasOwnEnd(Payload, Ends, Flag) &&
-         Run.canBothHappen(Payload, Flag);
 }
 
 /// Whether the signal of \p From has a release that is meant for code out of
@@ -240,16 +218,13 @@ static bool releasesOutward(const Side &From) {
   return Role.isTicket(Signal) && Role.isPolled(Signal) &&
          Given.Reach < Scope::Block && From.event().Spaces == Global &&
          !From.Flag->Address.comesFrom(FromThread | FromBlock) &&
-         llvm::any_of(
-             From.In->Waits,
-             [&](const End &Each) {
-               const Action &Spin = *Each.Flag;
-               return Spin.At > From.Flag->At &&
-                      Spin.Address == From.Flag->Address &&
-                      !(Spin.GuardOrigins & ~From.Flag->GuardOrigins &
-                        FromBlock) &&
-                      !Role.isInWorkLoop(Spin.Node);
-             });
+         llvm::any_of(From.In->Waits, [&](const End &Each) {
+           const Action &Spin = *Each.Flag;
+           return Spin.At > From.Flag->At &&
+                  Spin.Address == From.Flag->Address &&
+                  !(Spin.GuardOrigins & ~From.Flag->GuardOrigins & FromBlock) &&
+                  !Role.isInWorkLoop(Spin.Node);
+         });
 }
 
 void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {

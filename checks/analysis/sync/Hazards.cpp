@@ -80,21 +80,40 @@ static bool involvesLibrary(const Hazard &H, const Vocabulary &Words) {
                       });
 }
 
+/// Whether \p Function can never run: the source file that has the kernels
+/// keeps it to itself, and does not use it.
+static bool isDead(const FunctionDecl *Function,
+                   ArrayRef<const CallGraph::Node *> Starts) {
+  const SourceManager &SM = Function->getASTContext().getSourceManager();
+  const SourceLocation Loc = SM.getExpansionLoc(Function->getLocation());
+  return !isKernel(Function) && !Function->isReferenced() &&
+         (Function->isInlined() || !Function->isExternallyVisible()) &&
+         SM.isInMainFile(Loc) &&
+         SM.getFilename(Loc).ends_with_insensitive(".cu") &&
+         llvm::any_of(Starts, [](const CallGraph::Node *Each) {
+           return isKernel(Each->Function);
+         });
+}
+
 Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
   // One launch of one instantiation stands for a kernel among the others.
   std::vector<std::unique_ptr<Subject>> Open;
   llvm::DenseSet<SourceLocation> Represented;
   llvm::DenseMap<const Summary *, size_t> Sizes;
+  const std::vector<const CallGraph::Node *> Starts = startsOf(Store.graph());
   const auto Close = [&](Subject &Done) {
     std::vector<Hazard> Found = Done.Out.take();
+    for (Hazard &H : Found)
+      H.IsStrict |= isDead(Done.Graph->root().Function, Starts);
     llvm::erase_if(Found, [&](const Hazard &H) {
-      return involvesLibrary(H, Store.words());
+      return involvesLibrary(H, Store.words()) ||
+             (H.IsStrict && !Options.WantsStrict);
     });
     if (!Found.empty())
       Graphs.push_back(Done.Graph);
     llvm::move(Found, std::back_inserter(All));
   };
-  for (const CallGraph::Node *Start : startsOf(Store.graph())) {
+  for (const CallGraph::Node *Start : Starts) {
     const FunctionDecl *Function = Start->Function;
     const Summary &Alone = Store.alone(Function);
     constexpr size_t MaxNodes = 100000;

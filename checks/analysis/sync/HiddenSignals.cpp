@@ -2,10 +2,19 @@
 
 #include "analysis/sync/Detectors.h"
 #include "analysis/sync/HostCode.h"
+#include "analysis/sync/Peers.h"
 
 using namespace clang;
 
 namespace tl_atomic {
+
+/// Whether \p Fence has no global write to release by \p Signal.
+static bool servesBlock(const Execution &Run, const Action &Fence,
+                        const Action &Signal) {
+  const ArrayRef<Action> Before = Run.Traces[Fence.Who].before(Fence.At);
+  return !Before.empty() && Before.back().isInShared() &&
+         !lastWriteBefore(Run, Signal);
+}
 
 static void findHostPoll(Findings &Out, const Action &Signal,
                          const Action *Fence, const CallGraph::Node &Kernel) {
@@ -15,7 +24,8 @@ static void findHostPoll(Findings &Out, const Action &Signal,
   const auto *Root =
       dyn_cast_or_null<VarDecl>(Run.Graph.terms()[E.Object].Named);
   if (!Root || (!IsNarrow && (!Fence || releases(E.Ordering) ||
-                              Run.event(*Fence).Visibility == Scope::System)))
+                              Run.event(*Fence).Visibility == Scope::System ||
+                              servesBlock(Run, *Fence, Signal))))
     return;
   for (const CallGraph::Edge &Caller : Kernel.Callers) {
     Hazard H(Hazard::HiddenFromHost);

@@ -15,11 +15,15 @@ History::History(const Execution &Run) : Run(Run), Code(Run.Code) {
       Past &Before = ByCell[symbol(A.Address.hash(), A.Phase)];
       if (Before.Read || Before.Write)
         Pasts[&A] = Before;
+      if (Before.Read && Run.event(A).What == Event::Write)
+        FirstWrites.try_emplace({A.Who, A.Node}, &A);
       (Run.Role.updates(A.Node) ? Before.Write : Before.Read) = &A;
     }
   }
   constexpr size_t MaxAtomics = 16;
   Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (E.What == Event::Atomic && E.Visibility < Scope::Block)
+      WideAddresses.insert(Code.operands(Node).Address);
     if (E.What != Event::Atomic || !Run.Role.updates(Node))
       return;
     auto &Known = AtomicsByRoot[Run.Role.group(Node).Root];
@@ -92,8 +96,26 @@ bool History::claims(const Action &Write) {
                    (Run.event(Next).What == Event::Atomic ||
                     Code.rewrites(Next.Node)) &&
                    Code.mentions(Code.operands(Next.Node).Guard, IsFree);
-          });
+          }) ||
+      isUnlockedLater(Write);
   return Entry->second;
+}
+
+bool History::isUnlockedLater(const Action &Write) const {
+  const Action *Read = lastRead(Write);
+  if (!Read || Read + 1 != &Write || !Write.Operand.isExact() ||
+      !Code.uses(Code.operands(Write.Node).Guard,
+                 Code.operands(Read->Node).Result))
+    return false;
+  constexpr size_t MaxSearched = 256;
+  return llvm::any_of(
+      Run.Traces[Write.Who].from(Write.At + 1).take_front(MaxSearched),
+      [&](const Action &Next) {
+        const Event &E = Run.event(Next);
+        return E.What == Event::Atomic && isTransfer(E.Core->Op) &&
+               Run.Role.updates(Next.Node) && Next.Address == Write.Address &&
+               Next.Operand.isExact() && !(Next.Operand == Write.Operand);
+      });
 }
 
 bool History::shortensChain(const Action &Write) {
@@ -135,14 +157,6 @@ bool History::hasWideAtomics(unsigned Node) const {
       AtomicsByRoot.lookup(Run.Role.group(Node).Root), [&](unsigned Other) {
         return Run.Graph[Other].Visibility < Scope::Block &&
                Run.Role.group(Other).overlaps(Run.Role.group(Node));
-      });
-}
-
-bool History::isMixed(unsigned Node) const {
-  return llvm::any_of(
-      AtomicsByRoot.lookup(Run.Role.group(Node).Root), [&](unsigned Other) {
-        return Run.Graph[Other].Visibility < Scope::Block &&
-               Code.operands(Other).Address == Code.operands(Node).Address;
       });
 }
 

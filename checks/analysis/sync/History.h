@@ -26,6 +26,9 @@ public:
   /// Whether \p Write marks its cell as taken, and its thread goes on to other
   /// work only if it had found the cell free.
   bool claims(const Action &Write);
+  /// Whether \p Write tests and sets a lock, which its thread frees by an
+  /// atomic.
+  bool isUnlockedLater(const Action &Write) const;
   /// Whether \p Write stores what it has found by way of its cell's old value,
   /// as the compression of a path does. Any thread's result will do then.
   bool shortensChain(const Action &Write);
@@ -38,6 +41,13 @@ public:
     return Repeats.contains(&Write);
   }
 
+  /// Whether the two threads stored the same value by this statement at first.
+  bool beginAlike(const Action &A, const Action &B) const {
+    const Action *One = FirstWrites.lookup({A.Who, A.Node}),
+                 *Other = FirstWrites.lookup({B.Who, B.Node});
+    return One && Other && One->Address.hasData() &&
+           One->Operand == Other->Operand;
+  }
   /// Whether the kernel updates the object of \p Node by an atomic.
   bool hasAtomics(unsigned Node) const {
     return AtomicsByRoot.contains(Run.Role.group(Node).Root);
@@ -48,9 +58,11 @@ public:
   /// Whether one of those has a scope that holds other blocks.
   bool hasWideAtomics(unsigned Node) const;
   bool decidesOnAtomic(const Action &Read);
-  /// Whether the thread also updates the cell of \p Node with a scope that
+  /// Whether the thread also has an atomic on the cell of \p Node whose scope
   /// holds other blocks.
-  bool isMixed(unsigned Node) const;
+  bool isMixed(unsigned Node) const {
+    return WideAddresses.contains(Code.operands(Node).Address);
+  }
 
 private:
   struct Past {
@@ -63,7 +75,10 @@ private:
   const Program &Code;
   llvm::DenseMap<const Action *, Past> Pasts;
   llvm::DenseSet<const Action *> Repeats;
+  /// By the thread and the node, for those that follow a read of their cell.
+  llvm::DenseMap<std::pair<unsigned, unsigned>, const Action *> FirstWrites;
   llvm::DenseMap<std::pair<unsigned, unsigned>, Reliance> Reliances;
+  llvm::DenseSet<unsigned> WideAddresses;
   llvm::DenseMap<unsigned, bool> Deciding, Claiming;
   llvm::DenseMap<Symbol, llvm::SmallVector<unsigned, 2>> AtomicsByRoot;
 };

@@ -52,10 +52,23 @@ IdleTrip::IdleTrip(const Execution &Run, unsigned Index) : Code(Run.Code) {
                  !Code.mentions(Tests[Next], IsObscure);
 }
 
+/// Whether the step \p Next leaves the loop's \p Variable as it is, or gives it
+/// what one cell holds, or the time.
+static bool isIdleValue(const Program &Code, unsigned Next, unsigned Variable) {
+  const Program::Step &Value = Code[Code.peel(Next)];
+  const unsigned Loop = Code[Variable].Loop;
+  return Code.peel(Next) == Variable || Value.IsClock ||
+         (Value.What == Term::Load && Value.Loop >= Loop &&
+          !movesIn(Code, Next, Loop - 1));
+}
+
 bool IdleTrip::mayKeep(unsigned Next, unsigned Variable, unsigned Depth) {
   const Program::Step &Choice = Code[Code.peel(Next)];
-  if (Choice.What != Term::Select || Depth == MaxChoices)
-    return Code.peel(Next) == Variable;
+  if (Choice.What != Term::Select || Depth == MaxChoices) {
+    const bool IsIdle = isIdleValue(Code, Next, Variable);
+    Progresses |= !IsIdle;
+    return IsIdle;
+  }
   const bool Then = mayKeep(Choice.Inputs[1], Variable, Depth + 1),
              Else = mayKeep(Choice.Inputs[2], Variable, Depth + 1);
   if (Then || Else)
@@ -67,7 +80,7 @@ Condition IdleTrip::keeps(unsigned Next, unsigned Variable, Valuation &Value,
                           Conditions &Logic, unsigned Depth) const {
   const Program::Step &Choice = Code[Code.peel(Next)];
   if (Choice.What != Term::Select || Depth == MaxChoices)
-    return Code.peel(Next) == Variable ? Always : Never;
+    return isIdleValue(Code, Next, Variable) ? Always : Never;
   const Condition Test = truthOf(Value(Choice.Inputs[0]), Logic);
   const auto Arm = [&](unsigned Which) {
     return keeps(Choice.Inputs[Which], Variable, Value, Logic, Depth + 1);

@@ -21,7 +21,7 @@ public:
 
   bool isPossible() const { return IsPossible; }
   /// Whether some other trips change the variables that end the loop.
-  bool makesProgress() const { return !Carried.empty(); }
+  bool makesProgress() const { return Progresses; }
   bool dependsOn(unsigned Result) const {
     return llvm::any_of(Tests,
                         [&](unsigned Test) { return Code.uses(Test, Result); });
@@ -38,7 +38,7 @@ private:
   const Program &Code;
   /// The first is the condition of another trip.
   llvm::SmallSetVector<unsigned, 4> Tests, Carried;
-  bool IsPossible = true;
+  bool IsPossible = true, Progresses = false;
 };
 
 /// Whether step \p Index changes with the variables of the loop \p Loop.

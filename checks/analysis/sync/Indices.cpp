@@ -123,6 +123,31 @@ bool takesOneRow(const Program &Code, unsigned Node) {
   });
 }
 
+bool staysInOwnRange(const Program &Code, unsigned Node) {
+  const auto IsOwnPlace = [&](unsigned Index) {
+    return Code[Index].Diverges && Code.usesBlockIndex(Index) &&
+           !isFromData(Code, Index);
+  };
+  const auto IsInOwnList = [&](unsigned Index) {
+    const Program::Step &Element = Code[Code[Index].Inputs[0]],
+                        &List = Code[Code.peel(Element.Inputs[0])];
+    return Code[Index].What == Term::Load && Element.What == Term::Offset &&
+           !Element.Named && List.What == Term::Load &&
+           IsOwnPlace(Code[List.Inputs[0]].Inputs[1]);
+  };
+  const auto CountsOn = [&](unsigned Index) {
+    const Program::Step *Number = &Code[Code.peel(Code[Index].Inputs[0])];
+    if (Number->Op == BO_Add)
+      Number = &Code[Code.peel(Number->Inputs[0])];
+    return Code[Index].folds() && Number->What == Term::Loop &&
+           IsOwnPlace(Number->Inputs[0]);
+  };
+  const unsigned Address = Code.operands(Node).Address;
+  return Code[Address].Diverges &&
+         (Code.mentions(Address, IsInOwnList) ||
+          llvm::any_of(dataIndices(Code, Node), CountsOn));
+}
+
 bool isLeftToOwner(const Program &Code, unsigned Node) {
   const auto Names = [&](unsigned Entry, unsigned Own) {
     const Program::Step &Read = Code[Code.peel(Entry)];

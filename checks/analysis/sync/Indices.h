@@ -29,6 +29,11 @@ bool addsSparseRow(const Execution &Run, const Action &Write);
 /// twice.
 bool takesOneRow(const Program &Code, unsigned Node);
 
+/// Whether the index for \p Node counts on from the thread's own place, or
+/// comes from a list that the thread has a pointer of its own to. The data has
+/// then been dealt out by range.
+bool staysInOwnRange(const Program &Code, unsigned Node);
+
 /// Whether a thread gets to \p Node only if a table names it, as in "owner[bin]
 /// == threadIdx.x".
 bool isLeftToOwner(const Program &Code, unsigned Node);

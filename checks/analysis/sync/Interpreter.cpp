@@ -1,4 +1,4 @@
-//===- Interpreter.cpp - Runs the sample threads of a launch --------------===//
+//===- Interpreter.cpp - Runs one thread of a launch ----------------------===//
 //
 // A thread goes through the events in order, and performs each whose guard is
 // not known to fail. So both arms of an open branch are taken, under their
@@ -8,10 +8,6 @@
 
 #include "analysis/sync/Interpreter.h"
 #include "analysis/sync/Phases.h"
-#include "analysis/sync/Rivals.h"
-#include "analysis/sync/Valuation.h"
-#include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -118,6 +114,13 @@ void Interpreter::carry(unsigned Index, unsigned Which, Time Now) {
 void Interpreter::blur(unsigned Index, const Quantity &Exit, Time Now) {
   for (const unsigned Each : Run.Code.loops()[Index].Carried) {
     const Quantity Last = Value(Each);
+    // A thread's index may be moved in each trip, and moved back.
+    const auto Gives = [&](unsigned Input) {
+      return Input && Value(Input) == Last;
+    };
+    if (Last.isExact() && Last.comesFrom(FromThread) &&
+        llvm::all_of(ArrayRef(Run.Code[Each].Inputs).take_front(2), Gives))
+      continue;
     Quantity Rest = Quantity::derived(Now, {Last, Exit});
     // Such a number may still tell each thread from all others.
     if (Last.isExact() && Last.comesFrom(FromThread))
@@ -350,66 +353,9 @@ void Interpreter::perform(unsigned Node, Time Now) {
   }
 }
 
-static llvm::BitVector reachedBy(const Execution &Run, ArrayRef<Trace> Traces) {
-  llvm::BitVector Reached(Run.Graph.nodes().size());
-  for (const Trace &Each : Traces)
-    for (const Action &A : Each.Actions)
-      Reached.set(A.Node);
-  return Reached;
-}
-
-/// Whether the threads of other blocks can show more than those of the first.
-static bool needsOtherBlocks(const Execution &Run,
-                             const llvm::BitVector &Reached, bool WantsStrict) {
-  llvm::SmallDenseSet<Symbol, 16> Read, Written;
-  bool Needs = false;
-  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
-    if (!E.isAccess() || Run.Role.isIdle(Node))
-      return;
-    if (E.Spaces == Shared) {
-      Needs |= !Reached[Node];
-      return;
-    }
-    (E.writes() ? Written : Read).insert(Run.Role.group(Node).Root);
-    Needs |= E.isStrong() || (E.writes() && WantsStrict);
-  });
-  return Needs || llvm::set_intersects(Read, Written);
-}
-
-std::vector<Trace> interpret(Execution &Run, bool WantsStrict) {
-  std::vector<Trace> Traces;
-  Broadcasts Sent;
-  const SmallVectorImpl<SampleThread> &Threads = Run.People.Threads;
-  const auto RunWhile = [&](bool IsFirstBlock) {
-    while (Traces.size() < Threads.size() &&
-           (Threads[Traces.size()].BlockId == 0) == IsFirstBlock) {
-      std::optional<Trace> Made = Interpreter(Run, Traces.size(), Sent).run();
-      if (!Made)
-        return false;
-      Traces.push_back(std::move(*Made));
-    }
-    return true;
-  };
-  if (!RunWhile(/*IsFirstBlock=*/true))
-    return {};
-  const Rivals More = findRivals(Run, Traces);
-  for (const SampleThread &Each : More.InOtherRoles)
-    Run.People.admit(Each.Index, /*InNextBlockToo=*/true);
-  for (const SampleThread &Each : More.InSharedCells)
-    Run.People.admit(Each.Index, /*InNextBlockToo=*/false);
-  if (!RunWhile(/*IsFirstBlock=*/true))
-    return {};
-  if (Run.People.isOneBlock())
-    return Traces;
-  if (const llvm::BitVector Reached = reachedBy(Run, Traces);
-      needsOtherBlocks(Run, Reached, WantsStrict)) {
-    mirrorFirstBlock(Run, Traces);
-    replaceFirstBlock(Run, Reached);
-    if (!RunWhile(/*IsFirstBlock=*/false))
-      return {};
-  }
-  Traces.resize(Threads.size());
-  return Traces;
+std::optional<Trace> interpret(const Execution &Run, unsigned Who,
+                               Broadcasts &Sent) {
+  return Interpreter(Run, Who, Sent).run();
 }
 
 } // namespace tl_atomic

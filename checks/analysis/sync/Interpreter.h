@@ -1,15 +1,15 @@
-//===- Interpreter.h - Runs the sample threads of a launch ------*- C++ -*-===//
+//===- Interpreter.h - Runs one thread of a launch --------------*- C++ -*-===//
 
 #ifndef TL_ATOMIC_ANALYSIS_SYNC_INTERPRETER_H
 #define TL_ATOMIC_ANALYSIS_SYNC_INTERPRETER_H
 
-#include "analysis/sync/Execution.h"
+#include "analysis/sync/Valuation.h"
 
 namespace tl_atomic {
 
-/// The trace of each thread in the crowd of \p Run, which gains their rivals;
-/// none if one is too long.
-std::vector<Trace> interpret(Execution &Run, bool WantsStrict);
+/// The trace of thread \p Who of the crowd, unless it is too long.
+std::optional<Trace> interpret(const Execution &Run, unsigned Who,
+                               Broadcasts &Sent);
 
 } // namespace tl_atomic
 

@@ -19,15 +19,14 @@ bool Judge::isBlocksTable(const Action &Read, const Action &Atomic) const {
       });
 }
 
-/// Whether \p Read picks from a shared table by data, once its thread has done
-/// its part of adding to that by other data.
-static bool gathersSums(const Execution &Run, const Action &Read,
-                        const Action &Atomic) {
+bool Judge::gathers(const Action &Read, const Action &Atomic) const {
   const Action *Own = Run.counterpart(Atomic, Read.Who);
   const unsigned Loop = Run.Graph.nodes()[Atomic.Node].Loop;
   return Read.isInShared() && Run.event(Read).What == Event::Read &&
-         Run.Role.isTicket(Atomic.Node) && !Run.inOneWarp(Read, Atomic) &&
-         Own && Own->Address.Offset == Atomic.Address.Offset &&
+         Run.event(Atomic).What == Event::Atomic &&
+         Run.Role.updates(Atomic.Node) && !Run.Role.isFlag(Atomic.Node) &&
+         !Run.inOneWarp(Read, Atomic) && Own &&
+         Own->Address.Offset == Atomic.Address.Offset &&
          !(Own->Address == Read.Address) && Loop != EventGraph::None &&
          Read.Node >= Run.Code.loops()[Loop].End;
 }
@@ -63,7 +62,7 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   // A test of data may keep the cells apart, unless the two share it.
   const Action *Own = Run.counterpart(Atomic, Plain.Who);
   const bool IsSure =
-      How == Overlap::Exact || gathersSums(Run, Plain, Atomic) ||
+      How == Overlap::Exact || gathers(Plain, Atomic) ||
       (!Plain.Address.Parts[Quantity::ThreadData] &&
        (!isPickedOut(Plain) || (Own && Own->When == Plain.When) ||
         (E.What == Event::Read && Swaps &&

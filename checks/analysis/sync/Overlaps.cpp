@@ -68,6 +68,35 @@ static void pairUp(const Execution &Run, llvm::ArrayRef<const Action *> Stretch,
   }
 }
 
+/// Data may pick any element of a shared table for an atomic, also where the
+/// trips that are run use only its far end.
+static void meetAtFarEnd(const Execution &Run, Visitor Visit) {
+  llvm::SmallDenseMap<Symbol, const Action *> Scatters;
+  const auto TableOf = [](const Action &A) {
+    return symbol(A.Address.Parts[Quantity::Fixed], A.Phase);
+  };
+  for (const Action &A : Run.Traces.front().Actions)
+    if (A.isInShared() && Run.event(A).What == Event::Atomic &&
+        A.Address.Parts[Quantity::ThreadData])
+      Scatters.try_emplace(TableOf(A), &A);
+  if (Scatters.empty())
+    return;
+  llvm::SmallDenseSet<unsigned> Seen;
+  for (const Action &Direct : Run.Traces.front().Actions) {
+    const Action *Own =
+        Direct.isInShared() ? Scatters.lookup(TableOf(Direct)) : nullptr;
+    if (!Own || Direct.Address.hasData() || !Seen.insert(Direct.Node).second ||
+        Direct.At < Own->At || Run.event(Direct).What != Event::Read)
+      continue;
+    for (const unsigned Who : llvm::seq<unsigned>(1, Run.Traces.size()))
+      if (const Action *Other = Run.counterpart(*Own, Who);
+          Other && !Run.inOneWarp(*Other, *Own) &&
+          Other->Address.Offset == Own->Address.Offset &&
+          Run.overlap(*Other, Direct) == Overlap::ByThreadData)
+        Visit(*Other, Direct, Overlap::ByThreadData);
+  }
+}
+
 void forEachOverlap(const Execution &Run, Visitor Visit) {
   llvm::DenseSet<Symbol> Written;
   Run.forEachAction([&](const Action &A) {
@@ -97,6 +126,7 @@ void forEachOverlap(const Execution &Run, Visitor Visit) {
           Stretch.front()->Who == 0)
         pairUp(Run, Stretch, AmongBlocks, Visit);
   }
+  meetAtFarEnd(Run, Visit);
 }
 
 } // namespace tl_atomic

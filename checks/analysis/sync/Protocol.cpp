@@ -189,12 +189,11 @@ static bool comesTooSoon(const Execution &Run, const Action &Fence,
          Fence.Phase < Signal.Phase && !Fence.HasWaited &&
          !(Fence.GuardOrigins & Elections) && Run.thread(Write).Lane == 0 &&
          !Run.inOneWarp(Fence, Write) &&
-         llvm::none_of(
-             llvm::seq<unsigned>(Run.Traces.size()),
-             [&](unsigned Who) {
-               const Action *Same = Run.counterpart(Fence, Who);
-               return Same && Run.inOneWarp(*Same, Write);
-             });
+         llvm::none_of(llvm::seq<unsigned>(Run.Traces.size()),
+                       [&](unsigned Who) {
+                         const Action *Same = Run.counterpart(Fence, Who);
+                         return Same && Run.inOneWarp(*Same, Write);
+                       });
 }
 
 /// Any thread's fence counts, and so does one that only some paths have.
@@ -212,6 +211,13 @@ Protocol::Ordering Protocol::between(const Action &From, const Action &To,
     if (A->At > To.At || Best.Reach == Scope::System)
       break;
     const Event &E = Run.event(*A);
+    // A barrier of the grid releases nothing to a peer.
+    const bool IsForPeer = Flag.Node == To.Node &&
+                           Run.event(Flag).What == Event::Atomic &&
+                           Run.event(Flag).Visibility == Scope::System &&
+                           !Run.Role.isFlag(Flag.Node);
+    if (IsForPeer && E.What == Event::Barrier)
+      continue;
     const Scope Reach = ordersAll(E) ? Scope::System : E.Visibility;
     if ((ordersAll(E) || Gives(E.Ordering)) && Reach < Best.Reach &&
         (&From == &Flag || !comesTooSoon(Run, *A, From, Flag)) &&

@@ -1,5 +1,6 @@
 //===- Purposes.cpp - Whether a wait is there for an access ---------------===//
 
+#include "analysis/sync/Contention.h"
 #include "analysis/sync/Sides.h"
 
 using namespace clang;
@@ -59,6 +60,10 @@ bool isAwaited(const Side &From, const Side &To) {
   const Action &Flag = *To.Flag, &Use = *To.Payload;
   if (Role.takesLock(Flag.Node) && hasLeftSection(To))
     return false;
+  // Whoever finds a block's queue full takes no earlier data over.
+  if (Flag.isInShared() && Role.wait(Flag.Node) == Wait::LastArrival &&
+      From.Flag->Node == Flag.Node && reservesRoom(To.run(), Flag))
+    return false;
   // The last to arrive at a cell of its own choice goes on by itself.
   if (const uint64_t Own = Flag.Address.Parts[Quantity::ThreadData];
       Own && Role.wait(Flag.Node) == Wait::LastArrival)
@@ -77,6 +82,17 @@ bool isAwaited(const Side &From, const Side &To) {
                Role.group(Nearer.Node).id() != Role.group(Flag.Node).id();
       }))
     return false;
+  // What is read after a barrier of the grid is data that this has passed on.
+  if (Role.isInWorkLoop(Flag.Node) && !Role.updates(Flag.Node) &&
+      From.In == To.In &&
+      llvm::any_of(To.In->Waits, [&](const Protocol::End &Each) {
+        const Action &Spin = *Each.Flag;
+        return Spin.At > From.Flag->At && Spin.At < Flag.Phase &&
+               Role.wait(Spin.Node) == Wait::Spin && !Spin.isInShared() &&
+               Role.group(Spin.Node).id() != Role.group(Flag.Node).id() &&
+               !Role.isLock(Spin.Node);
+      }))
+    return false;
   // A flag or a count that only stops the work passes nothing to it.
   const Event &Signal = From.run().event(*From.Flag);
   const bool CountsUp = Signal.performs(Operation::Inc) ||
@@ -85,6 +101,38 @@ bool isAwaited(const Side &From, const Side &To) {
   return !Role.onlyEndsLoop(Flag.Node, Use.Node) &&
          (!CountsUp || Role.updates(Flag.Node) ||
           (!Role.stops(Flag.Node, Use.Node) && !lastsUntilAllIdle(To)));
+}
+
+/// Whether the thread of \p From reads back the constant that it has stored,
+/// and then gives no signal.
+static bool bailsOut(const Side &From) {
+  const Execution &Run = From.run();
+  const Action &Write = *From.Payload;
+  if (Run.event(Write).What != Event::Write || !Write.Operand.isExact())
+    return false;
+  constexpr size_t Just = 16;
+  return llvm::any_of(
+      Run.Traces[From.Flag->Who].before(From.Flag->At).take_back(Just),
+      [&](const Action &Read) {
+        return Read.At > Write.At && Read.Address == Write.Address &&
+               Run.event(Read).What == Event::Read &&
+               (Read.Who == Write.Who || Read.Phase > Write.At) &&
+               !mayGive(Run, Write, Read, From.Flag->When);
+      });
+}
+
+bool isPassedOn(const Side &From) {
+  const Execution &Run = From.run();
+  const unsigned Write = From.Payload->Node, Signal = From.Flag->Node;
+  // The last to arrive at one node of a tree fills it, and goes on to the next.
+  const bool Climbs = Run.Role.wait(Signal) == Wait::LastArrival &&
+                      !From.Flag->isInShared() &&
+                      Run.Code[Run.Code.operands(Signal).Address].Diverges;
+  const bool IsOwedToTicket =
+      Run.Role.isTicket(Signal) && !Climbs &&
+      (Run.Role.controls(Signal, Write) ||
+       Run.Role.flowsTo(Signal, Run.Code.operands(Write).Address));
+  return (Write < Signal || Climbs) && !IsOwedToTicket && !bailsOut(From);
 }
 
 } // namespace tl_atomic

@@ -211,6 +211,10 @@ static std::optional<Quantity> calculateInteger(BinaryOperatorKind Op,
     Start.Parts = {0, 0, R.subject()};
     return offsetBy(L, Start, -1);
   }
+  // So is a constant less data.
+  if (Op == BO_Sub && R.level() == Quantity::ThreadData && L.isExact() &&
+      !L.Origins && !R.Offset && L.Offset > 1)
+    return Quantity::derived(Op, {L, R});
   if (BinaryOperator::isAdditiveOp(Op))
     return offsetBy(L, R, Op == BO_Add ? 1 : -1);
   if (Op == BO_Mul)

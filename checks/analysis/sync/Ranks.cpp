@@ -1,22 +1,15 @@
 //===- Ranks.cpp - Flags in a table of all ranks' buffers -----------------===//
 
 #include "analysis/sync/Detectors.h"
+#include "analysis/sync/Peers.h"
 
 using namespace clang;
 
 namespace tl_atomic {
 
-/// Whether the two are to one flag, in buffers of which a table holds some.
-static bool areOneFlag(const Execution &Run, unsigned A, unsigned B) {
-  const Group &Left = Run.Role.group(A), &Right = Run.Role.group(B);
-  return (Run.Role.isPolled(A) || Run.Role.isPolled(B)) &&
-         (Left.IsFromTable || Right.IsFromTable) &&
-         (Left.overlaps(Right) || (Left.Field && Left.Field == Right.Field));
-}
-
 /// The threads of a peer run the same code, with the entries of the table in
 /// other roles.
-static void checkScopes(Findings &Out) {
+void findRankFaults(Findings &Out) {
   const Execution &Run = Out.Run;
   constexpr size_t MaxEnds = 64;
   llvm::SmallMapVector<unsigned, const Action *, 8> Ends;
@@ -51,38 +44,6 @@ static void checkScopes(Findings &Out) {
     H.Needed = Scope::System;
     Out.add(symbol(Hazard::NarrowAtomic, Narrow->Node), std::move(H));
   }
-}
-
-/// A thread that stores a number in a peer's flag, and then waits for that
-/// number in its own, signals.
-static void checkPlainSignal(Findings &Out, const Action &Spin) {
-  const Execution &Run = Out.Run;
-  const unsigned Loop = Run.Role.spinLoop(Spin.Node);
-  if (!Out.WantsStrict || Loop == EventGraph::None || Spin.isInShared())
-    return;
-  constexpr size_t Just = 8;
-  const Group &Own = Run.Role.group(Spin.Node);
-  for (const Action &Store :
-       Run.Traces[Spin.Who].before(Spin.At).take_back(Just)) {
-    const Group &Theirs = Run.Role.group(Store.Node);
-    if (Run.event(Store).What != Event::Write || Run.event(Store).IsVolatile ||
-        !Theirs.IsFromTable || Theirs.Entry == Own.Entry ||
-        !areOneFlag(Run, Store.Node, Spin.Node) ||
-        !Run.Code.uses(Run.Code.loops()[Loop].Repeated,
-                       Run.Code.operands(Store.Node).Operand))
-      continue;
-    Hazard H(Hazard::PlainSignal);
-    H.IsStrict = true;
-    H.First = partyOf(Run, Store);
-    H.Second = partyOf(Run, Spin);
-    Out.add(symbol(Hazard::PlainSignal, Store.Node), std::move(H));
-  }
-}
-
-void findRankFaults(Findings &Out, const Protocol &In) {
-  for (const Protocol::End &Wait : In.Waits)
-    checkPlainSignal(Out, *Wait.Flag);
-  checkScopes(Out);
 }
 
 } // namespace tl_atomic

@@ -49,7 +49,9 @@ public:
   const SampleThread *find(const Meeting &Accesses);
 
 private:
-  bool meets(const Action &Model, int64_t Offset, unsigned WarpId) const;
+  bool meets(const Action &Model, int64_t Offset, const SampleThread &Who,
+             bool InWarp) const;
+  const SampleThread *seek(const Meeting &Accesses, bool InWarp);
 
   const Execution &Run;
   /// Those of the sample come first.
@@ -100,17 +102,25 @@ RivalSearch::RivalSearch(const Execution &Run) : Run(Run) {
       Threads.emplace_back(Run, New);
 }
 
-/// Whether an access like \p Model at \p Offset conflicts with one that a warp
-/// other than \p WarpId makes.
+/// Whether an access of \p Who, like \p Model but at \p Offset, conflicts with
+/// one of the sample. That is of another warp, unless \p InWarp.
 bool RivalSearch::meets(const Action &Model, int64_t Offset,
-                        unsigned WarpId) const {
+                        const SampleThread &Who, bool InWarp) const {
   const auto Near = ByStretch.find(Offset >> StretchBits);
   const Event &Own = Run.event(Model);
   return Near != ByStretch.end() &&
          llvm::any_of(Near->second, [&](const Action *Each) {
            const Event &Other = Run.event(*Each);
-           return Run.thread(*Each).WarpId != WarpId && Each->At != Model.At &&
-                  (Own.writes() || Other.writes()) &&
+           // Nothing holds a lane's read behind the write of another.
+           const Action &Earlier = Each->At < Model.At ? *Each : Model;
+           const bool IsLoose = InWarp && Each->WarpPhase == Model.WarpPhase &&
+                                Each->Fenced == Model.Fenced &&
+                                !Own.IsVolatile && !Other.IsVolatile &&
+                                Run.event(Earlier).writes() &&
+                                Own.writes() != Other.writes();
+           return (Run.thread(*Each).WarpId != Who.WarpId ||
+                   (IsLoose && Run.thread(*Each).Lane != Who.Lane)) &&
+                  Each->At != Model.At && (Own.writes() || Other.writes()) &&
                   (Own.What != Event::Atomic || Other.What != Event::Atomic) &&
                   Offset < Each->Address.Offset + Other.Size &&
                   Each->Address.Offset < Offset + Own.Size;
@@ -121,10 +131,18 @@ const SampleThread *RivalSearch::find(const Meeting &Accesses) {
   ByStretch.clear();
   for (const Action *A : Accesses)
     ByStretch[A->Address.Offset >> StretchBits].push_back(A);
-  if (llvm::any_of(Accesses, [&](const Action *A) {
-        return meets(*A, A->Address.Offset, Run.thread(*A).WarpId);
-      }))
-    return nullptr;
+  for (const bool InWarp : {false, true}) {
+    if (llvm::any_of(Accesses, [&](const Action *A) {
+          return meets(*A, A->Address.Offset, Run.thread(*A), InWarp);
+        }))
+      return nullptr;
+    if (const SampleThread *Found = seek(Accesses, InWarp))
+      return Found;
+  }
+  return nullptr;
+}
+
+const SampleThread *RivalSearch::seek(const Meeting &Accesses, bool InWarp) {
   llvm::SmallDenseSet<Time, 16> Seen;
   for (const Action *A : Accesses) {
     const Event &E = Run.event(*A);
@@ -140,7 +158,7 @@ const SampleThread *RivalSearch::find(const Meeting &Accesses) {
           meets(*A,
                 static_cast<int32_t>(static_cast<uint64_t>(A->Address.Offset) +
                                      *Other - *Own),
-                Each.Who.WarpId) &&
+                Each.Who, InWarp) &&
           Each.mayPerform(E))
         return Each.take();
   }
@@ -205,7 +223,7 @@ unreached(const Execution &Run, llvm::ArrayRef<Trace> Traces) {
 Rivals findRivals(const Execution &Run, llvm::ArrayRef<Trace> Traces) {
   constexpr size_t MaxThreads = 3, MaxSearches = 32;
   Rivals Found;
-  if (Run.People.Certain <= WarpSize)
+  if (Run.People.Certain < WarpSize)
     return Found;
   std::optional<RivalSearch> Lazy;
   const auto Search = [&]() -> RivalSearch & {

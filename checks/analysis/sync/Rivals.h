@@ -12,7 +12,7 @@ namespace tl_atomic {
 struct Rivals {
   /// They take a branch that the sample does not, as a producer warp does.
   llvm::SmallVector<SampleThread, 0> InOtherRoles;
-  /// They meet one of the sample from another warp, within one phase.
+  /// They meet one of the sample in a shared cell, within one phase.
   llvm::SmallVector<SampleThread, 0> InSharedCells;
 };
 

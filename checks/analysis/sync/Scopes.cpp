@@ -80,13 +80,16 @@ std::optional<Ruling> judgeScope(const Execution &Run, const History &Past,
   const bool IsBare = A.Node == B.Node && A.Epoch == B.Epoch &&
                       Run.Role.updates(A.Node) &&
                       (How != Overlap::Exact || !Run.Role.followsSpin(A.Node) ||
-                       Run.waitApart(A, B));
+                       Run.waitApart(A, B) ||
+                       (A.HasSignalled && B.HasSignalled &&
+                        !Run.Role.mayBeOrderedWithoutLocks(A.Node)));
   if (!Run.Role.isFlag(A.Node) && !IsBare &&
       (!Run.areConcurrent(A, B) || !Run.event(A).isStrong() ||
        !Run.event(B).isStrong()))
     return std::nullopt;
   const auto IsPicked = [&](const Action &Each) {
-    return IsNarrow(Each) && Run.Role.isLeftToWinner(Each.Node);
+    return IsNarrow(Each) && Run.Role.isLeftToWinner(Each.Node) &&
+           !Run.Role.mayHoldLock(Each.Node);
   };
   const bool IsElected = IsPicked(A) || IsPicked(B);
   // What a block has loaded may say where its own slice begins.

@@ -64,13 +64,14 @@ static bool isReceivedBefore(const Side &To, Time Sent) {
   });
 }
 
-bool mayEnd(const Execution &Run, const Action &Store, const Action &Wait) {
-  if (!Store.Operand.isExact() || !Wait.Result)
+bool mayGive(const Execution &Run, const Action &Store, const Action &Read,
+             Condition Wanted) {
+  if (!Store.Operand.isExact() || !Read.Result)
     return true;
   const Quantity Stored = calculateQuantity(
-      BO_EQ, Quantity::unknown(Wait.Result, Quantity::Fixed, 0), Store.Operand,
+      BO_EQ, Quantity::unknown(Read.Result, Quantity::Fixed, 0), Store.Operand,
       {Scalar::S64}, Run.Logic);
-  return Run.Logic.canHold({Wait.Succeeds, truthOf(Stored, Run.Logic)});
+  return Run.Logic.canHold({Wanted, truthOf(Stored, Run.Logic)});
 }
 
 bool wakes(const Side &From, const Side &To) {
@@ -125,28 +126,38 @@ bool wakes(const Side &From, const Side &To) {
   const Operation Op = From.run().event(Signal).Core
                            ? From.run().event(Signal).Core->Op
                            : Operation::Store;
+  // A claim of a vacant cell does not wait for a key to be put there.
+  if (To.run().event(Awaited).performs(Operation::CompareSwap) &&
+      isTransfer(Op) && Signal.Operand.comesFrom(FromData) &&
+      Signal.Operand.comesFrom(FromThread) &&
+      !To.run().Code[To.run().Code.operands(Awaited.Node).Expected].Diverges)
+    return false;
   // A store that clears the flag wakes nobody.
   return !isTransfer(Op) || mayEnd(To.run(), Signal, Awaited);
+}
+
+/// A relaxed test of a flag is as often a hint, with no payload at all.
+static bool mayBeHint(const Side &From, const Side &To) {
+  const Roles &Role = To.run().Role;
+  const unsigned Test = To.Flag->Node;
+  return Role.wait(Test) == Wait::Test && !Role.takesLock(Test) &&
+         !Role.isRetested(Test) && From.In == To.In &&
+         !From.In->release(*From.Payload, *From.Flag).By &&
+         !To.In->acquire(*To.Flag, *To.Payload).By;
 }
 
 /// Whether two accesses whose addresses are not known to be equal look like
 /// the two ends of one payload.
 static bool areAlike(const Side &From, const Side &To) {
-  const Event &Awaited = To.run().event(*To.Flag);
   const Wait How = To.run().Role.wait(To.Flag->Node);
   const bool IsWhole = From.cells().Field != To.cells().Field;
   const bool AwaitsSum = How == Wait::Spin && To.event().What == Event::Read &&
                          From.run().Role.isTicket(From.Flag->Node);
-  // A relaxed test of a flag is as often a hint, with no payload at all.
+
   return (!IsWhole || From.event().Size != To.event().Size) &&
          (From.event().What != Event::Atomic || How == Wait::LastArrival ||
           (!IsWhole && (To.Payload->Phase > To.Flag->At || AwaitsSum))) &&
-         (How != Wait::Test || To.run().Role.takesLock(To.Flag->Node) ||
-          To.run().Role.isRetested(To.Flag->Node) ||
-          acquires(Awaited.Ordering) ||
-          releases(From.run().event(*From.Flag).Ordering) || From.In != To.In ||
-          From.In->release(*From.Payload, *From.Flag).By ||
-          To.In->acquire(*To.Flag, *To.Payload).By);
+         !mayBeHint(From, To);
 }
 
 /// Whether each side waits on a count of its own, and \p To then uses the slice
@@ -197,7 +208,8 @@ std::optional<Scope> meeting(const Side &From, const Side &To) {
 
   if (Run.inOneBlock(Write, Use)) {
     if (!IsExact || Write.Phase != Use.Phase ||
-        (Run.inOneWarp(Write, Use) && Write.At < Use.WarpPhase) ||
+        (Run.inOneWarp(Write, Use) &&
+         (Write.At < Use.WarpPhase || mayBeHint(From, To))) ||
         leavesSlice(Run, Use, Write) || leavesSlice(Run, Write, Use))
       return std::nullopt;
     return Run.inOneWarp(Write, Use) ? Scope::Warp : Scope::Block;
@@ -234,20 +246,6 @@ bool canMeet(const Side &From, const Side &To) {
   return Run.canBothHappen(*From.Payload, *To.Payload) &&
          Run.Logic.canHold(
              {From.Payload->When, From.Flag->When, To.Payload->When});
-}
-
-/// Whether the write of \p From is one that its signal is there to pass on.
-static bool isPassedOn(const Side &From) {
-  const Execution &Run = From.run();
-  const unsigned Write = From.Payload->Node, Signal = From.Flag->Node;
-  // The last to arrive at one node of a tree fills it, and goes on to the next.
-  const bool Climbs = Run.Role.wait(Signal) == Wait::LastArrival &&
-                      Run.Code[Run.Code.operands(Signal).Address].Diverges;
-  const bool IsOwedToTicket =
-      Run.Role.isTicket(Signal) && !Climbs &&
-      (Run.Role.controls(Signal, Write) ||
-       Run.Role.flowsTo(Signal, Run.Code.operands(Write).Address));
-  return (Write < Signal || Climbs) && !IsOwedToTicket;
 }
 
 bool handsOver(const Side &From, const Side &To, Scope Beyond) {

@@ -22,11 +22,21 @@ inline bool isForSystem(const Event &E) {
   return E.What == Event::Atomic && E.Visibility == Scope::System;
 }
 
+/// Whether \p Wanted can hold if \p Read finds what \p Store stores.
+bool mayGive(const Execution &Run, const Action &Store, const Action &Read,
+             Condition Wanted);
+
 /// Whether \p Wait may be content with what \p Store stores.
-bool mayEnd(const Execution &Run, const Action &Store, const Action &Wait);
+inline bool mayEnd(const Execution &Run, const Action &Store,
+                   const Action &Wait) {
+  return mayGive(Run, Store, Wait, Wait.Succeeds);
+}
 
 /// Whether the payload of \p To is what its wait is for.
 bool isAwaited(const Side &From, const Side &To);
+
+/// Whether the write of \p From is one that its signal is there to pass on.
+bool isPassedOn(const Side &From);
 
 /// Whether the signal of \p From is one that lets \p To go on.
 bool wakes(const Side &From, const Side &To);

@@ -319,13 +319,18 @@ Quantity Valuation::select(const Program::Step &S) {
   return Chosen;
 }
 
-/// An index that data gives, and that counts from one, may be any element too.
+/// An index that data gives may be any element too if it counts from one, or
+/// from the start of a loop's tile.
 Quantity Valuation::index(unsigned Index) {
   Quantity Number = (*this)(Index);
+  const Program::Step &Less = Run.Code[Run.Code.peel(Index)],
+                      &Tile = Run.Code[Run.Code.peel(Less.Inputs[1])];
+  if (Less.Op == BO_Sub && Tile.What == Term::Loop && !Tile.Diverges &&
+      Number.Parts[Quantity::ThreadData] && Number.Offset < 0)
+    Number.Parts[Quantity::ThreadData] += std::exchange(Number.Offset, 0);
   if (Number.Offset != -1 || !Number.Parts[Quantity::ThreadData])
     return Number;
   // The other lanes of a sum may be at the next elements.
-  const Program::Step &Less = Run.Code[Run.Code.peel(Index)];
   if (Run.Code[Run.Code.peel(Less.Op == BO_Sub ? Less.Inputs[0] : Index)]
           .What != Term::Binary)
     Number.Parts[Quantity::ThreadData] += std::exchange(Number.Offset, 0);

@@ -187,9 +187,10 @@ std::optional<Ruling> Judge::judgeUpdates(const Action &A, const Action &B,
                &Other = First == Reliance::None ? A : B;
   // Threads that all set the same bits lose nothing to each other.
   const bool IsIdempotent =
-      A.Node == B.Node && A.Operand == B.Operand &&
+      A.Node == B.Node &&
       llvm::is_contained({BO_Or, BO_And},
-                         Code[Code.peel(Code.operands(A.Node).Operand)].Op);
+                         Code[Code.peel(Code.operands(A.Node).Operand)].Op) &&
+      (A.Operand == B.Operand || (A.At == B.At && Past.beginAlike(A, B)));
   const bool IsSure = How == Overlap::Exact
                           ? !IsIdempotent && !Crowding.mayRunAlone(Plain, Other)
                           : Crowding.expectsToMeet(Plain, Other, How);
@@ -232,6 +233,12 @@ std::optional<Ruling> Judge::judgeRead(const Action &Read, const Action &Write,
     return std::nullopt;
   if (Past.changesNothing(Write))
     return std::nullopt;
+  // Each warp may fill a common table with the same values.
+  if (const Action *Same = Run.counterpart(Write, Read.Who);
+      Same && Same->At < Read.At && Same->Address == Write.Address &&
+      Same->Operand == Write.Operand && Same->When == Write.When &&
+      Past.reliance(Write) == Reliance::None)
+    return std::nullopt;
   // Nor does a copy of a cell onto itself.
   if (const Action *Old = Past.lastRead(Write);
       Old && Old->Result && Old->Result == Write.Operand.subject() &&
@@ -261,6 +268,10 @@ std::optional<Ruling> Judge::judgeRead(const Action &Read, const Action &Write,
   // What all threads read in a block with barriers is not for one warp alone.
   const bool IsBroadcast = IsFlag && Read.Phase && !Run.Shape.Block[0] &&
                            !(Read.GuardOrigins & FromThread);
+  // Being volatile does not make a count wait for another warp.
+  const bool IsCount = Past.hasAtomics(Read.Node) &&
+                       !Run.Role.isFlag(Read.Node) &&
+                       (!Run.inOneWarp(Read, Write) || IsBroadcast);
   // A thread that misses such a flag only does needless work.
   const bool Filters = Write.Operand.isExact() && !Write.Operand.Origins &&
                        Run.isCollective(Write) &&
@@ -269,7 +280,7 @@ std::optional<Ruling> Judge::judgeRead(const Action &Read, const Action &Write,
                        (Read.Node < Write.Node || isSetAgain(Run, Read));
   return Ruling{Hazard::Unordered,
                 !surelyMeet(Read, Write, How) || Filters || IsInStep ||
-                    (IsVolatile && IsFlag) ||
+                    (IsVolatile && IsFlag && !IsCount) ||
                     (isKeptInStep(Read, Write) && !IsBroadcast)};
 }
 
@@ -307,7 +318,10 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
       (How == Overlap::Exact ? A.At == B.At && arrives(Run, A)
                              : addsTo(Run, *Past.lastRead(A), A)))
     return Ruling{Hazard::PlainUpdate};
-  if (How == Overlap::Exact && A.At == B.At && Crowding.isCommonSum(A, B))
+  if (How == Overlap::Exact && A.At == B.At &&
+      (Crowding.isCommonSum(A, B) ||
+       (First.What == Event::Write && !Run.Role.isLeftToWinner(A.Node) &&
+        Past.isUnlockedLater(A))))
     return Ruling{Hazard::PlainUpdate};
   if (How == Overlap::Exact && !Run.inOneBlock(A, B) && Run.inOnePhase(A, B) &&
       takesBack(B, A))
@@ -318,16 +332,23 @@ std::optional<Ruling> Judge::classify(const Action &A, const Action &B,
                ? std::optional(Ruling{Hazard::PlainSignal, true, Swaps})
                : std::nullopt;
   }
+  // A table that the warp has to itself needs __syncwarp at least.
+  if (How == Overlap::ByUnknown && B.WarpPhase <= A.At && gathers(B, A) &&
+      !Past.decidesOnAtomic(B))
+    return Ruling{Hazard::Unordered};
   if (How == Overlap::ByUnknown)
     return isElected(A, B) || isElected(B, A) ? std::nullopt
                                               : judgeUpdates(A, B, How);
   if (A.Node == B.Node && First.What == Event::Write &&
       !(A.Operand == B.Operand) && Run.Role.isControlled(A.Node))
-    if (const Action *Won = wonExtreme(A))
+    if (const Action *Won = wonExtreme(A)) {
+      if (How != Overlap::Exact && Past.reliance(A) == Reliance::Value)
+        return judgeUpdates(A, B, How);
       return findsUnset(Code, Won->Node, A.Node)
                  ? std::nullopt
                  : std::optional(
                        Ruling{Hazard::WinnerStore, How != Overlap::Exact});
+    }
   if (isElected(A, B) || isElected(B, A))
     return std::nullopt;
   if (std::optional<Ruling> Found = judgeUpdates(A, B, How))
@@ -354,6 +375,8 @@ std::optional<Ruling> Judge::judge(const Action &A, const Action &B,
     Found->IsStrict = needsOddInputs(Run, A, B);
   if (Found && !Found->IsStrict && Found->What != Hazard::NarrowAtomic)
     Found->IsStrict = (isBracketed(A.Node) && isBracketed(B.Node)) ||
+                      (A.isInShared() && A.Node == B.Node &&
+                       endsSortedSearch(Code, A.Node)) ||
                       fillsVacancy(A, B) || fillsVacancy(B, A);
   return Found;
 }

@@ -31,6 +31,10 @@ private:
   bool takesBack(const Action &Write, const Action &Ticket);
   bool isElected(const Action &A, const Action &Rival);
   bool surelyMeet(const Action &A, const Action &B, Overlap How) const;
+  /// Whether \p Read picks from a shared table by data, once its thread has
+  /// done
+  /// its part of updating that by other data.
+  bool gathers(const Action &Read, const Action &Atomic) const;
   bool isBlocksTable(const Action &Read, const Action &Atomic) const;
 
   std::optional<Ruling> judgeUpdates(const Action &A, const Action &B,

@@ -86,6 +86,10 @@ bool Roles::onlyEndsLoop(unsigned Read, unsigned Node) const {
 struct Roles::Usage {
   /// A guard, an address, and what is stored in global memory.
   Reads Controlling, Indexing, Stored;
+  /// Those that are stored as they are, in cells that differ by thread.
+  Reads Copied;
+  /// Those that a loop adds up as they are.
+  Reads Summed;
   /// Any comparison; an equality; that or a bound of at most one; and an
   /// equality with what may be the last ticket.
   Reads Compared, Singled, Equated, Matched;
@@ -99,6 +103,10 @@ Roles::Usage Roles::findUsage() {
     const Program::Operands &Uses = Code.operands(Node);
     if (E.Spaces != Shared)
       addCounts(Uses.Operand, Found.Stored);
+    if (E.Spaces != Shared && Code[Uses.Address].Diverges &&
+        Code[Code.peel(Uses.Operand)].What == Term::Fetch &&
+        !E.performs(Operation::CompareSwap))
+      Found.Copied |= Sources[Uses.Operand];
     Found.Controlling |= Sources[Uses.Guard];
     Found.Indexing |= Sources[Uses.Address];
     for (const unsigned Each : {Uses.Guard, Uses.Address, Uses.Operand})
@@ -110,6 +118,10 @@ Roles::Usage Roles::findUsage() {
   });
   for (unsigned Index = 0; Index < Code.steps().size(); ++Index) {
     const Program::Step &Each = Code[Index];
+    if (Each.Op == BO_Add &&
+        Code[Code.peel(Each.Inputs[0])].What == Term::Loop &&
+        Code[Code.peel(Each.Inputs[1])].What == Term::Load)
+      Found.Summed |= Sources[Each.Inputs[1]];
     if (Each.What != Term::Binary || !BinaryOperator::isComparisonOp(Each.Op) ||
         Sources[Index].empty())
       continue;
@@ -178,9 +190,11 @@ void Roles::findWaits() {
     } else if (!Retried.test(Own.Id)) {
       findSpin(Node);
       // A volatile read is as often of data, unless it is held against a value.
+      // So is a relaxed atomic one whose result is stored again.
       const bool Tests =
-          Own.OnlyReads ||
-          (E.What == Event::Read &&
+          (Own.OnlyReads &&
+           (E.Ordering != Order::Relaxed || !Found.Copied.test(Own.Id))) ||
+          (E.What == Event::Read && !Found.Summed.test(Own.Id) &&
            (Found.Equated.test(Own.Id) ||
             (E.Type.isFloating() && Found.Compared.test(Own.Id))) &&
            isSignalled(Node));
@@ -207,7 +221,7 @@ void Roles::findWaits() {
     if (updates(Node) && HasOneWinner && !Retried.test(Own.Id) &&
         !Code.mentions(Code.operands(Node).Address, IsLoaded))
       Contests.set(Own.Id);
-    if (E.Spaces != Shared &&
+    if (E.Spaces != Shared && !Own.IsShare &&
         (!Own.IsTicket ||
          !Code.mentions(Code.operands(Node).Address, IsLoaded)))
       AmongBlocks.set(Own.Id);

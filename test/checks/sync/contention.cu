@@ -224,18 +224,14 @@ __global__ void __launch_bounds__(256) counts_top_k(const int *chosen, int token
   out[threadIdx.x] = counts[threadIdx.x];
 }
 
-__global__ void __launch_bounds__(32) picks_strategy(const int *rows, const int *columns, int n, float *sums) {
-  for (int tile = 0; tile < 4; ++tile) {
-    if (rows[n + tile] > 32) {
-      for (int row = threadIdx.x; row < n; row += 32)
-        for (int at = rows[row]; at < rows[row + 1]; ++at)
-          atomicAdd(&sums[columns[at]], 1.f);
-    } else {
-      for (int row = 0; row < n; ++row) {
-        if (const int at = rows[row] + threadIdx.x; at < rows[row + 1])
-          sums[columns[at]] += 1;
-      }
-    }
+__global__ void __launch_bounds__(64) picks_strategy(const int *rows, const int *columns, const int *lengths, const float *values, float *sums) {
+  const int tile = threadIdx.x / 32, lane = threadIdx.x % 32, length = lengths[tile];
+  if (length > 32) {
+    for (int at = lane; at < length; at += 32)
+      atomicAdd(&sums[columns[rows[tile] + at]], values[at]);
+  } else {
+    for (int row = 0; row < length; ++row)
+      sums[columns[rows[tile + row + 2] + lane]] += values[lane];
   }
 }
 
@@ -250,4 +246,84 @@ __global__ void discovers(const int *from, const int *to, int *depths, float *pa
     queue[atomicAdd(queued, 1)] = target;
   }
   atomicAdd(&paths[target], 1.f);
+}
+
+__global__ void probes_large_table(const unsigned *keys, unsigned *slots) {
+  const unsigned key = keys[blockIdx.x * blockDim.x + threadIdx.x];
+  for (unsigned at = key & 0xffffff;; at = (at + 1) & 0xffffff) {
+    const unsigned found = slots[at];
+    if (found == 0)
+      slots[at] = key; // expect: lost-update (no fix)
+    if (found == 0 || found == key)
+      return;
+  }
+}
+
+// Several threads may lower one distance in turn.
+__global__ void queues_after_min(const int *targets, const int *lengths, int *distances, int *queued, int *count, int *queue) {
+  const int edge = blockIdx.x * blockDim.x + threadIdx.x, to = targets[edge];
+  if (atomicMin(&distances[to], lengths[edge]) > lengths[edge] && queued[to] == 0) {
+    queued[to] = 1; // expect: lost-update (no fix)
+    queue[atomicAdd(count, 1)] = to;
+  }
+}
+
+__global__ void __launch_bounds__(256) merges_lists(const int *rows, const float *parts, int lists, float *out) {
+  __shared__ float sums[256];
+  sums[threadIdx.x] = 0;
+  __syncthreads();
+  for (int list = 0; list < lists; ++list) {
+    const int at = (list * gridDim.x + blockIdx.x) * 256 + threadIdx.x;
+    sums[rows[at] % 256] += parts[at];
+    __syncthreads();
+  }
+  out[blockIdx.x * 256 + threadIdx.x] = sums[threadIdx.x];
+}
+
+__global__ void marks_own_region(unsigned **regions, const int *sizes, unsigned *seen) {
+  const int region = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int at = 0; at < sizes[region]; ++at) {
+    const unsigned key = regions[region][at];
+    seen[key / 32] |= 1u << key % 32;
+  }
+}
+
+__global__ void marks_own_word(const unsigned *gaps, unsigned *seen) {
+  const unsigned word = blockIdx.x * blockDim.x + threadIdx.x;
+  for (unsigned bit = word * 32, left = gaps[word]; left; left >>= 4) {
+    bit += left & 3;
+    seen[bit / 32] |= 1u << bit % 32;
+  }
+}
+
+__global__ void __launch_bounds__(32) finds_in_sorted_list(const int *list, const int *wanted, int *out) {
+  __shared__ int hits, passed;
+  if (threadIdx.x == 0)
+    hits = passed = 0;
+  __syncwarp();
+  if (list[threadIdx.x] >= wanted[blockIdx.x]) {
+    if (list[threadIdx.x] == wanted[blockIdx.x])
+      ++hits;
+    passed = 1;
+  }
+  __syncwarp();
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = passed ? hits : -1;
+}
+
+__global__ void __launch_bounds__(32) warp_sets_one_bit(const unsigned *keys, int n, unsigned *seen) {
+  for (int at = 0; at < n; ++at) {
+    seen[keys[at] / 32] |= 1u << keys[at] % 32;
+    if (threadIdx.x == 0)
+      atomicAdd(seen - 8, 1);
+  }
+}
+
+// Two tokens may choose one expert, though one token does not choose it twice.
+__global__ void __launch_bounds__(64) takes_slots_by_row(const int *chosen, int k, int tokens, int *sizes, int *slots) {
+  for (int token = blockIdx.x; token < tokens; token += gridDim.x)
+    if (threadIdx.x < k) {
+      const int expert = chosen[token * k + threadIdx.x];
+      slots[expert * tokens + sizes[expert]++] = token; // expect: lost-update (unsafe): of block 1
+    }
 }

@@ -146,3 +146,31 @@ __global__ void __launch_bounds__(64) fills_own_slice(const int *counts, const i
   __syncwarp();
   out[threadIdx.x] = own[0];
 }
+
+// A loaded count is taken to fit the slice that each warp has.
+__global__ void __launch_bounds__(64) copies_into_own_slice(const int *counts, const int *in, int *out) {
+  __shared__ int slices[2][32];
+  int *const own = slices[threadIdx.x / 32];
+  const int count = counts[threadIdx.x / 32];
+  for (int at = threadIdx.x % 32; at < count; at += 32)
+    own[at] = in[at];
+  __syncwarp();
+  out[threadIdx.x] = own[1];
+}
+
+__global__ void __launch_bounds__(128) carves_after_loaded_length(const int *sizes, float *out) {
+  extern __shared__ float carved[];
+  float *const sums = carved + sizes[0], *const terms = sums + 32;
+  terms[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < sizes[1])
+    sums[threadIdx.x] = terms[threadIdx.x % 32];
+}
+
+__global__ void __launch_bounds__(64) fills_slices_of_paths(const int *sizes, int *out) {
+  extern __shared__ int words[];
+  const int length = sizes[blockIdx.x], path = threadIdx.x / 32;
+  int *const from = words, *const to = words + length;
+  if (threadIdx.x % 32 == 0 && path < sizes[gridDim.x])
+    to[path * length] = from[path * length] + 1;
+}

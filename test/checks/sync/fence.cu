@@ -78,3 +78,17 @@ __global__ void queue(const int *in, int *items, int *size, int capacity, int n)
     if (const int slot = atomicAdd(size, 1); slot < capacity)
       items[slot] = in[i];
 }
+
+// The sums are payload, though what is made of them is tested.
+__global__ void looks_back_at_sums(volatile int *states, volatile unsigned *sums, unsigned *out) {
+  sums[blockIdx.x] = out[blockIdx.x];
+  states[blockIdx.x] = 1; // expect: fence: 'sums'
+  unsigned before = 0;
+  for (int from = int(blockIdx.x) - 1; from >= 0; --from) {
+    while (states[from] == 0) {}
+    __threadfence();
+    before += sums[from];
+  }
+  if (before == 0)
+    out[blockIdx.x] = 1;
+}

@@ -248,3 +248,18 @@ __global__ void __launch_bounds__(64) calls_twice(float *out, bool early) {
   if (threadIdx.x == 64)
     out[0] = sumOf(row);
 }
+
+__global__ void __launch_bounds__(128) steps_aside_and_back(const int *in, int rows, int *out) {
+  __shared__ int history[128];
+  int own = threadIdx.x * 2;
+  history[own / 2] = 0;
+  for (int row = 0; row < rows; ++row) {
+    while (__syncthreads_or(in[own] > history[own / 2])) {
+      ++own;
+      history[own / 2] += in[own];
+      --own;
+    }
+    history[own / 2] <<= 1;
+  }
+  out[threadIdx.x] = history[own / 2];
+}

@@ -96,3 +96,26 @@ __global__ void volatile_state_under_a_lock(Frame *frame) {
     frame->users = blockIdx.x;
   atomicExch(&frame->lock, 0); // expect: fence: may see this signal on 'lock' before what thread 0 of block 0 wrote to 'users'
 }
+
+__global__ void takes_lock_plainly(int *lock, int *total) {
+  __shared__ bool mine;
+  if (threadIdx.x == 0) {
+    while (atomicCAS(lock, 0, 1) != 0) {}
+    atomicExch(lock, 0);
+  }
+  do {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+      const int old = *lock;
+      if (old == 0)
+        *lock = 1; // expect: lost-update (no fix): 'lock'
+      mine = old == 0;
+    }
+    __syncthreads();
+  } while (!mine);
+  if (threadIdx.x == 0) {
+    atomicAdd(total, blockIdx.x);
+    __threadfence();
+    atomicExch(lock, 0);
+  }
+}

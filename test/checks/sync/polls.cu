@@ -72,3 +72,19 @@ __global__ void searches_masks(const unsigned *words, int count, int *out) {
     --bit;
   *out = bit;
 }
+
+__global__ void some_lanes_look_back(int *carries, int *out) {
+  const int from = int(blockIdx.x) - 1 - int(threadIdx.x);
+  int carry = -1;
+  do {
+    if (from >= 0)
+      carry = carries[from]; // expect: spin-wait: 'carries'
+  } while (__any_sync(~0u, carry == 0));
+  out[blockIdx.x * 32 + threadIdx.x] = carry;
+}
+
+__global__ void waits_until_deadline(const int *go, unsigned long long deadline) {
+  unsigned long long now = 0;
+  while (*go == 0 && now < deadline) // expect: spin-wait: 'go'
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+}

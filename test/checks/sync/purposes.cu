@@ -178,17 +178,59 @@ __global__ void __launch_bounds__(256) fills_until_full(const int *keys, int n, 
 }
 
 // The count of idle warps only tells the others when to stop asking for work.
-__global__ void works_until_idle(volatile int *idle, const volatile int *end, const int *tasks, int *colours, int queues, int patience) {
+__global__ void works_until_idle(int *idle, const int *tasks, int *colours, int patience) {
   int at = blockIdx.x * blockDim.x + threadIdx.x, misses = 0;
-  for (int known = *end;;) {
-    for (; at < known; at += 4096)
-      colours[tasks[at]] = colours[tasks[at + 1]] + 1;
-    known = *end;
-    if (at >= known) {
-      if (*idle == blockDim.x * gridDim.x / 32 * queues)
-        break;
-      if (++misses == patience && threadIdx.x % 32 == 0)
-        atomicAdd((int *)idle, 1);
-    }
+  for (bool done = false; !done; at += 4096) {
+    const int task = tasks[at];
+    if (misses < patience && task >= 0)
+      colours[task] = colours[tasks[task]] + 1;
+    done = atomicAdd(idle, 0) == blockDim.x * gridDim.x / 32;
+    if (!done && task < 0 && ++misses == patience && threadIdx.x % 32 == 0)
+      atomicAdd(idle, 1);
   }
+}
+
+// Whoever writes the mark leaves before the signal.
+__global__ void gives_up(int *failed, const int *in, int *arrived, int *out) {
+  if (in[blockIdx.x] < 0)
+    *failed = 1;
+  if (*failed == 1)
+    return;
+  atomicAdd(arrived, 1);
+  while (atomicAdd(arrived, 0) < gridDim.x) {}
+  __threadfence();
+  out[blockIdx.x] = *failed;
+}
+
+// The colour of the round is data, though it is read by an atomic.
+__global__ void reads_colour(int *colour, int *size, int *marks, int *out) {
+  const int at = blockIdx.x * blockDim.x + threadIdx.x, now = atomicAdd(colour, 0);
+  if (atomicMax(&marks[at], now) != now)
+    out[at] = *(volatile int *)size;
+  if (at == 0) {
+    *(volatile int *)size = 0;
+    atomicExch(colour, 2);
+  }
+}
+
+// The thread that finds the queue full only goes on to a new page.
+__global__ void __launch_bounds__(64) overflows_page(const int *in, int room, int *page, int *next) {
+  __shared__ int used;
+  if (threadIdx.x == 0)
+    used = 0;
+  __syncthreads();
+  next[threadIdx.x] = in[threadIdx.x];
+  const int slot = atomicAdd(&used, 1);
+  page[slot] = threadIdx.x;
+  if (slot == room)
+    page[-1] = ((volatile int *)next)[0];
+}
+
+// The end of the queue only follows a count that the writers have released.
+__global__ void advances_end(volatile int *end, const volatile int *filled, int *marks, const int *tasks) {
+  marks[tasks[blockIdx.x]] = 1;
+  atomicMax((int *)end, *filled);
+  while (*end <= blockIdx.x) {}
+  __threadfence();
+  marks[-1 - blockIdx.x] = marks[tasks[blockIdx.x + gridDim.x]];
 }

@@ -93,3 +93,28 @@ __global__ void second_layer(int *out) {
     last = out[0];
   out[1 + threadIdx.x / 32] = last; // expect: barrier (no fix): thread (32, 0, 1) of block 0 may read
 }
+
+__global__ void skips_a_later_barrier(const float *in, float *out) {
+  extern __shared__ float sums[];
+  sums[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < 256)
+    sums[threadIdx.x] += sums[threadIdx.x + 256];
+  __syncthreads();
+  if (threadIdx.x < 128)
+    sums[threadIdx.x] += sums[threadIdx.x + 128];
+  if (threadIdx.x < 64)
+    sums[threadIdx.x] += sums[threadIdx.x + 64]; // expect: barrier (unsafe): thread 64 of block 0
+  __syncthreads();
+  out[threadIdx.x] = sums[threadIdx.x];
+}
+
+__global__ void __launch_bounds__(64) halves_in_one_warp(const int *in, int *out) {
+  __shared__ int least[64];
+  least[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < 16) {
+    least[threadIdx.x] = min(least[threadIdx.x], least[threadIdx.x + 16]);
+    out[threadIdx.x] = min(least[threadIdx.x], least[threadIdx.x + 8]); // expect: barrier (no fix): thread 8 of block 0
+  }
+}

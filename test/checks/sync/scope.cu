@@ -162,3 +162,43 @@ __global__ void looks_back(unsigned *tickets, unsigned long long *status, unsign
     while ((before = atomicOr_block(&status[(int)tile - 1], 0ull)) == 0) {} // expect: scope
   atomicExch(&status[tile], before + 1);
 }
+
+__global__ void counts_after_unlock(int *lock, int *next, int *done) {
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  __threadfence();
+  *next += blockIdx.x;
+  __threadfence();
+  atomicExch(lock, 0);
+  atomicAdd_block(done, 1); // expect: scope: 'done'
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  atomicExch(lock, 0);
+}
+
+__global__ void __launch_bounds__(64) fences_shared_data(volatile int *finished) {
+  __shared__ int marks[64];
+  marks[threadIdx.x] = threadIdx.x;
+  __threadfence();
+  __syncthreads();
+  if (threadIdx.x == 0 && marks[63])
+    *finished = 1;
+}
+
+void waits_for_no_data(volatile int *finished) {
+  fences_shared_data<<<1, 64>>>(finished);
+  while (*finished == 0) {}
+}
+
+__global__ void takes_page_under_lock(int *locks, const int *owners, int *next, int *pages) {
+  const int owner = owners[blockIdx.x];
+  while (atomicCAS(&locks[owner], 0, 1) != 0) {}
+  __threadfence();
+  pages[owner] = atomicAdd_block(next, 1); // expect: scope: 'next'
+  __threadfence();
+  atomicExch(&locks[owner], 0);
+}
+
+__global__ void __launch_bounds__(64) pops_what_all_poll(int *sizes, const int *queues, int *out) {
+  int *const size = sizes + queues[blockIdx.x];
+  if (atomicAdd(size, 0) > 0)
+    out[blockIdx.x * 64 + threadIdx.x] = atomicSub_block(size, 1); // expect: scope: 'sizes'
+}

@@ -102,3 +102,51 @@ __global__ void acquires_for_block(int *slots, const float *received, float *out
   __threadfence_block(); // expect: scope: a peer or the host hands 'received' to thread 0 of block 0 through 'slots'
   out[threadIdx.x] = received[threadIdx.x];
 }
+
+static __device__ void never_called(int *out) {
+  __shared__ int owner;
+  owner = threadIdx.x; // expect: barrier (no fix): 'owner'
+  __syncthreads();
+  atomicAdd(out, owner);
+}
+
+__global__ void __launch_bounds__(64) tells_round_plainly(const volatile int *theirs, int *mine, int rounds) {
+  for (int round = 0; round < rounds; ++round) {
+    if (threadIdx.x == 0) {
+      while (*theirs != round) {}
+      *mine = round + 1; // expect: spin-wait (no fix): sets 'mine' by a plain store
+    }
+    __syncthreads();
+  }
+}
+
+__global__ void marks_chunk_plainly(int *marks, int *counter) {
+  const int chunk = atomicAdd(counter, 1);
+  marks[chunk] = 1; // expect: spin-wait (no fix): sets 'marks' by a plain store
+  while (((volatile int *)marks)[chunk / 2] == 0) {}
+}
+
+struct Workers {
+  int *idle;
+};
+
+__global__ void polls_count_for_block(Workers given, int *out) {
+  __shared__ Workers kept;
+  if (threadIdx.x == 0) {
+    kept = given;
+    atomicAdd(kept.idle, 1);
+  }
+  __syncthreads();
+  out[blockIdx.x * blockDim.x + threadIdx.x] = atomicAdd_block(kept.idle, 0); // expect: scope: block scope
+}
+
+__global__ void __launch_bounds__(64) refills_next_tile(const int *starts, int total, int *out) {
+  __shared__ int owners[64];
+  for (int done = 0; done < total; done += 64) {
+    if (starts[threadIdx.x] - done < 64)
+      owners[starts[threadIdx.x] - done] = threadIdx.x; // expect: barrier (unsafe): 'owners'
+    __syncthreads();
+    if (starts[64 + threadIdx.x])
+      out[done + threadIdx.x] = owners[threadIdx.x];
+  }
+}

@@ -100,3 +100,59 @@ __global__ void __launch_bounds__(256) looks_up_offsets(const unsigned *keys, un
   if (threadIdx.x >= 32)
     out[threadIdx.x] = offsets[keys[threadIdx.x] & 255]; // expect: barrier (unsafe): before thread 1 of block 0 writes it
 }
+
+__global__ void __launch_bounds__(256) tests_bitmap_too_soon(const unsigned *keys, int n, int *out) {
+  __shared__ unsigned seen[256];
+  seen[threadIdx.x] = 0;
+  __syncthreads();
+  for (int at = threadIdx.x; at < n; at += 256)
+    atomicOr(&seen[keys[at] / 32 % 256], 1u << keys[at] % 32);
+  out[threadIdx.x] = seen[keys[n + threadIdx.x] % 256]; // expect: barrier (unsafe): 'seen'
+}
+
+__global__ void __launch_bounds__(256) sums_from_the_top(const float *scores, int *out) {
+  __shared__ int bins[2048];
+  for (int at = threadIdx.x; at < 2048; at += 256)
+    bins[at] = 0;
+  __syncthreads();
+  atomicAdd(&bins[min(int(scores[threadIdx.x] * 2048), 2047)], 1);
+  int sum = 0;
+  if (threadIdx.x < 32)
+    for (int row = 63; row >= 0; --row)
+      sum += bins[row * 32 + threadIdx.x]; // expect: barrier (unsafe): 'bins'
+  out[threadIdx.x] = sum;
+}
+
+__global__ void __launch_bounds__(256) clears_volatile_count(const int *in, int rounds, int *out) {
+  __shared__ volatile int count;
+  for (int round = 0; round < rounds; ++round) {
+    if (threadIdx.x == 0)
+      count = 0; // expect: barrier (unsafe): 'count'
+    __syncthreads();
+    if (in[round * 256 + threadIdx.x])
+      atomicAdd((int *)&count, 1);
+    __syncthreads();
+    out[round * 256 + threadIdx.x] = count;
+  }
+}
+
+__global__ void __launch_bounds__(256) each_warp_fills_all(const int *in, int n, int *out) {
+  struct Entry {
+    int first, second;
+  };
+  __shared__ Entry entries[64];
+  for (int at = threadIdx.x % 32; at < n; at += 32)
+    entries[at] = ((const Entry *)in)[at];
+  __syncwarp();
+  if (threadIdx.x < n)
+    out[threadIdx.x] = entries[threadIdx.x].second;
+}
+
+__global__ void __launch_bounds__(256) counts_lengths_too_soon(const unsigned *in, int *out) {
+  __shared__ int lengths[33];
+  if (threadIdx.x < 33)
+    lengths[threadIdx.x] = 0;
+  atomicAdd(&lengths[in[threadIdx.x] ? 32 - __clz(in[threadIdx.x]) : 0], 1); // expect: barrier (unsafe): 'lengths'
+  __syncthreads();
+  out[threadIdx.x] = lengths[threadIdx.x % 33];
+}
