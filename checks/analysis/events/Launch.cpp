@@ -53,6 +53,25 @@ static const Expr *equalBy(const Expr *Condition, const ValueDecl *Variable) {
              : nullptr;
 }
 
+/// The one extent for \p Variable that \p Check does not return from.
+static const Expr *admittedBy(const Stmt *Check, const ValueDecl *Variable) {
+  const auto *Branch = dyn_cast<IfStmt>(Check);
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(
+      Branch && Branch->getCond() ? Branch->getCond()->IgnoreParenImpCasts()
+                                  : nullptr);
+  if (!Test || namedBy(Test->getLHS()) != Variable)
+    return nullptr;
+  const Stmt *Last = Branch->getThen();
+  if (const auto *Steps = dyn_cast<CompoundStmt>(Last))
+    Last = Steps->body_back();
+  const bool LeavesOne =
+      Test->getOpcode() == BO_NE ||
+      (Test->getOpcode() == BO_GT &&
+       constantOf(Test->getRHS(), Variable->getASTContext()) == 1U);
+  return LeavesOne && isa_and_present<ReturnStmt>(Last) ? Test->getRHS()
+                                                        : nullptr;
+}
+
 /// What \p Size is known to be equal to, where \p Call is launched only for one
 /// of its values.
 static const Expr *testedValue(const Expr *Size, const Stmt *Call,
@@ -68,6 +87,12 @@ static const Expr *testedValue(const Expr *Size, const Stmt *Call,
         Branch && Branch->getThen() == Inner)
       if (const Expr *Value = equalBy(Branch->getCond(), Variable))
         return Value;
+    if (const auto *Steps = dyn_cast<CompoundStmt>(Outer))
+      for (const Stmt *Earlier : llvm::make_range(
+               Steps->body_begin(), llvm::find(Steps->body(), Inner)))
+        if (const Expr *Value = admittedBy(Earlier, Variable);
+            Value && isOnlyRead(Variable, Steps))
+          return Value;
     if (const auto *Switch = dyn_cast<SwitchStmt>(Outer)) {
       if (Label && namedBy(Switch->getCond()) == Variable)
         return Label->getLHS();

@@ -55,10 +55,26 @@ static bool lastsUntilAllIdle(const Side &To) {
          To.Payload->Node < To.Flag->Node;
 }
 
+/// Whether the last that the thread of \p A has done to a lock is to take it.
+static bool holdsLock(const Execution &Run, const Action &A) {
+  constexpr size_t MaxSearched = 4096;
+  if (!Run.Role.mayHoldLock(A.Node))
+    return false;
+  for (const Action &Each :
+       llvm::reverse(Run.Traces[A.Who].before(A.At).take_back(MaxSearched)))
+    if (Run.Role.isLock(Each.Node) && Run.Role.updates(Each.Node) &&
+        !Run.Logic.excludes(Each.When, A.When))
+      return Run.Role.takesLock(Each.Node);
+  return false;
+}
+
 bool isAwaited(const Side &From, const Side &To) {
   const Roles &Role = To.run().Role;
   const Action &Flag = *To.Flag, &Use = *To.Payload;
   if (Role.takesLock(Flag.Node) && hasLeftSection(To))
+    return false;
+  // Under a lock, it is the lock that hands data over.
+  if (Role.wait(Flag.Node) == Wait::LastArrival && holdsLock(To.run(), Flag))
     return false;
   // Whoever finds a block's queue full takes no earlier data over.
   if (Flag.isInShared() && Role.wait(Flag.Node) == Wait::LastArrival &&

@@ -156,6 +156,8 @@ void Roles::findLocks() {
                   : Code.firstValue(Code.operands(Node).Operand))
         Stores[{group(Node).id(), *Stored}].push_back(Node);
   });
+  // Each lock with the values that it has while it is free, and held.
+  llvm::SmallDenseSet<Symbol> Takes;
   for (const unsigned Node : Watched) {
     NodeFacts &Own = Facts[Node];
     const Event &E = Graph[Node];
@@ -168,6 +170,14 @@ void Roles::findLocks() {
       Free = 0;
     if (!Free || Retried.test(Own.Id) || Code.firstValue(Uses.Operand) == Free)
       continue;
+    // The swap that undoes a take frees the lock, even in a loop.
+    const std::optional<int64_t> Held = Code.firstValue(Uses.Operand);
+    if (Held && !Own.Cells.IsFromTable &&
+        Takes.contains(symbol(Own.Cells.id(), *Held, *Free))) {
+      Own.Waits = Wait::None;
+      Own.SpinLoop = EventGraph::None;
+      continue;
+    }
     constexpr size_t MaxTried = 8;
     const ArrayRef<unsigned> All = Stores[{Own.Cells.id(), *Free}];
     const auto Frees = [&](unsigned Store) {
@@ -178,6 +188,8 @@ void Roles::findLocks() {
                       Frees))
       continue;
     Own.Free = Free;
+    if (Held)
+      Takes.insert(symbol(Own.Cells.id(), *Free, *Held));
     if (Own.Waits == Wait::None)
       Own.Waits = Wait::Test;
     Flags.insert(Own.Cells.id());

@@ -92,3 +92,10 @@ __global__ void looks_back_at_sums(volatile int *states, volatile unsigned *sums
   if (before == 0)
     out[blockIdx.x] = 1;
 }
+
+__global__ void swaps_back_unreleased(int *state, int *size) {
+  while (atomicCAS(state, 0, 1) != 0) {}
+  __threadfence();
+  *size += blockIdx.x;
+  while (atomicCAS(state, 1, 0) != 1) {} // expect: fence: 'size'
+}

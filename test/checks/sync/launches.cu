@@ -92,3 +92,22 @@ void declares_sizes_first(int *passed, int n) {
   verifies<<<one, 1>>>(passed, n);
   verifies_in_each_block<<<many, 1>>>(passed, n);
 }
+
+__global__ void pings(int *sent, int *log) { log[threadIdx.x] = ++*sent; }
+
+__global__ void pings_in_pairs(int *sent, int *log) {
+  log[threadIdx.x] = ++*sent; // expect: lost-update (no fix)
+}
+
+bool refuses_other_sizes(int *sent, int *log, int blocks, int single, int pair) {
+  if (blocks != 1)
+    return false;
+  if (single > 1) {
+    return false;
+  }
+  if (pair > 2)
+    return false;
+  pings<<<blocks, single>>>(sent, log);
+  pings_in_pairs<<<blocks, pair>>>(sent, log);
+  return true;
+}

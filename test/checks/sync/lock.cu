@@ -119,3 +119,32 @@ __global__ void takes_lock_plainly(int *lock, int *total) {
     atomicExch(lock, 0);
   }
 }
+
+__device__ void turn(int *state, int from, int to) {
+  while (atomicCAS(state, from, to) != from) {}
+}
+
+// A swap that spins frees this lock, and the count under it hands nothing over.
+__global__ void frees_by_spinning(int *states, int *size, int *count, int *items, int pops) {
+  if (blockIdx.x < pops) {
+    turn(states, 0, 1);
+    __threadfence();
+    if (atomicSub(count, 1) == 1)
+      *size = items[0];
+    __threadfence();
+    turn(states, 1, 0);
+    return;
+  }
+  turn(states, 0, 1);
+  __threadfence();
+  items[*size] = blockIdx.x;
+  *size += 1;
+  atomicAdd(count, 1);
+  if (*size == 64) {
+    turn(states + 1, 0, 1);
+    __threadfence();
+    turn(states + 1, 1, 0);
+  }
+  __threadfence();
+  turn(states, 1, 0);
+}
