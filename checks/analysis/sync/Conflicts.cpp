@@ -158,12 +158,8 @@ void Conflicts::findDoubtfulSlices() {
         const bool IsCommon =
             Other->Address == A.Address && Run.Role.isTicket(A.Node) &&
             Run.Role.mayHoldLock(A.Node) && Run.Role.isUsed(A.Node);
-        const bool IsShared = IsMixed && E.Spaces == Global &&
-                              Past.isMixed(A.Node) &&
-                              !Run.Role.isLeftToWinner(A.Node);
-        return report(
-            A, *Other, IsCommon ? Overlap::Exact : Overlap::ByUnknown,
-            {Hazard::NarrowAtomic, !IsSure && !IsCommon && !IsShared});
+        return report(A, *Other, IsCommon ? Overlap::Exact : Overlap::ByUnknown,
+                      {Hazard::NarrowAtomic, !IsSure && !IsCommon});
       }
   });
 }

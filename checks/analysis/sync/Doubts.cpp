@@ -196,27 +196,29 @@ static bool overruns(const Execution &Run, const Action &A, const Action &B) {
 }
 
 /// Whether a loaded count alone lets the thread of \p A have a slice, of a
-/// loaded length, where the first thread's slice of another array is for \p
+/// loaded length, where the first warp's slice of another array is for \p
 /// First.
 static bool exceedsSlices(const Execution &Run, const Action &A,
                           const Action &First) {
   const Action *Own = Run.counterpart(A, First.Who);
-  return A.isInShared() && First.Who == 0 && A.Node != First.Node &&
+  return A.isInShared() && Run.thread(First).WarpId == 0 &&
+         !Run.inOneWarp(A, First) && A.Node != First.Node &&
          A.Address == First.Address && Own && Own->When != A.When &&
          (A.GuardOrigins & FromData) &&
          Own->Address.Parts[Quantity::BlockData] !=
              A.Address.Parts[Quantity::BlockData];
 }
 
-/// Whether no other lane of its warp does \p A to another cell.
+/// Whether the lanes of a warp have one cell for \p A, as far as the first warp
+/// shows.
 static bool isForWarp(const Execution &Run, const Action &A) {
-  return llvm::none_of(llvm::seq<unsigned>(Run.Traces.size()),
-                       [&](unsigned Who) {
-                         const Action *Same = Run.counterpart(A, Who);
-                         return Same && Run.inOneWarp(A, *Same) &&
-                                !(Same->Address == A.Address);
-                       }) &&
-         Run.thread(A).WarpId == 0;
+  const Action *First = Run.counterpart(A, 0);
+  return First && llvm::none_of(llvm::seq<unsigned>(Run.Traces.size()),
+                                [&](unsigned Who) {
+                                  const Action *Same = Run.counterpart(A, Who);
+                                  return Same && Run.inOneWarp(*First, *Same) &&
+                                         !(Same->Address == First->Address);
+                                });
 }
 
 bool leavesSlice(const Execution &Run, const Action &A, const Action &Other) {

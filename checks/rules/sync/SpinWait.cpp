@@ -23,12 +23,13 @@ private:
 std::optional<SyncCheck::Wording> SpinWaitCheck::word(const Hazard &Race) {
   switch (Race.What) {
   case Hazard::PlainSpin:
-    return Wording{Race.First,
-                   formatv("only another thread's write to {0} can end this "
-                           "loop, and the compiler may do a plain load just "
-                           "once; use a volatile or acquire load",
-                           Race.First.Cell),
-                   readAsVolatile(Race.First, facts())};
+    return Wording{
+        Race.First,
+        formatv("only another thread's write to {0} can end this "
+                "loop, and the compiler or the cache may answer a plain load "
+                "with its old value; use a volatile or acquire load",
+                Race.First.Cell),
+        readAsVolatile(Race.First, facts())};
   case Hazard::PlainSignal:
     return Wording{
         Race.First,

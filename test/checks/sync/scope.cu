@@ -202,3 +202,12 @@ __global__ void __launch_bounds__(64) pops_what_all_poll(int *sizes, const int *
   if (atomicAdd(size, 0) > 0)
     out[blockIdx.x * 64 + threadIdx.x] = atomicSub_block(size, 1); // expect: scope: 'sizes'
 }
+
+// Only the threads at a block's ends are heard by other blocks.
+__global__ void marks_by_place(int *marks, int round) {
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (threadIdx.x == 0 || threadIdx.x == blockDim.x - 1)
+    atomicExch(&marks[at], round);
+  else
+    atomicExch_block(&marks[at], round);
+}

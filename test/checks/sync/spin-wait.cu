@@ -1,7 +1,7 @@
 // RUN: %python %S/../check.py %s %t
 
 __global__ void plain(const int *flags, int *out) {
-  while (flags[1] == 0) {} // expect: spin-wait: may do a plain load just once
+  while (flags[1] == 0) {} // expect: spin-wait: may answer a plain load with its old value
   // FIXED: while (*static_cast<const volatile int *>(&flags[1]) == 0) {}
   int seen;
   do {
