@@ -96,7 +96,7 @@ def test_missing_header_is_listed_once_and_the_rest_is_judged():
         ("opt/nvshmem/include", "a.cu:2"),
         ("libnvshmem-linux-x86_64-3.4.5_cuda13-archive/include", "a.cu:2"),
         ("usr/include/nvshmem_13", "a.cu:2"),
-        ("nvshmem_demo/include", "nvshmem_demo/include/l.cuh:1"),
+        ("nvshmem_demo/include", "nvshmem_demo/include/l.cuh:2"),
     ],
 )
 def test_library_kernel_is_reported_at_its_launch(folder, place):
