@@ -7,7 +7,7 @@ using namespace clang;
 
 namespace tl_atomic {
 
-/// Such an acquire is of no use, whichever cells it is meant for.
+/// An acquire that nothing answers is of no use, whichever cells it is for.
 void findUnreleasedStore(Findings &Out, const Protocol &In,
                          const Action &Signal) {
   const Execution &Run = In.Run;

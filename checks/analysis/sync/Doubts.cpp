@@ -12,13 +12,14 @@ static bool readAlike(const Program &Code, unsigned A, unsigned B,
                       unsigned Depth = 0) {
   constexpr unsigned MaxLevels = 6;
   const Program::Step &L = Code[A], &R = Code[B];
-  return A == B ||
-         (Depth < MaxLevels && L.What == R.What && L.Op == R.Op &&
-          !L.isObscure() && L.Inputs[0] &&
-          (L.What == Term::Load || L.Number == R.Number) &&
-          llvm::equal(L.Inputs, R.Inputs, [&](unsigned Left, unsigned Right) {
-            return readAlike(Code, Left, Right, Depth + 1);
-          }));
+  return A == B || (Depth < MaxLevels && L.What == R.What && L.Op == R.Op &&
+                    !L.isObscure() && L.Inputs[0] &&
+                    (L.What == Term::Load || L.Number == R.Number) &&
+                    llvm::equal(
+                        L.Inputs, R.Inputs,
+                        [&](unsigned Left, unsigned Right) {
+                          return readAlike(Code, Left, Right, Depth + 1);
+                        }));
 }
 
 bool endsSortedSearch(const Program &Code, unsigned Node) {

@@ -166,19 +166,25 @@ static bool forwardsCount(const Execution &Run, const Action &Signal) {
 static bool isReleasedLater(const Side &From, const Side &To) {
   const Execution &Run = From.run();
   return From.In == To.In && From.Flag->At < To.Flag->At &&
-         llvm::any_of(From.In->Signals, [&](const End &Each) {
-           const Action &Later = *Each.Flag;
-           return Later.Who == From.Flag->Who && Later.At > To.Flag->At &&
-                  Later.At < To.Payload->At && Run.Role.isPolled(Later.Node) &&
-                  !Run.Logic.excludes(Later.When, From.Flag->When) &&
-                  From.In->release(*From.Payload, Later).Reach < Scope::Block &&
-                  llvm::any_of(From.In->Waits, [&](const End &Awaited) {
-                    return Run.inOneBlock(*Awaited.Flag, *To.Flag) &&
-                           Awaited.Flag->At > Later.At &&
-                           Awaited.Flag->At < To.Payload->At &&
-                           Awaited.Flag->Address == Later.Address;
-                  });
-         });
+         llvm::any_of(
+             From.In->Signals,
+             [&](const End &Each) {
+               const Action &Later = *Each.Flag;
+               return Later.Who == From.Flag->Who && Later.At > To.Flag->At &&
+                      Later.At < To.Payload->At &&
+                      Run.Role.isPolled(Later.Node) &&
+                      !Run.Logic.excludes(Later.When, From.Flag->When) &&
+                      From.In->release(*From.Payload, Later).Reach <
+                          Scope::Block &&
+                      llvm::any_of(
+                          From.In->Waits,
+                          [&](const End &Awaited) {
+                            return Run.inOneBlock(*Awaited.Flag, *To.Flag) &&
+                                   Awaited.Flag->At > Later.At &&
+                                   Awaited.Flag->At < To.Payload->At &&
+                                   Awaited.Flag->Address == Later.Address;
+                          });
+             });
 }
 
 void HandOffs::checkRelease(Findings &Out, const Side &From) {
@@ -218,13 +224,16 @@ static bool releasesOutward(const Side &From) {
   return Role.isTicket(Signal) && Role.isPolled(Signal) &&
          Given.Reach < Scope::Block && From.event().Spaces == Global &&
          !From.Flag->Address.comesFrom(FromThread | FromBlock) &&
-         llvm::any_of(From.In->Waits, [&](const End &Each) {
-           const Action &Spin = *Each.Flag;
-           return Spin.At > From.Flag->At &&
-                  Spin.Address == From.Flag->Address &&
-                  !(Spin.GuardOrigins & ~From.Flag->GuardOrigins & FromBlock) &&
-                  !Role.isInWorkLoop(Spin.Node);
-         });
+         llvm::any_of(
+             From.In->Waits,
+             [&](const End &Each) {
+               const Action &Spin = *Each.Flag;
+               return Spin.At > From.Flag->At &&
+                      Spin.Address == From.Flag->Address &&
+                      !(Spin.GuardOrigins & ~From.Flag->GuardOrigins &
+                        FromBlock) &&
+                      !Role.isInWorkLoop(Spin.Node);
+             });
 }
 
 void HandOffs::checkLeader(Findings &Out, const Side &From, const End &Whole) {

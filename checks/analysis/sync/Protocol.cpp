@@ -189,11 +189,12 @@ static bool comesTooSoon(const Execution &Run, const Action &Fence,
          Fence.Phase < Signal.Phase && !Fence.HasWaited &&
          !(Fence.GuardOrigins & Elections) && Run.thread(Write).Lane == 0 &&
          !Run.inOneWarp(Fence, Write) &&
-         llvm::none_of(llvm::seq<unsigned>(Run.Traces.size()),
-                       [&](unsigned Who) {
-                         const Action *Same = Run.counterpart(Fence, Who);
-                         return Same && Run.inOneWarp(*Same, Write);
-                       });
+         llvm::none_of(
+             llvm::seq<unsigned>(Run.Traces.size()),
+             [&](unsigned Who) {
+               const Action *Same = Run.counterpart(Fence, Who);
+               return Same && Run.inOneWarp(*Same, Write);
+             });
 }
 
 /// Any thread's fence counts, and so does one that only some paths have.
