@@ -61,8 +61,7 @@ struct Term {
     Member,
     /// The first operand, a thread's own array or vector, with the third stored
     /// at the address in the second. Number is its size. With no operands, it
-    /// is
-    /// an array that nothing has been stored in.
+    /// is an array that nothing has been stored in.
     Insert,
     /// What such an array holds at the address in the second operand.
     Extract,

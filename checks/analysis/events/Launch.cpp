@@ -104,6 +104,19 @@ static const Expr *testedValue(const Expr *Size, const Stmt *Call,
   return nullptr;
 }
 
+static bool isDisabled(const Stmt *Call, const FunctionDecl *In) {
+  const auto IsCall = [&](const Stmt *S) { return S == Call; };
+  return contains(In->getBody(), [&](const Stmt *S) {
+    const auto *Branch = dyn_cast<IfStmt>(S);
+
+    const std::optional<uint64_t> Holds =
+        Branch ? constantOf(Branch->getCond(), In->getASTContext())
+               : std::nullopt;
+    return Holds &&
+           contains(*Holds ? Branch->getElse() : Branch->getThen(), IsCall);
+  });
+}
+
 static std::array<int64_t, 3> extentOf(const Expr *E, const Stmt *Call,
                                        const FunctionDecl *In) {
   constexpr unsigned MaxCopies = 4;
@@ -228,7 +241,7 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
     Unknown.MaxThreads = static_cast<int64_t>(
         constantOf(Bounds->getMaxThreads(), Function.Function->getASTContext())
             .value_or(0));
-  constexpr size_t MaxShapes = 4;
+  constexpr ptrdiff_t MaxShapes = 4;
   SmallVector<Launch, 1> All;
   const auto Add = [&](const CUDAKernelCallExpr *Call, const FunctionDecl *In,
                        const CallExpr *Through) {
@@ -241,13 +254,17 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
     New.MayBeSingle =
         mayBeOne(Grid, In) ||
         (isGivenWhole(Grid) && isGivenWhole(Call->getConfig()->getArg(1)));
+    New.IsDisabled = isDisabled(Call, In);
     New.Where = Call;
     New.Through = Through;
     Launch *Like = llvm::find_if(All, [&](const Launch &Known) {
-      return Known.Grid == New.Grid && Known.Block == New.Block;
+      return Known.Grid == New.Grid && Known.Block == New.Block &&
+             Known.IsDisabled == New.IsDisabled;
     });
     if (Like == All.end()) {
-      if (All.size() < MaxShapes)
+      if (llvm::count_if(All, [&](const Launch &Known) {
+            return Known.IsDisabled == New.IsDisabled;
+          }) < MaxShapes)
         All.push_back(New);
       return;
     }
@@ -264,6 +281,8 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
         Call->getDirectCallee() && Call->getDirectCallee()->hasBody(Helper) &&
         !isa<CXXOperatorCallExpr>(Call))
       Add(launchIn(Helper, Call, Function.Function), Helper, Call);
+  if (!llvm::all_of(All, std::mem_fn(&Launch::IsDisabled)))
+    llvm::erase_if(All, std::mem_fn(&Launch::IsDisabled));
   if (All.empty())
     All.push_back(Unknown);
   return All;

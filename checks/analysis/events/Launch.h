@@ -16,6 +16,8 @@ struct Launch {
   /// It may be meant for a single block: it is in a wrapper whose callers
   /// choose the whole shape, or its grid is a choice of which one arm is 1.
   bool MayBeSingle = false;
+  /// It stands in an arm of an "if" that a constant rules out.
+  bool IsDisabled = false;
   /// Null if no launch is in sight.
   const clang::CallExpr *Where = nullptr;
   /// The call that passes the kernel to the function which launches it, if any.

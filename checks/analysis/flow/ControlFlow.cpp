@@ -6,6 +6,7 @@
 #include "clang/AST/StmtCXX.h"
 #include "clang/Analysis/Analyses/Dominators.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace clang;
@@ -117,6 +118,24 @@ void ControlFlow::findLoops() {
         .push_back(Id);
 }
 
+/// Whether some path from the dominator of \p Id leaves that out, and begins
+/// another trip of a loop around it.
+bool ControlFlow::mayBeSkippedInTrip(unsigned Id) const {
+  llvm::SmallSetVector<unsigned, 16> Work;
+  Work.insert(Blocks[Id].Dominator);
+  for (size_t At = 0; Blocks[Id].Parent != None && At < Work.size(); ++At) {
+    for (const CFGBlock *To : Blocks[Work[At]].Source->succs()) {
+      const unsigned Next = To ? To->getBlockID() : Id;
+      if (Next == Id)
+        continue;
+      if (Blocks[Next].IsHead && contains(Next, Id))
+        return true;
+      Work.insert(Next);
+    }
+  }
+  return false;
+}
+
 void ControlFlow::findDominators() {
   // Most helpers are a single block between the entry and the exit.
   if (size() <= 3 && llvm::none_of(Blocks, std::mem_fn(&Block::IsHead)))
@@ -129,7 +148,8 @@ void ControlFlow::findDominators() {
       continue;
     const CFGBlock *Above = Node->getIDom()->getBlock();
     Each.Dominator = Above->getBlockID();
-    Each.AlwaysFollows = Backward.dominates(Each.Source, Above);
+    Each.AlwaysFollows = Backward.dominates(Each.Source, Above) &&
+                         !mayBeSkippedInTrip(Each.Source->getBlockID());
   }
 }
 

@@ -22,7 +22,8 @@ public:
     unsigned Parent = None;
     /// The immediate dominator.
     unsigned Dominator = None;
-    /// Every path from that one to the exit leads through here.
+    /// Every path from that one to the exit leads through here, in the same
+    /// trip.
     bool AlwaysFollows = false;
     bool IsHead = false;
     /// For a head, the blocks and heads of which it is the Parent, in order.
@@ -50,6 +51,7 @@ public:
 private:
   std::vector<unsigned> reversePostOrder() const;
   void findLoops();
+  bool mayBeSkippedInTrip(unsigned Id) const;
   void findDominators();
   void findStatements(const clang::Stmt *Body);
   void findSteps();

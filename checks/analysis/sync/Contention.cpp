@@ -32,6 +32,8 @@ static bool isUnderClaim(const Execution &Run, const Action &Access) {
 /// the same index of another by an atomic.
 static bool hasAtomicBeside(const Execution &Run, const Action &Access) {
   const SmallVector<unsigned> Indices = dataIndices(Run.Code, Access.Node);
+  const bool IsWon =
+      Run.Role.isLeftToWinner(Access.Node) || isUnderClaim(Run, Access);
   return llvm::any_of(actionsAround(Run, Access), [&](const Action &Each) {
     const Event &E = Run.event(Each);
     if (E.What != Event::Atomic || !Run.Role.updates(Each.Node) ||
@@ -43,8 +45,7 @@ static bool hasAtomicBeside(const Execution &Run, const Action &Access) {
     if (Each.Phase != Access.Phase ||
         (Run.Role.controls(Each.Node, Access.Node)
              ? !isMinMax(E.Core->Op) && !Run.Role.admitsMany(Access.Node)
-             : Run.Role.isLeftToWinner(Access.Node) ||
-                   isUnderClaim(Run, Access)) ||
+             : IsWon) ||
         (E.performs(Operation::Exchange) &&
          Run.Role.flowsTo(Each.Node, Run.Code.operands(Access.Node).Operand)))
       return false;
@@ -186,6 +187,7 @@ static bool takesListsInTurn(const Execution &Run, unsigned Node) {
     Index = Code.loops()[Index].Parent;
   if (Index == EventGraph::None)
     return false;
+  const SmallVector<unsigned> Indices = dataIndices(Code, Node);
   const auto Nodes =
       llvm::seq(Code.loops()[Index].Begin, Code.loops()[Index].End);
   return llvm::all_of(Nodes, [&](unsigned Each) {
@@ -194,7 +196,7 @@ static bool takesListsInTurn(const Execution &Run, unsigned Node) {
       return true;
     const unsigned Write = Each + (E.What == Event::Read);
     return Run.Graph[Write].What == Event::Write && Code.rewrites(Write) &&
-           dataIndices(Code, Write) == dataIndices(Code, Node);
+           dataIndices(Code, Write) == Indices;
   });
 }
 

@@ -38,7 +38,6 @@ bool endsSortedSearch(const Program &Code, unsigned Node) {
 }
 
 bool isBracketed(const Program &Code, unsigned Node) {
-
   constexpr size_t MaxTests = 512;
   // By the common number, and by whether the thread's data must be below it.
   llvm::SmallDenseMap<std::pair<unsigned, unsigned>, unsigned> Sides;
@@ -277,6 +276,7 @@ static bool partWays(const Execution &Run, const Action &A, const Action &B) {
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B) {
   return expectsOneWarp(Run, A, B) || overruns(Run, A, B) ||
          exceedsSlices(Run, A, B) || exceedsSlices(Run, B, A) ||
+
          leavesSlice(Run, A, B) || leavesSlice(Run, B, A) ||
          guessesRows(Run, A, B) || guessesRows(Run, B, A) ||
          partWays(Run, A, B);

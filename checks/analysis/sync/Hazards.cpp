@@ -103,8 +103,10 @@ Hazards::Hazards(Summaries &Store, const SyncOptions &Options) {
   const std::vector<const CallGraph::Node *> Starts = startsOf(Store.graph());
   const auto Close = [&](Subject &Done) {
     std::vector<Hazard> Found = Done.Out.take();
-    for (Hazard &H : Found)
-      H.IsStrict |= isDead(Done.Graph->root().Function, Starts);
+    if (Done.Run.Shape.IsDisabled ||
+        isDead(Done.Graph->root().Function, Starts))
+      for (Hazard &H : Found)
+        H.IsStrict = true;
     llvm::erase_if(Found, [&](const Hazard &H) {
       return involvesLibrary(H, Store.words()) ||
              (H.IsStrict && !Options.WantsStrict);

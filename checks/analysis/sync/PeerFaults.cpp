@@ -65,15 +65,15 @@ static void checkWait(Findings &Out, const Peers &Others, const Protocol &In,
     const bool IsNarrow = IsForPeer && Given.Reach == Scope::Block &&
                           Given.By != &Spin &&
                           !Run.Role.isInSpin(Given.By->Node);
+    // A peer's volatile payload with no fence at all is in wide use.
+    if (IsForPeer && !IsEarly && !IsNarrow && Run.event(*Use).IsVolatile)
+      continue;
     Hazard H(IsNarrow ? Hazard::NarrowAcquire : Hazard::NoAcquire);
     if (IsEarly)
       H.What = Hazard::EarlyUse;
     H.IsStrict =
         !IsEarly || (!Run.Role.group(Use->Node).IsFromTable &&
                      (Run.isCollective(Spin) || !servesOwnPhase(Run, Spin)));
-    // A peer's volatile payload with no fence at all is in wide use.
-    if (IsForPeer && !IsEarly && !IsNarrow && Run.event(*Use).IsVolatile)
-      continue;
     const Symbol Cause = symbol(H.What, Spin.Node);
     if (!Out.wants(Cause, H.IsStrict) ||
         (IsEarly ? !Run.canBothHappen(*Use, Spin)

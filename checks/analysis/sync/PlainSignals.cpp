@@ -63,12 +63,14 @@ void findPlainSignals(Findings &Out, const Peers &Others, const Protocol &In) {
           Store.Epoch == Spin.Epoch &&
           wakes({&In, &Store, &Store}, {&In, &Spin, &Spin}))
         reportPlainSignal(Out, Store, Spin);
+    if (!Loops)
+      continue;
     constexpr size_t Nearby = 64;
     const Trace &Own = Run.Traces[Spin.Who];
     for (const ArrayRef<Action> Part : {Own.before(Spin.At).take_back(Nearby),
                                         Own.from(Spin.At).take_front(Nearby)})
       for (const Action &Store : Part)
-        if (Loops && isPlainAndGlobal(Run, Store, Event::Write) &&
+        if (isPlainAndGlobal(Run, Store, Event::Write) &&
             tellsPeer(Run, Others, Store, Spin))
           reportPlainSignal(Out, Store, Spin);
   }

@@ -205,6 +205,9 @@ Protocol::Ordering Protocol::between(const Action &From, const Action &To,
   const auto Known = Fences.find(Run.thread(Flag).BlockId);
   if (Known == Fences.end())
     return Best;
+  // A barrier of the grid releases nothing to a peer.
+  const bool IsForPeer = Flag.Node == To.Node && isForSystem(Run.event(Flag)) &&
+                         !Run.Role.isFlag(Flag.Node);
   const auto IsEarlier = [&](const Action *A) { return A->At < From.At; };
   for (const Action *A :
        llvm::make_range(llvm::partition_point(Known->second, IsEarlier),
@@ -212,11 +215,6 @@ Protocol::Ordering Protocol::between(const Action &From, const Action &To,
     if (A->At > To.At || Best.Reach == Scope::System)
       break;
     const Event &E = Run.event(*A);
-    // A barrier of the grid releases nothing to a peer.
-    const bool IsForPeer = Flag.Node == To.Node &&
-                           Run.event(Flag).What == Event::Atomic &&
-                           Run.event(Flag).Visibility == Scope::System &&
-                           !Run.Role.isFlag(Flag.Node);
     if (IsForPeer && E.What == Event::Barrier)
       continue;
     const Scope Reach = ordersAll(E) ? Scope::System : E.Visibility;

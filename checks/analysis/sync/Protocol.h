@@ -8,6 +8,11 @@
 
 namespace tl_atomic {
 
+/// Whether \p E is an atomic that a peer or the host can take part in.
+inline bool isForSystem(const Event &E) {
+  return E.What == Event::Atomic && E.Visibility == Scope::System;
+}
+
 /// The two ends of the hand-offs in a launch, and what orders their payloads.
 class Protocol {
 public:

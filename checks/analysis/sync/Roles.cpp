@@ -168,10 +168,10 @@ void Roles::findLocks() {
     else if (E.performs(Operation::Exchange) ||
              (E.performs(Operation::Or) && Code.firstValue(Uses.Operand) == 1))
       Free = 0;
-    if (!Free || Retried.test(Own.Id) || Code.firstValue(Uses.Operand) == Free)
+    const std::optional<int64_t> Held = Code.firstValue(Uses.Operand);
+    if (!Free || Retried.test(Own.Id) || Held == Free)
       continue;
     // The swap that undoes a take frees the lock, even in a loop.
-    const std::optional<int64_t> Held = Code.firstValue(Uses.Operand);
     if (Held && !Own.Cells.IsFromTable &&
         Takes.contains(symbol(Own.Cells.id(), *Held, *Free))) {
       Own.Waits = Wait::None;

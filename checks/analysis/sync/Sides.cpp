@@ -153,7 +153,6 @@ static bool areAlike(const Side &From, const Side &To) {
   const bool IsWhole = From.cells().Field != To.cells().Field;
   const bool AwaitsSum = How == Wait::Spin && To.event().What == Event::Read &&
                          From.run().Role.isTicket(From.Flag->Node);
-
   return (!IsWhole || From.event().Size != To.event().Size) &&
          (From.event().What != Event::Atomic || How == Wait::LastArrival ||
           (!IsWhole && (To.Payload->Phase > To.Flag->At || AwaitsSum))) &&
@@ -188,6 +187,24 @@ static bool usesOwnSlice(const Side &From, const Side &To) {
            return Own.Node == From.Payload->Node &&
                   (Data(&Own) == Data(First) || Data(&Own) == Data(To.Payload));
          });
+}
+
+/// Whether the pointer to the payload is the thread's or its warp's own entry
+/// in a shared table.
+static bool usesOwnObject(const Side &Own) {
+  const Quantity &Address = Own.Payload->Address;
+  return Own.cells().IsFromTable && !Address.Parts[Quantity::Fixed] &&
+         Address.comesFrom(FromSharedMemory) &&
+         Own.run().Graph.terms().mentions(
+             Own.cells().Entry,
+             [](Symbol, const Term &T) { return T.isMemberOf(ThreadIndex); });
+}
+
+/// Whether the code shows that \p To is at other cells than \p From, though
+/// data picks them.
+static bool keepsToItself(const Side &From, const Side &To) {
+  return To.In->isOwnCell(*To.Payload) || usesOwnSlice(From, To) ||
+         (usesOwnObject(From) && usesOwnObject(To));
 }
 
 std::optional<Scope> meeting(const Side &From, const Side &To) {
@@ -234,7 +251,7 @@ std::optional<Scope> meeting(const Side &From, const Side &To) {
       (Run.Role.wait(To.Flag->Node) == Wait::Spin && areParallel(From, To)) ||
       ((IsPicked || IsGathered ||
         Run.Role.wait(To.Flag->Node) == Wait::LastArrival) &&
-       !To.In->isOwnCell(Use) && !usesOwnSlice(From, To) && areAlike(From, To)))
+       !keepsToItself(From, To) && areAlike(From, To)))
     return Scope::Device;
   return std::nullopt;
 }
@@ -280,7 +297,7 @@ bool meansToHandOver(const Side &From, const Side &To) {
   const Execution &Run = From.run();
   if (From.Payload->isInShared() || From.Flag->isInShared() ||
       From.event().What != Event::Write || To.event().What != Event::Read ||
-      To.In->isOwnCell(*To.Payload) || usesOwnSlice(From, To) ||
+      keepsToItself(From, To) ||
       (From.In == To.In && (Run.inOneBlock(*From.Flag, *To.Flag) ||
                             From.Payload->Epoch != To.Payload->Epoch)))
     return false;

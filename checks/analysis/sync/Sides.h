@@ -17,11 +17,6 @@ struct Side {
   const Event &event() const { return run().event(*Payload); }
 };
 
-/// Whether \p E is an atomic that a peer or the host can take part in.
-inline bool isForSystem(const Event &E) {
-  return E.What == Event::Atomic && E.Visibility == Scope::System;
-}
-
 /// Whether \p Wanted can hold if \p Read finds what \p Store stores.
 bool mayGive(const Execution &Run, const Action &Store, const Action &Read,
              Condition Wanted);

@@ -374,10 +374,12 @@ std::optional<Ruling> Judge::judge(const Action &A, const Action &B,
   if (Found && !Found->IsStrict && Found->What == Hazard::Unordered)
     Found->IsStrict = needsOddInputs(Run, A, B);
   if (Found && !Found->IsStrict && Found->What != Hazard::NarrowAtomic)
-    Found->IsStrict = (isBracketed(A.Node) && isBracketed(B.Node)) ||
-                      (A.isInShared() && A.Node == B.Node &&
-                       endsSortedSearch(Code, A.Node)) ||
-                      fillsVacancy(A, B) || fillsVacancy(B, A);
+    Found->IsStrict =
+        (isBracketed(A.Node) && isBracketed(B.Node)) ||
+        (A.isInShared() && A.Node == B.Node &&
+         remembered(SortedSearches, A.Node,
+                    [&] { return endsSortedSearch(Code, A.Node); })) ||
+        fillsVacancy(A, B) || fillsVacancy(B, A);
   return Found;
 }
 

@@ -32,8 +32,7 @@ private:
   bool isElected(const Action &A, const Action &Rival);
   bool surelyMeet(const Action &A, const Action &B, Overlap How) const;
   /// Whether \p Read picks from a shared table by data, once its thread has
-  /// done
-  /// its part of updating that by other data.
+  /// done its part of updating that by other data.
   bool gathers(const Action &Read, const Action &Atomic) const;
   bool isBlocksTable(const Action &Read, const Action &Atomic) const;
 
@@ -51,7 +50,7 @@ private:
   const Program &Code;
   History &Past;
   Contention Crowding;
-  llvm::DenseMap<unsigned, bool> Slots, Bracketed;
+  llvm::DenseMap<unsigned, bool> Slots, Bracketed, SortedSearches;
   mutable llvm::DenseMap<unsigned, bool> Sifted, PickedOut;
 };
 

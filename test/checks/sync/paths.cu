@@ -343,3 +343,20 @@ __global__ void __launch_bounds__(64) announces_lock(int *lock, int *out) {
   if (threadIdx.x == 0)
     atomicExch(lock, 0);
 }
+
+// The only way out of the loop lies past the count, and not every trip gets there.
+__global__ void __launch_bounds__(64) reads_count_when_done(const int *items, int size, int *out) {
+  __shared__ int count;
+  if (threadIdx.x == 0)
+    count = 0;
+  __syncthreads();
+  for (int base = 0;;) {
+    if (base + threadIdx.x < size)
+      atomicAdd(&count, items[base + threadIdx.x]);
+    base += 64;
+    __syncthreads();
+    if (base >= size && count >= 0)
+      break;
+  }
+  *out = 1;
+}

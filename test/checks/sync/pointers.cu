@@ -112,3 +112,22 @@ __global__ void row_that_no_lambda_captures(const int *in) {
   bins[threadIdx.x] = 0;
   count(in[threadIdx.x]);
 }
+
+struct Scratch {
+  int *cells;
+};
+
+// Each warp keeps a pointer to its own scratch, which the count of idle warps does not pass on.
+__global__ void __launch_bounds__(64) idles_with_own_scratch(const Scratch *all, const int *picks, int *idle, int *out) {
+  __shared__ Scratch own[2];
+  if (threadIdx.x % 32 != 0)
+    return;
+  Scratch &mine = own[threadIdx.x / 32];
+  mine = all[blockIdx.x * 2 + threadIdx.x / 32];
+  mine.cells[picks[threadIdx.x]] = picks[blockIdx.x];
+  atomicAdd(idle, 1);
+  while (atomicAdd(idle, 0) < 8) {
+  }
+  __threadfence();
+  out[blockIdx.x * 64 + threadIdx.x] = mine.cells[picks[threadIdx.x + 1]];
+}
