@@ -84,6 +84,10 @@ static void joinSides(Sema &S, FunctionDecl *New) {
   bool HasOwnSide = false;
   const SmallVector<FunctionDecl *, 1> Earlier =
       findEarlier(S, New, HasOwnSide);
+  // Clang has a function of the C library once for each side already.
+  if (Earlier.size() == 2 && sideOf(New) == Side::Both &&
+      New->isInExternCContext())
+    return New->dropAttr<CUDADeviceAttr>();
   if (Earlier.size() != 1 || HasOwnSide)
     return;
   FunctionDecl *Old = Earlier.front();

@@ -79,6 +79,13 @@ struct Event {
   bool writes() const {
     return What == Write || (What == Atomic && !performs(Operation::Load));
   }
+
+  /// Whether it is a barrier for all of the block. One in asm may be for some
+  /// of the warps.
+  bool joinsBlock() const {
+    return What == Barrier && Visibility <= Scope::Block &&
+           !llvm::isa<clang::GCCAsmStmt>(Node);
+  }
   /// In PTX's sense.
   bool isStrong() const { return What == Atomic || IsVolatile; }
   /// This event of a callee in the terms of \p Call, which leads to it.

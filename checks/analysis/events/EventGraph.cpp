@@ -1,6 +1,7 @@
 //===- EventGraph.cpp - A kernel's events in program order ----------------===//
 
 #include "analysis/events/EventGraph.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -124,6 +125,15 @@ std::optional<unsigned> EventGraph::addFunction(const Summary &Function,
       if (End && First.contains(Next))
         Nodes[*End].Next.push_back(First[Next]);
   return Exit;
+}
+
+bool EventGraph::leadsTo(unsigned From, unsigned To) const {
+  llvm::SetVector<unsigned> Reached;
+  Reached.insert(From);
+  for (size_t Next = 0; Next < Reached.size() && !Reached.contains(To); ++Next)
+    if (!(*this)[Reached[Next]].joinsBlock())
+      Reached.insert_range(Nodes[Reached[Next]].Next);
+  return Reached.contains(To);
 }
 
 bool EventGraph::mayPoll(unsigned Read) const {

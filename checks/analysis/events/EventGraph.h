@@ -63,6 +63,8 @@ public:
   bool isCutShort() const { return IsCutShort; }
   /// Whether a loop goes on by what \p Read finds in the same cell each time.
   bool mayPoll(unsigned Read) const;
+  /// Whether some path goes from the one node to the other, within a phase.
+  bool leadsTo(unsigned From, unsigned To) const;
 
   /// Calls \p Visit with the index and the event of each node that has one.
   template <class F> void forEachEvent(F Visit) const {

@@ -6,6 +6,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/ParentMap.h"
 #include "llvm/ADT/StringExtras.h"
+#include <map>
 
 using namespace clang;
 
@@ -75,17 +76,17 @@ static const Expr *admittedBy(const Stmt *Check, const ValueDecl *Variable) {
 /// What \p Size is known to be equal to, where \p Call is launched only for one
 /// of its values.
 static const Expr *testedValue(const Expr *Size, const Stmt *Call,
-                               const FunctionDecl *In) {
+                               const ParentMap &Parents) {
   const ValueDecl *Variable = namedBy(Size);
   if (!Variable)
     return nullptr;
-  const ParentMap Parents(In->getBody());
   const CaseStmt *Label = nullptr;
   for (const Stmt *Inner = Call; const Stmt *Outer = Parents.getParent(Inner);
        Inner = Outer) {
     if (const auto *Branch = dyn_cast<IfStmt>(Outer);
         Branch && Branch->getThen() == Inner)
-      if (const Expr *Value = equalBy(Branch->getCond(), Variable))
+      if (const Expr *Value = equalBy(Branch->getCond(), Variable);
+          Value && isOnlyRead(Variable, Inner))
         return Value;
     if (const auto *Steps = dyn_cast<CompoundStmt>(Outer))
       for (const Stmt *Earlier : llvm::make_range(
@@ -94,7 +95,9 @@ static const Expr *testedValue(const Expr *Size, const Stmt *Call,
             Value && isOnlyRead(Variable, Steps))
           return Value;
     if (const auto *Switch = dyn_cast<SwitchStmt>(Outer)) {
-      if (Label && namedBy(Switch->getCond()) == Variable)
+      if (Label && !isa<SwitchCase>(Label->getSubStmt()) &&
+          !isa_and_present<SwitchCase>(Parents.getParent(Label)) &&
+          namedBy(Switch->getCond()) == Variable)
         return Label->getLHS();
       Label = nullptr;
     } else if (!Label) {
@@ -104,21 +107,21 @@ static const Expr *testedValue(const Expr *Size, const Stmt *Call,
   return nullptr;
 }
 
-static bool isDisabled(const Stmt *Call, const FunctionDecl *In) {
-  const auto IsCall = [&](const Stmt *S) { return S == Call; };
-  return contains(In->getBody(), [&](const Stmt *S) {
-    const auto *Branch = dyn_cast<IfStmt>(S);
-
-    const std::optional<uint64_t> Holds =
-        Branch ? constantOf(Branch->getCond(), In->getASTContext())
-               : std::nullopt;
-    return Holds &&
-           contains(*Holds ? Branch->getElse() : Branch->getThen(), IsCall);
-  });
+static bool isDisabled(const Stmt *Call, const ParentMap &Parents,
+                       const ASTContext &Context) {
+  for (const Stmt *Inner = Call; const Stmt *Outer = Parents.getParent(Inner);
+       Inner = Outer)
+    if (const auto *Branch = dyn_cast<IfStmt>(Outer))
+      if (const std::optional<uint64_t> Holds =
+              constantOf(Branch->getCond(), Context);
+          Holds && Inner == (*Holds ? Branch->getElse() : Branch->getThen()))
+        return true;
+  return false;
 }
 
 static std::array<int64_t, 3> extentOf(const Expr *E, const Stmt *Call,
-                                       const FunctionDecl *In) {
+                                       const FunctionDecl *In,
+                                       const ParentMap &Parents) {
   constexpr unsigned MaxCopies = 4;
   for (unsigned Copies = 0; Copies < MaxCopies; ++Copies) {
     const auto *Made =
@@ -141,7 +144,8 @@ static std::array<int64_t, 3> extentOf(const Expr *E, const Stmt *Call,
         Number = constantOf(Source, In->getASTContext());
       }
       if (!Number)
-        Number = constantOf(testedValue(Given, Call, In), In->getASTContext());
+        Number =
+            constantOf(testedValue(Given, Call, Parents), In->getASTContext());
       Size = static_cast<int64_t>(Number.value_or(0));
     }
     return Extent;
@@ -202,14 +206,16 @@ const Expr *Launch::argument(const ParmVarDecl *Parameter) const {
 }
 
 std::optional<int64_t> Launch::constant(const ParmVarDecl *Parameter) const {
-  const Expr *Given = argument(Parameter);
-  const auto IsSame = [&](const ParmVarDecl *Each) {
-    return Each->getFunctionScopeIndex() == Parameter->getFunctionScopeIndex();
-  };
+  const unsigned Index = Parameter->getFunctionScopeIndex();
+  return Index < Numbers.size() ? Numbers[Index] : std::nullopt;
+}
+
+static std::optional<int64_t> numberOf(const Expr *Given,
+                                       const ASTContext &Context) {
   Expr::EvalResult Result;
-  if (!Given || Given->isValueDependent() || llvm::any_of(Varying, IsSame) ||
+  if (!Given || Given->isValueDependent() ||
       !Given->getType()->isIntegralOrEnumerationType() ||
-      !Given->EvaluateAsInt(Result, Parameter->getASTContext()))
+      !Given->EvaluateAsInt(Result, Context))
     return std::nullopt;
   return Result.Val.getInt().extOrTrunc(64).getSExtValue();
 }
@@ -243,20 +249,30 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
             .value_or(0));
   constexpr ptrdiff_t MaxShapes = 4;
   SmallVector<Launch, 1> All;
+  std::map<const FunctionDecl *, ParentMap> Bodies;
   const auto Add = [&](const CUDAKernelCallExpr *Call, const FunctionDecl *In,
                        const CallExpr *Through) {
     if (!Call || Call->getConfig()->getNumArgs() < 2)
       return;
     Launch New = Unknown;
-    New.Grid = extentOf(Call->getConfig()->getArg(0), Call, In);
-    New.Block = extentOf(Call->getConfig()->getArg(1), Call, In);
+    const ParentMap &Parents =
+        Bodies.try_emplace(In, In->getBody()).first->second;
+    New.Grid = extentOf(Call->getConfig()->getArg(0), Call, In, Parents);
+    New.Block = extentOf(Call->getConfig()->getArg(1), Call, In, Parents);
     const Expr *Grid = Call->getConfig()->getArg(0);
     New.MayBeSingle =
         mayBeOne(Grid, In) ||
         (isGivenWhole(Grid) && isGivenWhole(Call->getConfig()->getArg(1)));
-    New.IsDisabled = isDisabled(Call, In);
+    New.IsDisabled = isDisabled(Call, Parents, In->getASTContext());
     New.Where = Call;
     New.Through = Through;
+    for (const ParmVarDecl *Each : Function.Function->parameters()) {
+      const Expr *Given = New.argument(Each);
+      if (Given && !Through && Each->getType()->isIntegralOrEnumerationType())
+        if (const Expr *Tested = testedValue(Given, Call, Parents))
+          Given = Tested;
+      New.Numbers.push_back(numberOf(Given, In->getASTContext()));
+    }
     Launch *Like = llvm::find_if(All, [&](const Launch &Known) {
       return Known.Grid == New.Grid && Known.Block == New.Block &&
              Known.IsDisabled == New.IsDisabled;
@@ -268,10 +284,9 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
         All.push_back(New);
       return;
     }
-    for (const ParmVarDecl *Each : Function.Function->parameters())
-      if (const std::optional<int64_t> Number = Like->constant(Each);
-          Number && Number != New.constant(Each))
-        Like->Varying.push_back(Each);
+    for (const auto &[Known, Own] : llvm::zip(Like->Numbers, New.Numbers))
+      if (Known != Own)
+        Known.reset();
   };
   for (const CallGraph::Edge &Caller : Function.Callers)
     Add(dyn_cast<CUDAKernelCallExpr>(Caller.Call), Caller.From->Function,

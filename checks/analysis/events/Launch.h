@@ -22,8 +22,8 @@ struct Launch {
   const clang::CallExpr *Where = nullptr;
   /// The call that passes the kernel to the function which launches it, if any.
   const clang::CallExpr *Through = nullptr;
-  /// The parameters to which launches of this shape pass different numbers.
-  llvm::SmallVector<const clang::ParmVarDecl *, 0> Varying;
+  /// What constant() gives for each parameter.
+  llvm::SmallVector<std::optional<int64_t>, 0> Numbers;
 
   /// Null if the launch does not show it.
   const clang::Expr *argument(const clang::ParmVarDecl *Parameter) const;

@@ -1,6 +1,7 @@
 //===- Conflicts.cpp - Accesses to one cell that nothing orders -----------===//
 
 #include "analysis/sync/Detectors.h"
+#include "analysis/sync/Doubts.h"
 #include "analysis/sync/Verdicts.h"
 #include "analysis/sync/Wraps.h"
 
@@ -54,8 +55,9 @@ void Conflicts::report(const Action &A, const Action &B, Overlap How,
       !Run.isWitness(A, B) ||
       ++Tries[symbol(A.Node, B.Node, Found.IsStrict, Run.around(A, B))] >
           MaxTries ||
-      !Run.canBothHappen(A, B))
+      !Run.canBothHappen(A, B) || needsSplitBlock(Run, A, B))
     return;
+
   Hazard H(Found.What);
   H.IsStrict = Found.IsStrict;
   H.First = partyOf(Run, First);

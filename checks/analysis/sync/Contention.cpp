@@ -2,6 +2,7 @@
 
 #include "analysis/sync/Contention.h"
 #include "analysis/sync/Indices.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -200,6 +201,35 @@ static bool takesListsInTurn(const Execution &Run, unsigned Node) {
   });
 }
 
+/// Whether step \p Index folds something into \p Old, as an atomic could. What
+/// transforms a cell in another way is meant to be done once.
+static bool accumulates(const Program &Code, unsigned Index, unsigned Old,
+                        unsigned Depth = 0) {
+  constexpr unsigned MaxSteps = 8;
+  const Program::Step &Each = Code[Code.peel(Index)];
+  const auto IsOld = [&](unsigned Input) { return Code.peel(Input) == Old; };
+  if (IsOld(Index) || Depth == MaxSteps)
+    return IsOld(Index);
+  // Such as the greater of two.
+  const bool Chooses = Each.What == Term::Select;
+  if (Chooses && !IsOld(Each.Inputs[1]) && !IsOld(Each.Inputs[2]))
+    return false;
+  const auto Uses = llvm::filter_to_vector(
+      llvm::drop_begin(Each.Inputs, Chooses), [&](unsigned Input) {
+        return Code.uses(Input, Old) && !(Chooses && IsOld(Input));
+      });
+  return Uses.empty() ||
+         (Uses.size() == 1 && accumulates(Code, Uses.front(), Old, Depth + 1));
+}
+
+/// Whether the thread updates one cell on every trip of the loop around \p
+/// Node, as it does the end of a list of its own.
+static bool keepsToOneCell(const Execution &Run, unsigned Node) {
+  const unsigned Loop = Run.Graph.nodes()[Node].Loop;
+  return Loop != EventGraph::None &&
+         Run.Code[Run.Code.operands(Node).Address].Carrier <= Loop;
+}
+
 bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
                                    Scope Among) {
   const Action &Read = *Past.lastRead(Write);
@@ -224,13 +254,17 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
   const bool IsSum = addsTo(Run, Read, Write);
   if (IsSum && countsDown(Run, Read, Write))
     return true;
-  if (How == Overlap::ByBlockData)
+  if (How == Overlap::ByBlockData ||
+      (Past.reliance(Write) == Reliance::Value &&
+       !accumulates(Run.Code, Uses.Operand,
+                    Run.Code.operands(Read.Node).Result)))
     return false;
   if ((Among != Scope::Device && takesOneRow(Run.Code, Write.Node)) ||
       staysInOwnRange(Run.Code, Write.Node) ||
       (Write.isInShared() && takesListsInTurn(Run, Write.Node)))
     return false;
-  if (Probes || setsBit(Run, Write) || (IsSum && reservesRoom(Run, Read)))
+  if (Probes || setsBit(Run, Write) ||
+      (IsSum && reservesRoom(Run, Read) && !keepsToOneCell(Run, Write.Node)))
     return true;
   const auto IsWon = [&](unsigned Test) { return Run.Code.usesFetch(Test); };
   // A contest may have given the thread its cell, and so may a vote of its

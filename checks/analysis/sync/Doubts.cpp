@@ -273,6 +273,14 @@ static bool partWays(const Execution &Run, const Action &A, const Action &B) {
          Forks(A, B) && Forks(B, A);
 }
 
+bool needsSplitBlock(const Execution &Run, const Action &A, const Action &B) {
+  return Run.inOneBlock(A, B) &&
+         (Run.Code.ownTests(A.Node).empty() ||
+          Run.Code.ownTests(B.Node).empty()) &&
+         !Run.Graph.leadsTo(A.Node, B.Node) &&
+         !Run.Graph.leadsTo(B.Node, A.Node);
+}
+
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B) {
   return expectsOneWarp(Run, A, B) || overruns(Run, A, B) ||
          exceedsSlices(Run, A, B) || exceedsSlices(Run, B, A) ||

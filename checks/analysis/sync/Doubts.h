@@ -21,6 +21,10 @@ bool isMatched(const Program &Code, unsigned Node);
 /// Whether \p A and \p B meet only for sizes that the code seems to rule out.
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B);
 
+/// Whether all threads of the block come to one of the two if any does, and no
+/// path has both in one phase.
+bool needsSplitBlock(const Execution &Run, const Action &A, const Action &B);
+
 /// Whether data would have to let the thread of \p A run from its warp's slice
 /// into the one that the warp of \p Other uses by the same statement.
 bool leavesSlice(const Execution &Run, const Action &A, const Action &Other);

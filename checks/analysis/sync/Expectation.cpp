@@ -73,6 +73,11 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
       HasFirstLanes |=
           (Lane.Op == BO_Rem || Lane.Op == BO_And) &&
           Code.firstValue(Lane.Inputs[1]) == WarpSize - (Lane.Op == BO_And);
+    // Such as the total of a scan, in "sums[blockDim.x - 1]".
+    if (const Program::Step &Place = Code[Code.peel(Each.Inputs[1])];
+        Each.What == Term::Offset && Place.Op == BO_Sub)
+      SinglesOutLast |= Is(BlockSize)(Code.peel(Place.Inputs[0])) &&
+                        Code.firstValue(Place.Inputs[1]) == 1;
     SinglesOutLastLane |= Each.Op == BO_EQ && Code[Each.Inputs[0]].Diverges &&
                           Code.firstValue(Each.Inputs[1]) == WarpSize - 1;
     for (const unsigned Side : {0, 1}) {
@@ -155,7 +160,7 @@ Expectation::Expectation(const EventGraph &Graph, const Program &Code,
     // it.
     Reads[BlockIndex] =
         Reads[BlockIndex] || Reads[GridSize] ||
-        (Shape.Where &&
+        (Shape.Where && !Reads[BlockIndex + 1] && !Reads[BlockIndex + 2] &&
          (IsTicket || (!Shape.MayBeSingle && isCommonUpdate(Code, Node, E)))) ||
         (E.Spaces == Shared && !Code[Uses.Address].Diverges &&
          Tickets.contains(Code.peel(Uses.Operand)));

@@ -292,6 +292,18 @@ void HandOffs::checkLate(Findings &Out, const Side &From, const End &Whole) {
     Out.add(Cause, describe(Hazard::AfterSignal, From, *To));
 }
 
+/// Whether the block of \p From signals on that flag again after a barrier, and
+/// before \p To comes to its payload.
+static bool signalsAgain(const Side &From, const Side &To) {
+  return llvm::any_of(From.In->Signals, [&](const End &Each) {
+    const Action &Later = *Each.Flag;
+    return Later.Node != From.Flag->Node &&
+           From.run().inOneBlock(Later, *From.Flag) &&
+           Later.Address == From.Flag->Address &&
+           Later.Phase > From.Payload->At && Later.At < To.Payload->At;
+  });
+}
+
 /// A signal also gives back what its block has read, for the other side to fill
 /// again.
 void HandOffs::checkReuse(Findings &Out, const Side &From) {
@@ -312,7 +324,7 @@ void HandOffs::checkReuse(Findings &Out, const Side &From) {
                             Lacks(Each, From.In->Waits))) &&
                wakes(From, Each) && canMeet(From, Each);
       });
-  if (!To)
+  if (!To || (IsEarly && signalsAgain(From, *To)))
     return;
   const Side &Own = IsEarly ? From : *To;
   Hazard H =

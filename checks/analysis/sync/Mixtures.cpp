@@ -51,6 +51,28 @@ static bool endsWork(const Execution &Run, const Action &Read,
          Run.Code.mentions(Loop.Repeated, IsLimit);
 }
 
+/// Whether \p Read is only for its thread's own bits of a word, and \p Atomic
+/// changes those of another.
+static bool keepsToOwnBits(const Execution &Run, const Action &Read,
+                           const Action &Atomic) {
+  const Program &Code = Run.Code;
+  const Event &E = Run.event(Atomic);
+  if (!(E.performs(Operation::Or) || E.performs(Operation::And)) ||
+      Atomic.Operand.hasData() || !Atomic.Operand.comesFrom(FromThread))
+    return false;
+  const auto IsWord = [&](unsigned Index) {
+    return Index && Code.peel(Index) == Code.operands(Read.Node).Result;
+  };
+  return llvm::any_of(Code.steps(), [&](const Program::Step &Each) {
+    const unsigned Mask = Each.Inputs[IsWord(Each.Inputs[0])];
+    return Each.Op == BO_And && llvm::any_of(Each.Inputs, IsWord) &&
+           Code[Code.peel(Mask)].Op == BO_Shl && Code[Mask].Diverges &&
+           !Code.mentions(Mask, [&](unsigned Part) {
+             return Code[Part].What == Term::Load;
+           });
+  });
+}
+
 std::optional<Ruling>
 Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   const Event &E = Run.event(Plain);
@@ -101,7 +123,8 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
     return std::nullopt;
   return Ruling{Hazard::Unordered, !IsSure || IsMeant ||
                                        (!isBlocksOwn(Plain, Atomic, How) &&
-                                        !isBlocksTable(Plain, Atomic))};
+                                        !isBlocksTable(Plain, Atomic)) ||
+                                       keepsToOwnBits(Run, Plain, Atomic)};
 }
 
 } // namespace tl_atomic

@@ -48,12 +48,17 @@ Program::Program(const EventGraph &Graph)
   }
   spreadDivergence();
   planLoops(Graph);
-  // A barrier in asm may be for some of the warps.
+
   Graph.forEachEvent([&](unsigned Node, const Event &E) {
-    if (E.What == Event::Barrier && E.Visibility <= Scope::Block &&
-        !isa<GCCAsmStmt>(E.Node) && !UnderBarriers.contains(ByNode[Node].Guard))
+    if (E.joinsBlock() && !UnderBarriers.contains(ByNode[Node].Guard))
       UnderBarriers.insert_range(conjuncts(Node));
   });
+  // Whoever agrees that a test fails agrees on the test.
+  for (const unsigned Each : llvm::to_vector(UnderBarriers))
+    if (Steps[Each].Op == BO_EQ && Steps[Each].Type.Kind == Scalar::S64 &&
+        firstValue(Steps[Each].Inputs[1]) == 0 &&
+        Steps[Steps[Each].Inputs[0]].Op != BO_LAnd)
+      UnderBarriers.insert(Steps[Each].Inputs[0]);
 }
 
 unsigned Program::compile(Symbol Id, unsigned Depth) {

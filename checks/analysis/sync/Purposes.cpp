@@ -68,55 +68,70 @@ static bool holdsLock(const Execution &Run, const Action &A) {
   return false;
 }
 
-bool isAwaited(const Side &From, const Side &To) {
-  const Roles &Role = To.run().Role;
+/// Whether the count at which \p To has arrived last passes its payload on.
+static bool isOwedToLast(const Side &From, const Side &To) {
   const Action &Flag = *To.Flag, &Use = *To.Payload;
-  if (Role.takesLock(Flag.Node) && hasLeftSection(To))
-    return false;
   // Under a lock, it is the lock that hands data over.
-  if (Role.wait(Flag.Node) == Wait::LastArrival && holdsLock(To.run(), Flag))
+  if (holdsLock(To.run(), Flag))
     return false;
   // Whoever finds a block's queue full takes no earlier data over.
-  if (Flag.isInShared() && Role.wait(Flag.Node) == Wait::LastArrival &&
-      From.Flag->Node == Flag.Node && reservesRoom(To.run(), Flag))
+  if (Flag.isInShared() && From.Flag->Node == Flag.Node &&
+      reservesRoom(To.run(), Flag))
     return false;
   // The last to arrive at a cell of its own choice goes on by itself.
-  if (const uint64_t Own = Flag.Address.Parts[Quantity::ThreadData];
-      Own && Role.wait(Flag.Node) == Wait::LastArrival)
-    return Use.Phase == Flag.Phase ||
-           Use.Address.Parts[Quantity::ThreadData] == Own;
-  // In a loop of work, a nearer wait is the one for the payload.
+  const uint64_t Own = Flag.Address.Parts[Quantity::ThreadData];
+  return !Own || Use.Phase == Flag.Phase ||
+         Use.Address.Parts[Quantity::ThreadData] == Own;
+}
+
+/// Whether the wait of \p To ends a loop of work, and another wait is the one
+/// for its payload: a nearer one, or a barrier of the grid before it.
+static bool hasBetterWait(const Side &From, const Side &To) {
   const Execution &Run = To.run();
-  const Trace &Own = Run.Traces[Use.Who];
+  const Roles &Role = Run.Role;
+  const Action &Flag = *To.Flag, &Use = *To.Payload;
+  if (!Role.isInWorkLoop(Flag.Node) || Role.updates(Flag.Node))
+    return false;
   const unsigned Loop = Role.spinLoop(Flag.Node);
-  if (Role.isInWorkLoop(Flag.Node) &&
-      Run.Code.loops()[Loop].contains(Use.Node) && !Role.updates(Flag.Node) &&
-      llvm::any_of(Own.waits(), [&](const Action &Nearer) {
-        return Nearer.At > Flag.At && Nearer.At < Use.At &&
-               Role.spinLoop(Nearer.Node) != Loop &&
-               Role.wait(Nearer.Node) == Wait::Spin &&
-               Role.group(Nearer.Node).id() != Role.group(Flag.Node).id();
-      }))
-    return false;
-  // What is read after a barrier of the grid is data that this has passed on.
-  if (Role.isInWorkLoop(Flag.Node) && !Role.updates(Flag.Node) &&
-      From.In == To.In &&
-      llvm::any_of(To.In->Waits, [&](const Protocol::End &Each) {
-        const Action &Spin = *Each.Flag;
-        return Spin.At > From.Flag->At && Spin.At < Flag.Phase &&
-               Role.wait(Spin.Node) == Wait::Spin && !Spin.isInShared() &&
-               Role.group(Spin.Node).id() != Role.group(Flag.Node).id() &&
-               !Role.isLock(Spin.Node);
-      }))
-    return false;
-  // A flag or a count that only stops the work passes nothing to it.
+  const auto IsOtherSpin = [&](const Action &A) {
+    return Role.wait(A.Node) == Wait::Spin &&
+           Role.group(A.Node).id() != Role.group(Flag.Node).id();
+  };
+  const auto IsNearer = [&](const Action &A) {
+    return A.At > Flag.At && A.At < Use.At && IsOtherSpin(A) &&
+           Role.spinLoop(A.Node) != Loop;
+  };
+  const auto IsBarrier = [&](const Protocol::End &Each) {
+    const Action &A = *Each.Flag;
+    return A.At > From.Flag->At && A.At < Flag.Phase && IsOtherSpin(A) &&
+           !A.isInShared() && !Role.isLock(A.Node);
+  };
+  return (Run.Code.loops()[Loop].contains(Use.Node) &&
+          llvm::any_of(Run.Traces[Use.Who].waits(), IsNearer)) ||
+         (From.In == To.In && llvm::any_of(To.In->Waits, IsBarrier));
+}
+
+/// Whether the flag or the count only stops the work of \p To, and so passes
+/// nothing to it.
+static bool onlyStopsWork(const Side &From, const Side &To) {
+  const Roles &Role = To.run().Role;
+  const unsigned Flag = To.Flag->Node, Use = To.Payload->Node;
   const Event &Signal = From.run().event(*From.Flag);
   const bool CountsUp = Signal.performs(Operation::Inc) ||
                         (Signal.performs(Operation::Add) &&
                          Signal.Core->Operand.constant().value_or(1) > 0);
-  return !Role.onlyEndsLoop(Flag.Node, Use.Node) &&
-         (!CountsUp || Role.updates(Flag.Node) ||
-          (!Role.stops(Flag.Node, Use.Node) && !lastsUntilAllIdle(To)));
+  return Role.onlyEndsLoop(Flag, Use) ||
+         (CountsUp && !Role.updates(Flag) &&
+          (Role.stops(Flag, Use) || lastsUntilAllIdle(To)));
+}
+
+bool isAwaited(const Side &From, const Side &To) {
+  const Roles &Role = To.run().Role;
+  if (Role.takesLock(To.Flag->Node) && hasLeftSection(To))
+    return false;
+  if (Role.wait(To.Flag->Node) == Wait::LastArrival)
+    return isOwedToLast(From, To);
+  return !hasBetterWait(From, To) && !onlyStopsWork(From, To);
 }
 
 /// Whether the thread of \p From reads back the constant that it has stored,

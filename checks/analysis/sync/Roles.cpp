@@ -251,8 +251,16 @@ void Roles::findCommonSpins() {
 bool Roles::isRetested(unsigned Node) const {
   for (unsigned Loop = Graph.nodes()[Node].Loop; Loop != EventGraph::None;
        Loop = Code.loops()[Loop].Parent)
-    if (flowsTo(Node, Code.loops()[Loop].Repeated))
-      return wait(Node) == Wait::Test && Graph[Node].IsVolatile;
+    if (const unsigned Repeated = Code.loops()[Loop].Repeated;
+        flowsTo(Node, Repeated)) {
+      // Whoever climbs a tree by counts reads each node's data once.
+      const auto Climbs = [&](unsigned Other) {
+        return wait(Other) == Wait::LastArrival &&
+               Code.loops()[Loop].contains(Other) && flowsTo(Other, Repeated);
+      };
+      return wait(Node) == Wait::Test && Graph[Node].IsVolatile &&
+             llvm::none_of(Watched, Climbs);
+    }
   return false;
 }
 

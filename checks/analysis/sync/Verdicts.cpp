@@ -181,8 +181,14 @@ std::optional<Ruling> Judge::judgeUpdates(const Action &A, const Action &B,
       B.Address.Parts[Quantity::ThreadData];
   if (A.isInShared() && A.At != B.At && A.Node != B.Node && !AreScattered)
     return std::nullopt;
-  const bool IsInStep = A.isInShared() && isKeptInStep(A, B) &&
-                        (A.Node != B.Node || A.Operand == B.Operand);
+  // Lanes may all keep one variable of their loop in a shared cell.
+  const bool IsCarried = First != Reliance::None && Run.inOneWarp(A, B) &&
+                         A.Operand == B.Operand &&
+                         Past.lastRead(A)->Node > A.Node;
+  const bool IsInStep =
+      A.isInShared() &&
+      (IsCarried ||
+       (isKeptInStep(A, B) && (A.Node != B.Node || A.Operand == B.Operand)));
   const Action &Plain = First == Reliance::None ? B : A,
                &Other = First == Reliance::None ? A : B;
   // Threads that all set the same bits lose nothing to each other.

@@ -176,3 +176,22 @@ __global__ void __launch_bounds__(256) votes_for_last(unsigned *flags, float *pa
   __threadfence();
   out[threadIdx.x] = partial[threadIdx.x];
 }
+
+// The ranges are data that the counts pass on, though each is tested.
+__global__ void climbs_with_ranges(int size, volatile int *lefts, int *children, int *counts, int *out) {
+  int node = blockIdx.x * blockDim.x + threadIdx.x;
+  for (;;) {
+    const int left = lefts[node];
+    if (left == 0 && node > size)
+      break;
+    const int parent = left + size;
+    children[parent] = node;
+    lefts[parent] = left - 1;
+    __threadfence();
+    if (atomicAdd(&counts[parent], 1) != 1)
+      break;
+    __threadfence();
+    out[parent] = children[parent];
+    node = parent;
+  }
+}

@@ -226,3 +226,10 @@ __global__ void blocks_take_the_same_arm(const float *totals, float *out) {
   else
     atomicAdd(out, blockIdx.x / total);
 }
+
+__global__ void __launch_bounds__(64) copies_own_bit(unsigned *from, unsigned *to) {
+  const unsigned word = blockIdx.x * 2 + threadIdx.x / 32, bit = 1u << threadIdx.x % 32;
+  atomicOr(&from[word], bit);
+  if (from[word] & bit)
+    atomicOr(&to[word], bit);
+}

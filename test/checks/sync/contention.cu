@@ -327,3 +327,35 @@ __global__ void __launch_bounds__(64) takes_slots_by_row(const int *chosen, int 
       slots[expert * tokens + sizes[expert]++] = token; // expect: lost-update (unsafe): of block 1
     }
 }
+
+// No atomic could do these, so each element is meant to be named once.
+__global__ void turns_listed_points(const int *list, float2 *out) {
+  __shared__ float2 points[256];
+  points[threadIdx.x] = out[threadIdx.x];
+  __syncthreads();
+  const float2 old = points[list[threadIdx.x] & 255];
+  points[list[threadIdx.x] & 255].x = old.x + old.x * old.y;
+  __syncthreads();
+  out[threadIdx.x] = points[threadIdx.x];
+}
+
+__global__ void scales_listed_scores(const float *list, float *scores, float scale) {
+  const int token = static_cast<int>(list[threadIdx.x]);
+  scores[token] = scores[token] < 0 ? scores[token] * scale : scores[token] / scale;
+}
+
+__global__ void fills_own_row(const int *order, const int *starts, int *ends, int *to) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x, moved = order[row];
+  for (int i = starts[row]; i < starts[row + 1]; ++i)
+    to[ends[moved]++] = i;
+}
+
+__global__ void __launch_bounds__(32) keeps_counter_for_warp(const int *steps, int length, int *out) {
+  __shared__ int position;
+  for (int at = 0; at < length;) {
+    position = at;
+    out[at * 32 + threadIdx.x] = 1;
+    __syncwarp();
+    at = position + steps[at];
+  }
+}

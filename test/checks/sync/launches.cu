@@ -111,3 +111,28 @@ bool refuses_other_sizes(int *sent, int *log, int blocks, int single, int pair) 
   pings_in_pairs<<<blocks, pair>>>(sent, log);
   return true;
 }
+
+template <int Row> __global__ void unpacks_rows(int format, int *out) {
+  __shared__ int rows[2 * Row];
+  rows[threadIdx.y * Row + threadIdx.x] = threadIdx.x;
+  if (format == 1)
+    rows[threadIdx.y * Row + threadIdx.x + 32] = -1;
+  __syncthreads();
+  out[threadIdx.y * 32 + threadIdx.x] = rows[threadIdx.x];
+}
+
+void launches_by_format(int format, int *out) {
+  if (format == 0)
+    unpacks_rows<32><<<1, dim3(32, 2)>>>(format, out);
+  else if (format == 1)
+    unpacks_rows<64><<<1, dim3(32, 2)>>>(format, out);
+}
+
+__global__ void counts_for_row(const int *in, int *flags) {
+  if (threadIdx.x == 0 && in[blockIdx.y])
+    flags[blockIdx.y] += 1;
+}
+
+void launches_rows(const int *in, int *flags, int columns, int rows) {
+  counts_for_row<<<dim3(columns, rows), 32>>>(in, flags);
+}

@@ -360,3 +360,27 @@ __global__ void __launch_bounds__(64) reads_count_when_done(const int *items, in
   }
   *out = 1;
 }
+
+// The barriers show that all threads of the block have the same totals.
+
+__global__ void __launch_bounds__(64) gives_up_as_one(const int *in, int rounds, int room, int *errors) {
+  if (in[threadIdx.x] > room) {
+    errors[blockIdx.x] |= 1;
+    return;
+  }
+  __syncthreads();
+  for (int round = 0; round < rounds; ++round) {
+    if (in[round * 64 + threadIdx.x] > room) {
+      errors[blockIdx.x] |= 2;
+      return;
+    }
+    __syncthreads();
+  }
+  for (int round = 0; round < rounds; ++round) {
+    if (in[round * 128 + threadIdx.x] > room) {
+      errors[blockIdx.x] |= 4;
+      return;
+    }
+    __syncthreads();
+  }
+}

@@ -118,3 +118,14 @@ __global__ void __launch_bounds__(64) halves_in_one_warp(const int *in, int *out
     out[threadIdx.x] = min(least[threadIdx.x], least[threadIdx.x + 8]); // expect: barrier (no fix): thread 8 of block 0
   }
 }
+
+__global__ void carries_total_of_tile(int *numbers, int size) {
+  extern __shared__ int scanned[];
+  int carry = 0;
+  for (int base = 0; base < size; base += blockDim.x) {
+    scanned[threadIdx.x] = numbers[base + threadIdx.x]; // expect: barrier (unsafe): thread 255 of block 0
+    __syncthreads();
+    numbers[base + threadIdx.x] = scanned[threadIdx.x] + carry;
+    carry += scanned[blockDim.x - 1];
+  }
+}

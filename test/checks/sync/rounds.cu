@@ -113,3 +113,18 @@ __global__ void groups_take_turns(unsigned *turns, float *sums, int blocks_a_row
   __threadfence();
   atomicAdd(turns + row, 1);
 }
+
+// The first signal is not the one that lets the last block overwrite the sums.
+__global__ void __launch_bounds__(64) starts_then_counts(float *sums, unsigned *flag, float *out) {
+  const float old = sums[threadIdx.x % 32];
+  if (blockIdx.x == 0 && threadIdx.x == 0)
+    *static_cast<volatile unsigned *>(flag) = gridDim.x;
+  __syncthreads();
+  if (threadIdx.x != 0)
+    return;
+  while (*static_cast<volatile unsigned *>(flag) < gridDim.x) {
+  }
+  __threadfence();
+  if (atomicInc(flag, 2 * gridDim.x - 1) == 2 * gridDim.x - 1)
+    sums[0] = old + 1;
+}

@@ -251,3 +251,11 @@ __global__ void k(int *p) { *p = Queue<int>().push(1); }
 __device__ void put(auto &to, const auto from);
 __device__ void put(auto &to, const auto from) { to = from + FAULT; }
 __global__ void k(int *p) { put(*p, 1); }
+//--- a function of the C library, declared for both sides
+#include <assert.h>
+extern "C" __host__ __device__ void __assert_fail(const char *, const char *, unsigned, const char *) __THROW;
+__global__ void k(int *p) {
+  if (!p)
+    __assert_fail("p", "a.cu", 1, "k");
+  FAULT;
+}
