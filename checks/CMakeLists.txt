@@ -54,6 +54,7 @@ add_library(tlAtomicChecks OBJECT
   analysis/events/Effects.cpp
   analysis/events/EventGraph.cpp
   analysis/events/Launch.cpp
+  analysis/events/LaunchSite.cpp
   analysis/events/Retries.cpp
   analysis/events/Threads.cpp
   analysis/flow/Accesses.cpp

@@ -3,8 +3,8 @@
 #include "analysis/events/Launch.h"
 #include "analysis/Uses.h"
 #include "analysis/Walk.h"
+#include "analysis/events/LaunchSite.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/ParentMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
 
@@ -12,174 +12,24 @@ using namespace clang;
 
 namespace tl_atomic {
 
-static const ValueDecl *namedBy(const Expr *E) {
-  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
-  return Name ? Name->getDecl() : nullptr;
-}
-
-/// \p E, or the one value that the variable that it names is ever given.
-static const Expr *definitionOf(const Expr *E, const FunctionDecl *In) {
-  const auto *Variable = dyn_cast_or_null<VarDecl>(namedBy(E));
-  if (!Variable || isa<ParmVarDecl>(Variable) ||
-      Variable->getType()->isReferenceType())
-    return E;
-  const Expr *Value = Variable->getInit(), *Target = nullptr;
-  if (Value && Variable->getType().isConstQualified())
-    return Value;
-  if (!Variable->hasLocalStorage() || Variable->getDeclContext() != In)
-    return E;
-  walk(In->getBody(), [&](const Stmt *S) {
-    if (const auto *Sets = dyn_cast<BinaryOperator>(S);
-        !Value && Sets && Sets->getOpcode() == BO_Assign &&
-        namedBy(Sets->getLHS()) == Variable) {
-      Value = Sets->getRHS();
-      Target = Sets->getLHS();
-    }
-    return !Value;
-  });
-  return Value && isOnlyRead(Variable, In->getBody(), Target) ? Value : E;
-}
-
-/// What \p Variable is equal to if \p Condition holds.
-static const Expr *equalBy(const Expr *Condition, const ValueDecl *Variable) {
-  const auto *Test = dyn_cast_or_null<BinaryOperator>(
-      Condition ? Condition->IgnoreParenImpCasts() : nullptr);
-  if (Test && Test->getOpcode() == BO_LAnd) {
-    const Expr *Left = equalBy(Test->getLHS(), Variable);
-    return Left ? Left : equalBy(Test->getRHS(), Variable);
-  }
-  return Test && Test->getOpcode() == BO_EQ &&
-                 namedBy(Test->getLHS()) == Variable
-             ? Test->getRHS()
-             : nullptr;
-}
-
-/// The one extent for \p Variable that \p Check does not return from.
-static const Expr *admittedBy(const Stmt *Check, const ValueDecl *Variable) {
-  const auto *Branch = dyn_cast<IfStmt>(Check);
-  const auto *Test = dyn_cast_or_null<BinaryOperator>(
-      Branch && Branch->getCond() ? Branch->getCond()->IgnoreParenImpCasts()
-                                  : nullptr);
-  if (!Test || namedBy(Test->getLHS()) != Variable)
-    return nullptr;
-  const Stmt *Last = Branch->getThen();
-  if (const auto *Steps = dyn_cast<CompoundStmt>(Last))
-    Last = Steps->body_back();
-  const bool LeavesOne =
-      Test->getOpcode() == BO_NE ||
-      (Test->getOpcode() == BO_GT &&
-       constantOf(Test->getRHS(), Variable->getASTContext()) == 1U);
-  return LeavesOne && isa_and_present<ReturnStmt>(Last) ? Test->getRHS()
-                                                        : nullptr;
-}
-
-/// What \p Size is known to be equal to, where \p Call is launched only for one
-/// of its values.
-static const Expr *testedValue(const Expr *Size, const Stmt *Call,
-                               const ParentMap &Parents) {
-  const ValueDecl *Variable = namedBy(Size);
-  if (!Variable)
-    return nullptr;
-  const CaseStmt *Label = nullptr;
-  for (const Stmt *Inner = Call; const Stmt *Outer = Parents.getParent(Inner);
-       Inner = Outer) {
-    if (const auto *Branch = dyn_cast<IfStmt>(Outer);
-        Branch && Branch->getThen() == Inner)
-      if (const Expr *Value = equalBy(Branch->getCond(), Variable);
-          Value && isOnlyRead(Variable, Inner))
-        return Value;
-    if (const auto *Steps = dyn_cast<CompoundStmt>(Outer))
-      for (const Stmt *Earlier : llvm::make_range(
-               Steps->body_begin(), llvm::find(Steps->body(), Inner)))
-        if (const Expr *Value = admittedBy(Earlier, Variable);
-            Value && isOnlyRead(Variable, Steps))
-          return Value;
-    if (const auto *Switch = dyn_cast<SwitchStmt>(Outer)) {
-      if (Label && !isa<SwitchCase>(Label->getSubStmt()) &&
-          !isa_and_present<SwitchCase>(Parents.getParent(Label)) &&
-          namedBy(Switch->getCond()) == Variable)
-        return Label->getLHS();
-      Label = nullptr;
-    } else if (!Label) {
-      Label = dyn_cast<CaseStmt>(Outer);
-    }
-  }
-  return nullptr;
-}
-
-static bool isDisabled(const Stmt *Call, const ParentMap &Parents,
-                       const ASTContext &Context) {
-  for (const Stmt *Inner = Call; const Stmt *Outer = Parents.getParent(Inner);
-       Inner = Outer)
-    if (const auto *Branch = dyn_cast<IfStmt>(Outer))
-      if (const std::optional<uint64_t> Holds =
-              constantOf(Branch->getCond(), Context);
-          Holds && Inner == (*Holds ? Branch->getElse() : Branch->getThen()))
-        return true;
-  return false;
-}
-
-static std::array<int64_t, 3> extentOf(const Expr *E, const Stmt *Call,
-                                       const FunctionDecl *In,
-                                       const ParentMap &Parents) {
-  constexpr unsigned MaxCopies = 4;
-  for (unsigned Copies = 0; Copies < MaxCopies; ++Copies) {
-    const auto *Made =
-        dyn_cast<CXXConstructExpr>(definitionOf(E->IgnoreImplicit(), In)
-                                       ->IgnoreImplicit()
-                                       ->IgnoreCasts()
-                                       ->IgnoreImplicit());
-    if (!Made)
-      break;
-    if (Made->getNumArgs() == 1) {
-      E = Made->getArg(0);
-      continue;
-    }
-    std::array<int64_t, 3> Extent{};
-    for (const auto &[Size, Given] : llvm::zip(Extent, Made->arguments())) {
-      const Expr *Source = Given;
-      std::optional<uint64_t> Number = constantOf(Source, In->getASTContext());
-      for (unsigned Steps = 0; !Number && Steps < MaxCopies; ++Steps) {
-        Source = definitionOf(Source->IgnoreParenCasts(), In);
-        Number = constantOf(Source, In->getASTContext());
-      }
-      if (!Number)
-        Number =
-            constantOf(testedValue(Given, Call, Parents), In->getASTContext());
-      Size = static_cast<int64_t>(Number.value_or(0));
-    }
-    return Extent;
-  }
-  return {};
-}
-
-/// Whether \p Extent is a copy of a dim3 that its function is given.
-static bool isGivenWhole(const Expr *Extent) {
-  const ValueDecl *Given = namedBy(Extent->IgnoreUnlessSpelledInSource());
+/// Whether \p Shape is a copy of a dim3 that its function is given.
+static bool isGivenWhole(const Expr *Shape) {
+  const ValueDecl *Given = namedBy(Shape->IgnoreUnlessSpelledInSource());
   return isa_and_present<ParmVarDecl>(Given) &&
          Given->getType().getNonReferenceType()->isRecordType();
 }
 
-static bool mayBeOne(const Expr *Extent, const FunctionDecl *In) {
-  const auto *Choice = dyn_cast<ConditionalOperator>(
-      definitionOf(Extent->IgnoreUnlessSpelledInSource(), In)
-          ->IgnoreParenImpCasts());
-  return Choice &&
-         (constantOf(Choice->getTrueExpr(), In->getASTContext()) == 1U ||
-          constantOf(Choice->getFalseExpr(), In->getASTContext()) == 1U);
-}
-
-static bool parseExtent(StringRef Text, std::array<int64_t, 3> &Extent) {
+static bool parseExtent(StringRef Text, Extent &Shape) {
   SmallVector<StringRef, 3> Sizes;
   Text.split(Sizes, 'x');
-  Extent = {1, 1, 1};
-  for (const auto &[Size, Given] : llvm::zip(Extent, Sizes)) {
+  Shape = {1, 1, 1};
+  for (const auto &[Size, Given] : llvm::zip(Shape, Sizes)) {
     int32_t Number = 0;
     if (Given != "?" && (!llvm::to_integer(Given, Number, 10) || Number < 1))
       return false;
     Size = Number;
   }
-  return Sizes.size() <= Extent.size();
+  return Sizes.size() <= Shape.size();
 }
 
 std::optional<Launch> parseLaunch(StringRef Text) {
@@ -255,21 +105,21 @@ SmallVector<Launch, 1> launchesOf(const CallGraph::Node &Function) {
     if (!Call || Call->getConfig()->getNumArgs() < 2)
       return;
     Launch New = Unknown;
-    const ParentMap &Parents =
-        Bodies.try_emplace(In, In->getBody()).first->second;
-    New.Grid = extentOf(Call->getConfig()->getArg(0), Call, In, Parents);
-    New.Block = extentOf(Call->getConfig()->getArg(1), Call, In, Parents);
+    const LaunchSite Site(Call, In,
+                          Bodies.try_emplace(In, In->getBody()).first->second);
+    New.Grid = Site.extentOf(Call->getConfig()->getArg(0));
+    New.Block = Site.extentOf(Call->getConfig()->getArg(1));
     const Expr *Grid = Call->getConfig()->getArg(0);
     New.MayBeSingle =
-        mayBeOne(Grid, In) ||
+        Site.mayBeOne(Grid) ||
         (isGivenWhole(Grid) && isGivenWhole(Call->getConfig()->getArg(1)));
-    New.IsDisabled = isDisabled(Call, Parents, In->getASTContext());
+    New.IsDisabled = Site.isDisabled();
     New.Where = Call;
     New.Through = Through;
     for (const ParmVarDecl *Each : Function.Function->parameters()) {
       const Expr *Given = New.argument(Each);
       if (Given && !Through && Each->getType()->isIntegralOrEnumerationType())
-        if (const Expr *Tested = testedValue(Given, Call, Parents))
+        if (const Expr *Tested = Site.testedValue(Given))
           Given = Tested;
       New.Numbers.push_back(numberOf(Given, In->getASTContext()));
     }

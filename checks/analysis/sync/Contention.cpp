@@ -30,8 +30,10 @@ static bool isUnderClaim(const Execution &Run, const Action &Access) {
 }
 
 /// Whether the thread of \p Access updates, on the same path, the same array or
-/// the same index of another by an atomic.
-static bool hasAtomicBeside(const Execution &Run, const Action &Access) {
+/// the same index of another by an atomic. One that the test of a \p Claimed
+/// cell decides on says nothing of its rivals.
+static bool hasAtomicBeside(const Execution &Run, const Action &Access,
+                            unsigned Claimed = 0) {
   const SmallVector<unsigned> Indices = dataIndices(Run.Code, Access.Node);
   const bool IsWon =
       Run.Role.isLeftToWinner(Access.Node) || isUnderClaim(Run, Access);
@@ -41,6 +43,8 @@ static bool hasAtomicBeside(const Execution &Run, const Action &Access) {
         E.performs(Operation::Store) ||
         Each.isInShared() != Access.isInShared() ||
         !Run.Logic.canHold({Each.When, Access.When}))
+      return false;
+    if (Run.Code.uses(Run.Code.operands(Each.Node).Guard, Claimed))
       return false;
     // The winner of a cell may have the others at that index to itself.
     if (Each.Phase != Access.Phase ||
@@ -73,6 +77,14 @@ static bool isAlternative(const Execution &Run, const Action &Plain,
     return true;
   return llvm::any_of(actionsAround(Run, Plain), [&](const Action &Each) {
     return Each.Node == Atomic.Node && Each.Address == Plain.Address &&
+           Run.Logic.excludes(Each.When, Plain.When);
+  });
+}
+
+static bool hasAlternative(const Execution &Run, const Action &Plain) {
+  return llvm::any_of(actionsAround(Run, Plain), [&](const Action &Each) {
+    return Run.event(Each).What == Event::Atomic &&
+           Run.Role.updates(Each.Node) && Each.Address == Plain.Address &&
            Run.Logic.excludes(Each.When, Plain.When);
   });
 }
@@ -240,14 +252,15 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
       Past.reliance(Write) == Reliance::Guard && claimsSlot(Run, Read, Write);
   if (Past.isOwned(Write) ||
       (Past.reliance(Write) == Reliance::Guard && !Probes &&
-       !(Past.claims(Write) && hasAtomicBeside(Run, Write)) &&
+       !(Past.claims(Write) &&
+         hasAtomicBeside(Run, Write, Run.Code.operands(Read.Node).Result)) &&
        !Run.Code.mentions(Uses.Guard, [&](unsigned Index) {
          const Program::Step &Test = Run.Code[Index];
          return BinaryOperator::isRelationalOp(Test.Op) &&
                 llvm::is_contained(Test.Inputs, Uses.Operand);
        })))
     return false;
-  if (isLeftToOwner(Run.Code, Write.Node))
+  if (isLeftToOwner(Run.Code, Write.Node) || hasAlternative(Run, Write))
     return false;
   if (hasAtomicBeside(Run, Write))
     return true;
@@ -327,8 +340,9 @@ bool Contention::isCommonSum(const Action &Write, const Action &Other) {
 bool Contention::mayRunAlone(const Action &Write, const Action &Other) const {
   return Run.Shape.MayBeSingle &&
          (!Run.Shape.Block[0] || !Run.inOneBlock(Write, Other)) &&
-         !Write.isInShared() && !Past.hasAtomics(Write.Node) &&
-         !(Write.GuardOrigins & FromData) &&
+         !Write.isInShared() && !Past.hasWideAtomics(Write.Node) &&
+         (!(Write.GuardOrigins & FromData) ||
+          Run.Code.isForWholeBlock(Write.Node)) &&
          !Write.Operand.comesFrom(FromReduction) &&
          !reservesRoom(Run, *Past.lastRead(Write));
 }

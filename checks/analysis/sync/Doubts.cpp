@@ -275,8 +275,8 @@ static bool partWays(const Execution &Run, const Action &A, const Action &B) {
 
 bool needsSplitBlock(const Execution &Run, const Action &A, const Action &B) {
   return Run.inOneBlock(A, B) &&
-         (Run.Code.ownTests(A.Node).empty() ||
-          Run.Code.ownTests(B.Node).empty()) &&
+         (Run.Code.isForWholeBlock(A.Node) ||
+          Run.Code.isForWholeBlock(B.Node)) &&
          !Run.Graph.leadsTo(A.Node, B.Node) &&
          !Run.Graph.leadsTo(B.Node, A.Node);
 }

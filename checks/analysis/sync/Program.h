@@ -64,6 +64,11 @@ public:
   /// Those tests that no barrier of the block stands under. On the others, the
   /// threads of a block agree.
   llvm::ArrayRef<unsigned> ownTests(unsigned Node) const;
+  /// Whether all threads of a block come to \p Node if any does.
+  bool isForWholeBlock(unsigned Node) const {
+    return llvm::none_of(ownTests(Node),
+                         [&](unsigned Test) { return Steps[Test].Diverges; });
+  }
 
   /// Whether one test leads to the node \p A if it holds, and else to \p B, or
   /// the other way round.

@@ -34,6 +34,35 @@ static llvm::DenseSet<unsigned> blockSums(const Execution &Run) {
   return Sums;
 }
 
+/// Whether step \p Index may be the size of a warp or a block, or a multiple.
+static bool mayBeSize(const Program &Code, unsigned Index, unsigned Depth = 0) {
+  constexpr unsigned MaxFactors = 4;
+  const Program::Step &Each = Code[Code.peel(Index)];
+  if (Each.Op == BO_Mul && Depth < MaxFactors)
+    return mayBeSize(Code, Each.Inputs[0], Depth + 1) ||
+           mayBeSize(Code, Each.Inputs[1], Depth + 1);
+  const auto Has = [&](std::initializer_list<Term::Kind> Kinds) {
+    return Code.mentions(Index, [&](unsigned Part) {
+      return llvm::is_contained(Kinds, Code[Part].What);
+    });
+  };
+  return Has({Term::Builtin}) ||
+         (!Has({Term::Input, Term::Load, Term::Exchange}) &&
+          Code.firstValue(Index).value_or(WarpSize) >= WarpSize);
+}
+
+/// Whether each thread adds only its share of the total, in \p Operand.
+static bool isShare(const Program &Code, unsigned Operand) {
+  const auto IsTotal = [&](unsigned Index) {
+    return Code[Index].What == Term::Load || Code[Index].What == Term::Exchange;
+  };
+  return Code.mentions(Operand, [&](unsigned Index) {
+    const auto [Total, Divisor, Unused] = Code[Index].Inputs;
+    return Code[Index].Op == BO_Div && mayBeSize(Code, Divisor) &&
+           Code.mentions(Total, IsTotal);
+  });
+}
+
 void findRepeatedUpdates(Findings &Out) {
   const Execution &Run = Out.Run;
   const Program &Code = Run.Code;
@@ -52,14 +81,8 @@ void findRepeatedUpdates(Findings &Out) {
       return Sums->contains(Each) || (Code[Each].What == Term::Exchange &&
                                       Code[Each].Number == BlockTotal);
     });
-    // Each may add its share of the total.
-    const Program::Step &Last = Code[Code.peel(Operand)];
     if ((!IsOfBlock && !A.Operand.comesFrom(FromReduction)) ||
-        (Last.Op == BO_Div && !Code[Last.Inputs[1]].Diverges &&
-         Code.mentions(Last.Inputs[1], [&](unsigned Each) {
-           return Code[Each].What == Term::Builtin ||
-                  Code.firstValue(Each) == 32;
-         })))
+        isShare(Code, Operand))
       continue;
     for (unsigned Who = 1; Who < Run.Traces.size(); ++Who) {
       const Action *B = Run.counterpart(A, Who);

@@ -359,3 +359,20 @@ __global__ void __launch_bounds__(32) keeps_counter_for_warp(const int *steps, i
     at = position + steps[at];
   }
 }
+
+__global__ void adds_plainly_if_rare(const float *tokens, const int *counts, float *sums) {
+  const int token = static_cast<int>(tokens[blockIdx.x * blockDim.x + threadIdx.x]);
+  if (counts[token] > 1)
+    atomicAdd(&sums[token], 1.0f);
+  else
+    sums[token] += 1.0f;
+}
+
+// In a tree, one edge leads to each node.
+__global__ void visits_children(const int2 *edges, int level, int *depths, int *loads) {
+  const int2 edge = edges[threadIdx.x];
+  if (depths[edge.x] == level && depths[edge.y] == -1) {
+    depths[edge.y] = level + 1;
+    atomicAdd(&loads[edge.y], 1);
+  }
+}

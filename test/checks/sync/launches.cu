@@ -136,3 +136,40 @@ __global__ void counts_for_row(const int *in, int *flags) {
 void launches_rows(const int *in, int *flags, int columns, int rows) {
   counts_for_row<<<dim3(columns, rows), 32>>>(in, flags);
 }
+
+__global__ void clears_then_adds(int *sum) {
+  if (blockIdx.x == 0 && threadIdx.x == 0)
+    *sum = 0;
+  __syncthreads();
+  atomicAdd(sum, 1);
+}
+
+__global__ void clears_then_counts(int *sum) {
+  if (blockIdx.x == 0 && threadIdx.x == 0)
+    *sum = 0;
+  __syncthreads();
+  atomicAdd(sum, 1); // expect: barrier (no fix): of block 1
+}
+
+void sets_members_of_grid(int *sum, int blocks) {
+  dim3 grid(blocks), block;
+  block.x = 64;
+  grid.x = 1;
+  clears_then_adds<<<grid, block>>>(sum);
+  for (int round = 0; round < 2; ++round) {
+    clears_then_counts<<<grid, block>>>(sum);
+    grid.x = blocks;
+  }
+}
+
+__global__ void flags_overflow(const int *sizes, int *flags) {
+  if (sizes[0] > 64 && blockIdx.x < 8) {
+    *flags += 1;
+    return;
+  }
+  __syncthreads();
+}
+
+void leaves_shape_to_caller(dim3 grid, dim3 block, const int *sizes, int *flags) {
+  flags_overflow<<<grid, block>>>(sizes, flags);
+}

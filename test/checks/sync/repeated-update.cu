@@ -39,3 +39,17 @@ __global__ void of_the_block(const int *x, int *sum) {
   atomicAdd(sum, total); // expect: repeated-update (unsafe): same total of their block
   // FIXED: if (threadIdx.x + threadIdx.y + threadIdx.z == 0) atomicAdd(sum, total);
 }
+
+template <int Threads> __global__ void adds_share_of_ratio(const float *in, float *out) {
+  __shared__ float sums[Threads];
+  sums[threadIdx.x] = in[threadIdx.x];
+  for (int half = Threads / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half)
+      sums[threadIdx.x] += sums[threadIdx.x + half];
+  }
+  __syncthreads();
+  atomicAdd(out, -(sums[0] / (Threads * sqrtf(in[Threads]))));
+}
+
+template __global__ void adds_share_of_ratio<128>(const float *, float *);
