@@ -149,6 +149,8 @@ bool History::decidesOnAtomic(const Action &Read) {
         ((!Counts || Node > Read.Node) && Code.uses(Uses.Guard, Old)) ||
         (!Counts && Code.uses(Uses.Operand, Old));
   }
+  Entry->second =
+      Entry->second && !(Read.isInShared() && Code.steersBarrier(Old));
   return Entry->second;
 }
 

@@ -57,6 +57,7 @@ public:
   }
   /// Whether one of those has a scope that holds other blocks.
   bool hasWideAtomics(unsigned Node) const;
+  /// Whether \p Read only filters the atomics on its cell.
   bool decidesOnAtomic(const Action &Read);
   /// Whether the thread also has an atomic on the cell of \p Node whose scope
   /// holds other blocks.

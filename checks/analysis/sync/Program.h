@@ -70,6 +70,14 @@ public:
                          [&](unsigned Test) { return Steps[Test].Diverges; });
   }
 
+  /// Whether a barrier of the block stands under a test of step \p Index, so
+  /// that all threads must find the same.
+  bool steersBarrier(unsigned Index) const {
+    return llvm::any_of(UnderBarriers, [&](unsigned Test) {
+      return Steps[Test].Op != clang::BO_LAnd && uses(Test, Index);
+    });
+  }
+
   /// Whether one test leads to the node \p A if it holds, and else to \p B, or
   /// the other way round.
   bool areInOtherArms(unsigned A, unsigned B) const;

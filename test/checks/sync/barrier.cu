@@ -233,3 +233,16 @@ __global__ void __launch_bounds__(64) copies_own_bit(unsigned *from, unsigned *t
   if (from[word] & bit)
     atomicOr(&to[word], bit);
 }
+
+__global__ void __launch_bounds__(64) pops_while_others_look(const int *in, int *out) {
+  __shared__ int size;
+  if (threadIdx.x == 0)
+    size = in[0];
+  __syncthreads();
+  const int seen = size;
+  if (seen < 64)
+    return;
+  out[atomicSub(&size, 1)] = 1; // expect: barrier (unsafe)
+  __syncthreads();
+  out[threadIdx.x + 1024] = 0;
+}
