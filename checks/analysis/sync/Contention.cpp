@@ -29,6 +29,23 @@ static bool isUnderClaim(const Execution &Run, const Action &Access) {
          });
 }
 
+/// Whether other indices lead to atomics on the array of \p Atomic, and explain
+/// that one, while the array of \p Plain has none.
+static bool isScatteredInto(const Execution &Run, unsigned Atomic,
+                            unsigned Plain) {
+  const SmallVector<unsigned> Own = dataIndices(Run.Code, Atomic);
+  bool HasOthers = false, HasAlike = false;
+  Run.Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    if (E.What != Event::Atomic)
+      return;
+    const Group &Cells = Run.Role.group(Node);
+    HasAlike |= Cells.overlaps(Run.Role.group(Plain));
+    HasOthers = HasOthers || (Cells.overlaps(Run.Role.group(Atomic)) &&
+                              dataIndices(Run.Code, Node) != Own);
+  });
+  return HasOthers && !HasAlike;
+}
+
 /// Whether the thread of \p Access updates, on the same path, the same array or
 /// the same index of another by an atomic. One that the test of a \p Claimed
 /// cell decides on says nothing of its rivals.
@@ -62,7 +79,8 @@ static bool hasAtomicBeside(const Execution &Run, const Action &Access,
     return ((IsOwnElement || Run.Graph.nodes()[Each.Node].Loop ==
                                  Run.Graph.nodes()[Access.Node].Loop) &&
             Run.Role.group(Each.Node).overlaps(Run.Role.group(Access.Node))) ||
-           (!Indices.empty() && Indices == dataIndices(Run.Code, Each.Node));
+           (!Indices.empty() && Indices == dataIndices(Run.Code, Each.Node) &&
+            !isScatteredInto(Run, Each.Node, Access.Node));
   });
 }
 
@@ -287,10 +305,10 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
          !(Write.isInShared()
                ? llvm::any_of(Run.Code.ownTests(Write.Node), IsWon)
                : Run.Role.isControlled(Write.Node)) &&
-         ((Write.isInShared() &&
+         ((Write.isInShared() && Past.reliance(Write) == Reliance::Value &&
            dataIndices(Run.Code, Write.Node).size() <= 1 &&
            !(IsSum && addsSparseRow(Run, Write))) ||
-          picksBin(Run, Write.Node) || (IsSum && countsMentions(Run, Write)));
+          picksBin(Run, Write.Node));
 }
 
 bool Contention::expectsToMeet(const Action &Write, const Action &Other,
@@ -337,7 +355,24 @@ bool Contention::isCommonSum(const Action &Write, const Action &Other) {
   return Entry->second;
 }
 
+/// Whether only a y or a z of blockIdx tells the two apart, which no launch
+/// shows and the update has no use for.
+static bool differByIdleIndex(const Execution &Run, const Action &Write,
+                              const Action &Other) {
+  const SampleThread &One = Run.thread(Write), &Two = Run.thread(Other);
+  const uint16_t Used =
+      Write.Address.Origins | Write.GuardOrigins | Write.Operand.Origins;
+  return !Run.Shape.Where && !(Used & (FromUnknown | FromSharedMemory)) &&
+         llvm::any_of(std::array{1, 2}, [&](int Which) {
+           return !Run.Shape.Grid[Which] &&
+                  One.Block[Which] != Two.Block[Which] &&
+                  !(Used & (1 << (BlockIndex + Which)));
+         });
+}
+
 bool Contention::mayRunAlone(const Action &Write, const Action &Other) const {
+  if (differByIdleIndex(Run, Write, Other))
+    return true;
   return Run.Shape.MayBeSingle &&
          (!Run.Shape.Block[0] || !Run.inOneBlock(Write, Other)) &&
          !Write.isInShared() && !Past.hasWideAtomics(Write.Node) &&

@@ -234,7 +234,9 @@ bool leavesSlice(const Execution &Run, const Action &A, const Action &Other) {
            Own.When != A.When && Run.inOneWarp(Own, Other) &&
            (Own.At < A.At
                 ? Own.Phase == A.Phase &&
-                      (!Run.Role.updates(A.Node) || A.Node != Other.Node)
+                      (!Run.Role.updates(A.Node) || A.Node != Other.Node ||
+                       (A.isInShared() && Other.At < A.At &&
+                        Run.Code.rewrites(A.Node)))
                 : Run.thread(Own).Lane < Run.thread(A).Lane);
   };
   constexpr size_t Recent = 64;
@@ -281,11 +283,14 @@ bool needsSplitBlock(const Execution &Run, const Action &A, const Action &B) {
          !Run.Graph.leadsTo(B.Node, A.Node);
 }
 
-bool needsOddInputs(const Execution &Run, const Action &A, const Action &B) {
-  return expectsOneWarp(Run, A, B) || overruns(Run, A, B) ||
-         exceedsSlices(Run, A, B) || exceedsSlices(Run, B, A) ||
+bool runsPastEnd(const Execution &Run, const Action &A, const Action &B) {
+  return overruns(Run, A, B) || leavesSlice(Run, A, B) ||
+         leavesSlice(Run, B, A);
+}
 
-         leavesSlice(Run, A, B) || leavesSlice(Run, B, A) ||
+bool needsOddInputs(const Execution &Run, const Action &A, const Action &B) {
+  return expectsOneWarp(Run, A, B) || runsPastEnd(Run, A, B) ||
+         exceedsSlices(Run, A, B) || exceedsSlices(Run, B, A) ||
          guessesRows(Run, A, B) || guessesRows(Run, B, A) ||
          partWays(Run, A, B);
 }

@@ -21,6 +21,9 @@ bool isMatched(const Program &Code, unsigned Node);
 /// Whether \p A and \p B meet only for sizes that the code seems to rule out.
 bool needsOddInputs(const Execution &Run, const Action &A, const Action &B);
 
+/// Whether one of them must leave its array, member or slice to meet the other.
+bool runsPastEnd(const Execution &Run, const Action &A, const Action &B);
+
 /// Whether all threads of the block come to one of the two if any does, and no
 /// path has both in one phase.
 bool needsSplitBlock(const Execution &Run, const Action &A, const Action &B);

@@ -38,8 +38,37 @@ static bool hasIdleDimensions(const Program &Code, Coordinate First) {
   });
 }
 
+/// The least n for which all threads store to both "s[threadIdx.x]" and
+/// "s[n + threadIdx.x]" in shared memory; or zero.
+static int64_t leastRow(const EventGraph &Graph, const Program &Code) {
+  const auto IsThread = [&](unsigned Index) {
+    return Code[Code.peel(Index)].is(ThreadIndex);
+  };
+  llvm::SmallDenseSet<Symbol> Filled;
+  int64_t Least = 0;
+  Graph.forEachEvent([&](unsigned Node, const Event &E) {
+    const Program::Step &Address = Code[Code.operands(Node).Address];
+    if (E.What != Event::Write || E.Spaces != Shared ||
+        Address.What != Term::Offset || !Code.isForWholeBlock(Node))
+      return;
+    const Symbol Array =
+        symbol(Address.Inputs[0], Address.Number, Code.operands(Node).Guard);
+    if (IsThread(Address.Inputs[1]))
+      Filled.insert(Array);
+    const Program::Step &Sum = Code[Code.peel(Address.Inputs[1])];
+    const unsigned Start = Sum.Inputs[IsThread(Sum.Inputs[0])];
+    if (Sum.Op != BO_Add || llvm::none_of(Sum.Inputs, IsThread) ||
+        Code[Start].Carrier || !Filled.contains(Array))
+      return;
+    if (const int64_t Row = Code.firstValue(Start).value_or(0); Row >= WarpSize)
+      Least = Least ? std::min(Least, Row) : Row;
+  });
+  return Least;
+}
+
 Expectation::Expectation(const EventGraph &Graph, const Program &Code,
-                         const Launch &Shape) {
+                         const Launch &Shape)
+    : Stride(leastRow(Graph, Code)) {
   const auto Is = [&](Coordinate Which) {
     return [&Code, Which](unsigned Index) { return Code[Index].is(Which); };
   };

@@ -28,8 +28,9 @@ struct Expectation {
   bool HasRowsOfWarps = false;
   /// A block has at least so many threads, if it has all that the code names.
   int64_t Size = 0;
-  /// The least step of a loop by which all threads share out work; or zero.
-  int64_t Stride = 0;
+  /// The least step of a loop by which all threads share out work, or the least
+  /// row of which each fills one cell; or zero.
+  int64_t Stride;
   /// The numbers that threadIdx.x is compared with.
   llvm::SmallSetVector<int64_t, 4> Bounds;
   /// The threads that it takes for granted, as in "threadIdx.x / 64", or in

@@ -293,15 +293,16 @@ void HandOffs::checkLate(Findings &Out, const Side &From, const End &Whole) {
 }
 
 /// Whether the block of \p From signals on that flag again after a barrier, and
-/// before \p To comes to its payload.
+/// before \p To comes to its payload. A lock may be taken between the two.
 static bool signalsAgain(const Side &From, const Side &To) {
-  return llvm::any_of(From.In->Signals, [&](const End &Each) {
-    const Action &Later = *Each.Flag;
-    return Later.Node != From.Flag->Node &&
-           From.run().inOneBlock(Later, *From.Flag) &&
-           Later.Address == From.Flag->Address &&
-           Later.Phase > From.Payload->At && Later.At < To.Payload->At;
-  });
+  return !From.run().Role.isLock(From.Flag->Node) &&
+         llvm::any_of(From.In->Signals, [&](const End &Each) {
+           const Action &Later = *Each.Flag;
+           return Later.Node != From.Flag->Node &&
+                  From.run().inOneBlock(Later, *From.Flag) &&
+                  Later.Address == From.Flag->Address &&
+                  Later.Phase > From.Payload->At && Later.At < To.Payload->At;
+         });
 }
 
 /// A signal also gives back what its block has read, for the other side to fill

@@ -79,19 +79,6 @@ bool setsBit(const Execution &Run, const Action &Write) {
   });
 }
 
-bool countsMentions(const Execution &Run, const Action &Write) {
-  const Program &Code = Run.Code;
-  const unsigned Loop = Run.Graph.nodes()[Write.Node].Loop;
-  const Program::Step &Sum = Code[Code.peel(Code.operands(Write.Node).Operand)];
-  const auto IsOwnLoad = [&](unsigned Index) {
-    return Code[Index].What == Term::Load && Code[Index].Carrier == Loop + 1;
-  };
-  return Loop != EventGraph::None && Sum.Op == BO_Add &&
-         !Code[Sum.Inputs[1]].Diverges &&
-         isFromData(Code, Code.loops()[Loop].Repeated) &&
-         llvm::any_of(dataIndices(Code, Write.Node), IsOwnLoad);
-}
-
 bool addsSparseRow(const Execution &Run, const Action &Write) {
   const Program &Code = Run.Code;
   const unsigned Loop = Run.Graph.nodes()[Write.Node].Loop;

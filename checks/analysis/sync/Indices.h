@@ -16,10 +16,6 @@ bool picksBin(const Execution &Run, unsigned Node);
 /// Whether \p Write changes one bit that data picks, as in a bitmap.
 bool setsBit(const Execution &Run, const Action &Write);
 
-/// Whether the sum \p Write counts how often an index is in lists of loaded
-/// length.
-bool countsMentions(const Execution &Run, const Action &Write);
-
 /// Whether the sum \p Write adds a multiple of a sparse row, in which no index
 /// repeats.
 bool addsSparseRow(const Execution &Run, const Action &Write);

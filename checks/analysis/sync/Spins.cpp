@@ -164,6 +164,7 @@ static std::optional<unsigned> boundedPoll(const Execution &Run,
     const Event &E = Run.Graph[Node];
     if (!Run.Graph.nodes()[Node].Happens ||
         (E.What == Event::Read && !Run.Role.isWritten(Node) &&
+         Code[Code.operands(Node).Address].Carrier <= Index &&
          !onlyCounts(Code, Loop)))
       continue;
     if (Poll || E.What != Event::Read || E.IsVolatile || isPinned(E) ||

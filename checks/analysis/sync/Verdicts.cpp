@@ -188,7 +188,7 @@ std::optional<Ruling> Judge::judgeUpdates(const Action &A, const Action &B,
   const bool IsInStep =
       A.isInShared() &&
       (IsCarried ||
-       (isKeptInStep(A, B) && (A.Node != B.Node || A.Operand == B.Operand)));
+       (isKeptInStep(A, B) && (A.At != B.At || A.Operand == B.Operand)));
   const Action &Plain = First == Reliance::None ? B : A,
                &Other = First == Reliance::None ? A : B;
   // Threads that all set the same bits lose nothing to each other.
@@ -379,6 +379,9 @@ std::optional<Ruling> Judge::judge(const Action &A, const Action &B,
   std::optional<Ruling> Found = classify(A, B, How);
   if (Found && !Found->IsStrict && Found->What == Hazard::Unordered)
     Found->IsStrict = needsOddInputs(Run, A, B);
+  if (Found && !Found->IsStrict && Found->What == Hazard::PlainUpdate &&
+      How == Overlap::Exact && A.At != B.At)
+    Found->IsStrict = runsPastEnd(Run, A, B);
   if (Found && !Found->IsStrict && Found->What != Hazard::NarrowAtomic)
     Found->IsStrict =
         (isBracketed(A.Node) && isBracketed(B.Node)) ||

@@ -52,11 +52,6 @@ __global__ void own_bucket(const int *keys, int *sizes, int *slots) {
   slots[key * 64 + sizes[key]++] = 2;
 }
 
-__global__ void degrees(const int *rows, const int *columns, float *degree) {
-  for (int at = rows[threadIdx.x]; at < rows[threadIdx.x + 1]; ++at)
-    degree[columns[at]] += 1.0f; // expect: lost-update (unsafe)
-}
-
 __global__ void forces(const int *neighbour, float *fx, float *fy) {
   const int other = neighbour[threadIdx.x];
   atomicAdd(&fx[other], 1.0f);
@@ -375,4 +370,37 @@ __global__ void visits_children(const int2 *edges, int level, int *depths, int *
     depths[edge.y] = level + 1;
     atomicAdd(&loads[edge.y], 1);
   }
+}
+
+// The neighbours' updates are why the residues need atomics.
+__global__ void pushes_residues(const int *active, const int *next, float *residues, float *ranks) {
+  const int node = active[blockIdx.x * blockDim.x + threadIdx.x];
+  const float residue = residues[node];
+  ranks[node] += residue;
+  atomicAdd(&residues[next[node]], residue * 0.85f);
+  atomicAdd(&residues[node], -residue);
+}
+
+__global__ void __launch_bounds__(64) raises_top_of_heap(const int *heaps, const float *in, float *out) {
+  __shared__ float tops[64];
+  tops[threadIdx.x] = 0;
+  __syncthreads();
+  const int heap = heaps[threadIdx.x];
+  const float value = in[threadIdx.x];
+  if (tops[heap] < value)
+    tops[heap] = value;
+  __syncthreads();
+  out[threadIdx.x] = tops[threadIdx.x];
+}
+
+__global__ void __launch_bounds__(32) solves_in_step(const float *lower, float *values) {
+  __shared__ volatile float solved;
+  float own = values[threadIdx.x];
+  for (int k = 0; k < 32; ++k) {
+    if (threadIdx.x == k)
+      solved = own;
+    if (threadIdx.x > 0 && threadIdx.x > k)
+      own += lower[k * 32 + threadIdx.x] * solved;
+  }
+  values[threadIdx.x] = own;
 }

@@ -174,3 +174,37 @@ __global__ void __launch_bounds__(64) fills_slices_of_paths(const int *sizes, in
   if (threadIdx.x % 32 == 0 && path < sizes[gridDim.x])
     to[path * length] = from[path * length] + 1;
 }
+
+// The second row shows how many threads a block has.
+__global__ void fills_two_rows(const float *in, float *out) {
+  __shared__ float rows[256];
+  rows[threadIdx.x] = in[threadIdx.x];
+  rows[128 + threadIdx.x] = in[threadIdx.x] * 2;
+  __syncthreads();
+  if (threadIdx.x < blockDim.x / 2)
+    out[threadIdx.x] = rows[threadIdx.x + 64] + rows[threadIdx.x + 192];
+}
+
+__global__ void __launch_bounds__(64) sums_in_own_row(const int *lengths, const float *in, float *out) {
+  __shared__ float sums[64];
+  float *const row = sums + threadIdx.x / 32 * 32;
+  row[threadIdx.x % 32] = 0;
+  __syncthreads();
+  for (int j = threadIdx.x % 32; j < lengths[blockIdx.x]; j += 32)
+    row[j] += in[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = sums[threadIdx.x];
+}
+
+struct Change {
+  float position[4], angles[4];
+  int size;
+};
+
+__global__ void __launch_bounds__(32) turns_own_angles(Change *changes) {
+  Change &own = changes[blockIdx.x];
+  if (threadIdx.x < 4)
+    own.position[threadIdx.x] += 1;
+  for (int i = threadIdx.x * 5; i < own.size; i += 160)
+    own.angles[i] += 1;
+}

@@ -173,3 +173,13 @@ __global__ void flags_overflow(const int *sizes, int *flags) {
 void leaves_shape_to_caller(dim3 grid, dim3 block, const int *sizes, int *flags) {
   flags_overflow<<<grid, block>>>(sizes, flags);
 }
+
+__device__ void shades_pixel(const float *depths, float *seen) {
+  if (depths)
+    seen[blockIdx.y * 1024 + blockIdx.x * blockDim.x + threadIdx.x] = depths[0];
+}
+
+__global__ void moves_rays(const float *depths, float *seen, float *hits, float bias) {
+  shades_pixel(depths, seen);
+  hits[blockIdx.x * blockDim.x + threadIdx.x] -= bias;
+}

@@ -88,3 +88,15 @@ __global__ void waits_until_deadline(const int *go, unsigned long long deadline)
   while (*go == 0 && now < deadline) // expect: spin-wait: 'go'
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
 }
+
+// The flag only saves the rest of the work.
+__global__ void compares_until_unequal(const int *a, const int *b, int size, int *equal) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < size; i += blockDim.x * gridDim.x) {
+    if (!*equal)
+      return;
+    if (a[i] != b[i]) {
+      atomicAnd(equal, 0);
+      return;
+    }
+  }
+}

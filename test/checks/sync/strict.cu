@@ -150,3 +150,8 @@ __global__ void __launch_bounds__(64) refills_next_tile(const int *starts, int t
       out[done + threadIdx.x] = owners[threadIdx.x];
   }
 }
+
+__global__ void degrees(const int *rows, const int *columns, float *degree) {
+  for (int at = rows[threadIdx.x]; at < rows[threadIdx.x + 1]; ++at)
+    degree[columns[at]] += 1.0f; // expect: lost-update (unsafe): (strict)
+}
