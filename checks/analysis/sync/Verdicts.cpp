@@ -188,7 +188,8 @@ std::optional<Ruling> Judge::judgeUpdates(const Action &A, const Action &B,
   const bool IsInStep =
       A.isInShared() &&
       (IsCarried ||
-       (isKeptInStep(A, B) && (A.At != B.At || A.Operand == B.Operand)));
+       (isKeptInStep(A, B) && (A.Node != B.Node || A.Operand == B.Operand ||
+                               (A.At != B.At && Run.event(A).IsVolatile))));
   const Action &Plain = First == Reliance::None ? B : A,
                &Other = First == Reliance::None ? A : B;
   // Threads that all set the same bits lose nothing to each other.

@@ -404,3 +404,17 @@ __global__ void __launch_bounds__(32) solves_in_step(const float *lower, float *
   }
   values[threadIdx.x] = own;
 }
+
+// The leader's fence is not between the steps of the scan.
+__global__ void __launch_bounds__(32) scans_after_leaders_fence(int *numbers) {
+  __shared__ int sums[32];
+  if (threadIdx.x == 0)
+    __threadfence();
+  sums[threadIdx.x] = numbers[threadIdx.x];
+  __syncwarp();
+  for (int half = 16, step = 1; half > 0; half /= 2, step *= 2)
+    if (threadIdx.x < half)
+      sums[step * (2 * threadIdx.x + 2) - 1] += step; // expect: lost-update (unsafe)
+  __syncwarp();
+  numbers[threadIdx.x] = sums[threadIdx.x];
+}
