@@ -121,9 +121,11 @@ void ControlFlow::findLoops() {
 /// Whether some path from the dominator of \p Id leaves that out, and begins
 /// another trip of a loop around it.
 bool ControlFlow::mayBeSkippedInTrip(unsigned Id) const {
+  if (Blocks[Id].Parent == None)
+    return false;
   llvm::SmallSetVector<unsigned, 16> Work;
   Work.insert(Blocks[Id].Dominator);
-  for (size_t At = 0; Blocks[Id].Parent != None && At < Work.size(); ++At) {
+  for (size_t At = 0; At < Work.size(); ++At) {
     for (const CFGBlock *To : Blocks[Work[At]].Source->succs()) {
       const unsigned Next = To ? To->getBlockID() : Id;
       if (Next == Id)

@@ -84,6 +84,16 @@ static bool hasAtomicBeside(const Execution &Run, const Action &Access,
   });
 }
 
+/// Whether the thread has, in place of \p Plain, an access to its cell by a
+/// node that \p Suits.
+static bool hasAlternative(const Execution &Run, const Action &Plain,
+                           llvm::function_ref<bool(unsigned)> Suits) {
+  return llvm::any_of(actionsAround(Run, Plain), [&](const Action &Each) {
+    return Suits(Each.Node) && Each.Address == Plain.Address &&
+           Run.Logic.excludes(Each.When, Plain.When);
+  });
+}
+
 /// Whether the thread chooses between \p Plain and \p Atomic, as it does for
 /// the rows that it has to itself and those that it shares.
 static bool isAlternative(const Execution &Run, const Action &Plain,
@@ -93,18 +103,8 @@ static bool isAlternative(const Execution &Run, const Action &Plain,
           Run.Graph.nodes()[Plain.Node].Loop &&
       Run.Code.areInOtherArms(Plain.Node, Atomic.Node))
     return true;
-  return llvm::any_of(actionsAround(Run, Plain), [&](const Action &Each) {
-    return Each.Node == Atomic.Node && Each.Address == Plain.Address &&
-           Run.Logic.excludes(Each.When, Plain.When);
-  });
-}
-
-static bool hasAlternative(const Execution &Run, const Action &Plain) {
-  return llvm::any_of(actionsAround(Run, Plain), [&](const Action &Each) {
-    return Run.event(Each).What == Event::Atomic &&
-           Run.Role.updates(Each.Node) && Each.Address == Plain.Address &&
-           Run.Logic.excludes(Each.When, Plain.When);
-  });
+  return hasAlternative(Run, Plain,
+                        [&](unsigned Node) { return Node == Atomic.Node; });
 }
 
 bool reservesRoom(const Execution &Run, const Action &Read) {
@@ -233,8 +233,8 @@ static bool takesListsInTurn(const Execution &Run, unsigned Node) {
 
 /// Whether step \p Index folds something into \p Old, as an atomic could. What
 /// transforms a cell in another way is meant to be done once.
-static bool accumulates(const Program &Code, unsigned Index, unsigned Old,
-                        unsigned Depth = 0) {
+static bool foldsInto(const Program &Code, unsigned Index, unsigned Old,
+                      unsigned Depth = 0) {
   constexpr unsigned MaxSteps = 8;
   const Program::Step &Each = Code[Code.peel(Index)];
   const auto IsOld = [&](unsigned Input) { return Code.peel(Input) == Old; };
@@ -249,7 +249,7 @@ static bool accumulates(const Program &Code, unsigned Index, unsigned Old,
         return Code.uses(Input, Old) && !(Chooses && IsOld(Input));
       });
   return Uses.empty() ||
-         (Uses.size() == 1 && accumulates(Code, Uses.front(), Old, Depth + 1));
+         (Uses.size() == 1 && foldsInto(Code, Uses.front(), Old, Depth + 1));
 }
 
 /// Whether the thread updates one cell on every trip of the loop around \p
@@ -278,7 +278,11 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
                 llvm::is_contained(Test.Inputs, Uses.Operand);
        })))
     return false;
-  if (isLeftToOwner(Run.Code, Write.Node) || hasAlternative(Run, Write))
+  const auto IsAtomic = [&](unsigned Node) {
+    return Run.Graph[Node].What == Event::Atomic && Run.Role.updates(Node);
+  };
+  if (isLeftToOwner(Run.Code, Write.Node) ||
+      hasAlternative(Run, Write, IsAtomic))
     return false;
   if (hasAtomicBeside(Run, Write))
     return true;
@@ -287,8 +291,7 @@ bool Contention::hasRepeatingIndex(const Action &Write, Overlap How,
     return true;
   if (How == Overlap::ByBlockData ||
       (Past.reliance(Write) == Reliance::Value &&
-       !accumulates(Run.Code, Uses.Operand,
-                    Run.Code.operands(Read.Node).Result)))
+       !foldsInto(Run.Code, Uses.Operand, Run.Code.operands(Read.Node).Result)))
     return false;
   if ((Among != Scope::Device && takesOneRow(Run.Code, Write.Node)) ||
       staysInOwnRange(Run.Code, Write.Node) ||

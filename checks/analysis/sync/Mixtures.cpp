@@ -53,17 +53,18 @@ static bool endsWork(const Execution &Run, const Action &Read,
 
 /// Whether \p Read is only for its thread's own bits of a word, and \p Atomic
 /// changes those of another.
-static bool keepsToOwnBits(const Execution &Run, const Action &Read,
-                           const Action &Atomic) {
-  const Program &Code = Run.Code;
+bool Judge::keepsToOwnBits(const Action &Read, const Action &Atomic) {
   const Event &E = Run.event(Atomic);
   if (!(E.performs(Operation::Or) || E.performs(Operation::And)) ||
       Atomic.Operand.hasData() || !Atomic.Operand.comesFrom(FromThread))
     return false;
+  const auto [Entry, IsNew] = Masked.try_emplace(Read.Node);
+  if (!IsNew)
+    return Entry->second;
   const auto IsWord = [&](unsigned Index) {
     return Index && Code.peel(Index) == Code.operands(Read.Node).Result;
   };
-  return llvm::any_of(Code.steps(), [&](const Program::Step &Each) {
+  Entry->second = llvm::any_of(Code.steps(), [&](const Program::Step &Each) {
     const unsigned Mask = Each.Inputs[IsWord(Each.Inputs[0])];
     return Each.Op == BO_And && llvm::any_of(Each.Inputs, IsWord) &&
            Code[Code.peel(Mask)].Op == BO_Shl && Code[Mask].Diverges &&
@@ -71,6 +72,7 @@ static bool keepsToOwnBits(const Execution &Run, const Action &Read,
              return Code[Part].What == Term::Load;
            });
   });
+  return Entry->second;
 }
 
 std::optional<Ruling>
@@ -124,7 +126,7 @@ Judge::judgeWithAtomic(const Action &Plain, const Action &Atomic, Overlap How) {
   return Ruling{Hazard::Unordered, !IsSure || IsMeant ||
                                        (!isBlocksOwn(Plain, Atomic, How) &&
                                         !isBlocksTable(Plain, Atomic)) ||
-                                       keepsToOwnBits(Run, Plain, Atomic)};
+                                       keepsToOwnBits(Plain, Atomic)};
 }
 
 } // namespace tl_atomic

@@ -35,6 +35,7 @@ private:
   /// done its part of updating that by other data.
   bool gathers(const Action &Read, const Action &Atomic) const;
   bool isBlocksTable(const Action &Read, const Action &Atomic) const;
+  bool keepsToOwnBits(const Action &Read, const Action &Atomic);
 
   std::optional<Ruling> judgeUpdates(const Action &A, const Action &B,
                                      Overlap How);
@@ -50,7 +51,7 @@ private:
   const Program &Code;
   History &Past;
   Contention Crowding;
-  llvm::DenseMap<unsigned, bool> Slots, Bracketed, SortedSearches;
+  llvm::DenseMap<unsigned, bool> Slots, Bracketed, SortedSearches, Masked;
   mutable llvm::DenseMap<unsigned, bool> Sifted, PickedOut;
 };
 
